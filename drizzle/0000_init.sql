@@ -1,0 +1,58 @@
+CREATE TABLE "chats" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"title" text NOT NULL,
+	"titled" boolean DEFAULT false NOT NULL,
+	"pinned" boolean DEFAULT false NOT NULL,
+	"provider" text,
+	"model" text,
+	"instructions" text,
+	"on_disconnect" text,
+	"allowed_tools" json DEFAULT '[]'::json NOT NULL,
+	"head_key" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "deltas" (
+	"run_key" uuid NOT NULL,
+	"draft" text NOT NULL,
+	"kind" text NOT NULL,
+	"start" integer NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "events" (
+	"run_key" uuid NOT NULL,
+	"seq" integer NOT NULL,
+	"data" json NOT NULL,
+	CONSTRAINT "events_run_key_seq_pk" PRIMARY KEY("run_key","seq")
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"key" uuid PRIMARY KEY NOT NULL,
+	"chat_id" text NOT NULL,
+	"id" text NOT NULL,
+	"parent_key" uuid,
+	"kind" text DEFAULT 'turn' NOT NULL,
+	"status" text NOT NULL,
+	"length" integer NOT NULL,
+	"owner" uuid,
+	"lease_until" timestamp (3) with time zone,
+	"indexed" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "documents" (
+	"key" text PRIMARY KEY NOT NULL,
+	"value" json NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "events" ADD CONSTRAINT "events_run_key_runs_key_fk" FOREIGN KEY ("run_key") REFERENCES "public"."runs"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "chats_by_recency" ON "chats" USING btree ("user_id","pinned","updated_at","id");--> statement-breakpoint
+CREATE INDEX "deltas_by_run" ON "deltas" USING btree ("run_key");--> statement-breakpoint
+CREATE UNIQUE INDEX "runs_by_id" ON "runs" USING btree ("chat_id","id");--> statement-breakpoint
+CREATE UNIQUE INDEX "runs_one_active" ON "runs" USING btree ("chat_id") WHERE status in ('running', 'blocked');--> statement-breakpoint
+CREATE UNIQUE INDEX "runs_by_owner" ON "runs" USING btree ("owner");--> statement-breakpoint
+CREATE INDEX "runs_to_index" ON "runs" USING btree ("chat_id") WHERE not indexed;

@@ -1,0 +1,21 @@
+import type { PgRemoteDatabase } from "drizzle-orm/pg-proxy";
+
+/** Drizzle, the same over both databases. `execute` gives an array of rows. For a transaction, see `Database`. */
+export type Orm = Omit<PgRemoteDatabase, "transaction">;
+
+export type Parameter = string | number | boolean | null | Uint8Array;
+
+/** A query that cannot reach the database rejects with an error for which `isOutage` holds. */
+export interface Database {
+  readonly kind: "embedded" | "server";
+  readonly orm: Orm;
+  /** Use only `tx` inside: the embedded database has one connection, and all other queries wait meanwhile. */
+  transaction<T>(work: (tx: Orm) => Promise<T>): Promise<T>;
+  /** For the few statements on a run's path: planned once, and with rows as arrays. */
+  prepared<Row extends unknown[]>(statement: string, parameters: Parameter[]): Promise<Row[]>;
+  /** A wake-up from another replica. It can be lost, so whoever listens also polls. */
+  listen(channel: string, onWake: (payload: string) => void): void;
+  notify(channel: string, payload: string): void;
+  isReachable(): Promise<boolean>;
+  close(): Promise<void>;
+}

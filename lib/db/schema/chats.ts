@@ -1,0 +1,100 @@
+import { sql } from "drizzle-orm";
+import {
+  boolean,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  uniqueIndex,
+  uuid,
+} from "drizzle-orm/pg-core";
+import type { RunEvent } from "../../log/events.ts";
+import type { OnDisconnect } from "../../protocol/messages.ts";
+import type { RunStatus } from "../../protocol/receipt.ts";
+
+const moment = (name: string) => timestamp(name, { withTimezone: true, precision: 3 });
+
+export const chats = pgTable(
+  "chats",
+  {
+    id: text("id").primaryKey(),
+    userId: text("user_id").notNull(),
+    title: text("title").notNull(),
+    /** False while the title is only the start of the first message, which the model may improve on. */
+    titled: boolean("titled").notNull().default(false),
+    pinned: boolean("pinned").notNull().default(false),
+    provider: text("provider"),
+    model: text("model"),
+    instructions: text("instructions"),
+    onDisconnect: text("on_disconnect").$type<OnDisconnect>(),
+    allowedTools: json("allowed_tools").$type<string[]>().notNull().default([]),
+    /** The last run of the selected branch: always a leaf. */
+    headKey: uuid("head_key"),
+    createdAt: moment("created_at").notNull().defaultNow(),
+    updatedAt: moment("updated_at").notNull().defaultNow(),
+  },
+  (chat) => [index("chats_by_recency").on(chat.userId, chat.pinned, chat.updatedAt, chat.id)],
+);
+
+export const runs = pgTable(
+  "runs",
+  {
+    /** Ours and unique, where `id` may be a client's and is unique only in its chat. */
+    key: uuid("key").primaryKey(),
+    chatId: text("chat_id")
+      .notNull()
+      .references(() => chats.id, { onDelete: "cascade" }),
+    id: text("id").notNull(),
+    parentKey: uuid("parent_key"),
+    /** A compaction is owned and stopped like a turn, but stands outside the tree. */
+    kind: text("kind").$type<"turn" | "compaction">().notNull().default("turn"),
+    /** Follows from the events, and is written with them. */
+    status: text("status").$type<RunStatus>().notNull(),
+    /** How many events the run has. An append names the number that it expects, or is refused. */
+    length: integer("length").notNull(),
+    /** The token of the attempt that may write deltas, until `leaseUntil`. */
+    owner: uuid("owner"),
+    leaseUntil: moment("lease_until"),
+    /** Whether search has seen all of the events. */
+    indexed: boolean("indexed").notNull().default(false),
+    createdAt: moment("created_at").notNull().defaultNow(),
+  },
+  (run) => [
+    uniqueIndex("runs_by_id").on(run.chatId, run.id),
+    uniqueIndex("runs_one_active").on(run.chatId).where(sql`status in ('running', 'blocked')`),
+    // Unique and whole, so that Postgres makes a change of owner wait for deltas that are being written.
+    uniqueIndex("runs_by_owner").on(run.owner),
+    index("runs_to_index").on(run.chatId).where(sql`not indexed`),
+  ],
+);
+
+export const events = pgTable(
+  "events",
+  {
+    runKey: uuid("run_key")
+      .notNull()
+      .references(() => runs.key, { onDelete: "cascade" }),
+    seq: integer("seq").notNull(),
+    /** `json` is the one type that keeps NUL and lone surrogates. Its operators fail on them: read it whole. */
+    data: json("data").$type<RunEvent>().notNull(),
+  },
+  (event) => [primaryKey({ columns: [event.runKey, event.seq] })],
+);
+
+/** A row for each token or so. It has no foreign key, which would cost more than the row does. */
+export const deltas = pgTable(
+  "deltas",
+  {
+    runKey: uuid("run_key").notNull(),
+    /** The part or call that it belongs to. */
+    draft: text("draft").notNull(),
+    kind: text("kind").notNull(),
+    start: integer("start").notNull(),
+    /** A JSON string, for the same reason as `events.data`. */
+    text: text("text").notNull(),
+  },
+  (delta) => [index("deltas_by_run").on(delta.runKey)],
+);

@@ -1,0 +1,79 @@
+// What the loop knows of models: one clean stream, whatever the provider's dialect.
+import type {
+  JSONObject,
+  LanguageModelV4FunctionTool,
+  LanguageModelV4Prompt,
+  SharedV4ProviderMetadata,
+} from "@ai-sdk/provider";
+import type { ModelChoice } from "../protocol/messages.ts";
+import type { ListedModel, Provider, ProviderCheck } from "../protocol/providers.ts";
+
+export type StepRequest = {
+  /**
+   * Valid for the strictest servers. Call ids are nine letters and digits. Reasoning parts and `providerOptions`
+   * are there only for finished steps of this model's `origin`. Images may be in user messages and tool results.
+   */
+  prompt: LanguageModelV4Prompt;
+  tools: LanguageModelV4FunctionTool[];
+  maxOutputTokens?: number;
+  signal: AbortSignal;
+};
+
+export interface StepListener {
+  /** Never empty, and never the first half of a surrogate pair. A change of kind ends the part before it. */
+  delta(kind: "text" | "reasoning", text: string): void;
+  /** Ends the open part with what the provider wants back. With none of this kind open, it makes an empty one. */
+  partEnd(kind: "text" | "reasoning", extras: SharedV4ProviderMetadata): void;
+  /** The model has begun to write a call. */
+  callStart(tool: string): void;
+  /** The step will be tried again in `waitMs`. */
+  retry(waitMs: number, message: string): void;
+}
+
+export type ModelCall = {
+  tool: string;
+  input: JSONObject;
+  /** Why its arguments cannot be used. Such a call never runs, and its `input` is `{}`. */
+  invalid?: string;
+  extras?: SharedV4ProviderMetadata;
+};
+
+export type StepResult = {
+  finish: "stop" | "length";
+  calls: ModelCall[];
+  usage?: { inputTokens: number; outputTokens: number };
+};
+
+export interface Model {
+  readonly provider: string;
+  readonly name: string;
+  /** The same for two models only if one may be sent the other's reasoning and extras. It holds no secret. */
+  readonly origin: string;
+  readonly contextTokens?: number;
+  /**
+   * One step, with its retries. It resolves only if the step ended properly and was not empty. On an abort it
+   * closes its connection, calls the listener no more, and rejects at once. Else it rejects with a `ModelError`.
+   */
+  step(request: StepRequest, listener: StepListener): Promise<StepResult>;
+}
+
+export interface Models {
+  /** With no providers, the demo model. A provider that is no longer connected gives way to the first. */
+  resolve(providers: Provider[], choice: ModelChoice, signal: AbortSignal): Promise<Model>;
+  list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]>;
+  /** Tries the address and the key, and says in plain words what is wrong. */
+  check(provider: Provider, signal: AbortSignal): Promise<ProviderCheck>;
+  close(): Promise<void>;
+}
+
+/** Its message has the provider's words and what to do about them, and no secret. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+  /** `overflow`: the prompt did not fit the model's context. */
+  readonly code: "overflow" | "provider";
+
+  constructor(code: ModelError["code"], message: string) {
+    super(message);
+    this.code = code;
+  }
+}

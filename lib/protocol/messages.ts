@@ -1,0 +1,59 @@
+import type { UIMessage, UIMessageChunk } from "ai";
+import type { Outcome, Receipt, Usage } from "./receipt.ts";
+
+export type Progress = { done?: number; total?: number; message?: string };
+
+/** What a run is busy with while it has nothing to show. It holds until the next chunk of any other type. */
+export type Activity =
+  | { kind: "retrying"; until: number; message: string }
+  | { kind: "starting-tools" }
+  | { kind: "writing-call"; tool: string }
+  | { kind: "compacting" };
+
+export type ChatData = {
+  /** A part: from here on the model reads this summary in place of older turns. */
+  compaction: { summary: string };
+  /** Transient. */
+  activity: Activity;
+  /** Transient: more of a running call's output. The call's result, or its error text, later holds it. */
+  output: { callId: string; text: string };
+  /** Transient. */
+  progress: Progress & { callId: string };
+};
+
+/**
+ * Every call is a `dynamic-tool` part whose approval id is its call id, and whose `toolMetadata.files` lists the
+ * `FileRef`s that it made. An interrupted or never started call is an `output-error`; the receipt tells them apart.
+ */
+export type ChatMessage = UIMessage<Receipt, ChatData>;
+export type ChatChunk = UIMessageChunk<Receipt, ChatData>;
+
+export type ModelChoice = { provider?: string; model?: string };
+export type OnDisconnect = "stop" | "continue";
+
+export type ChatOptions = ModelChoice & {
+  instructions?: string;
+  /** Absent: the user's preference decides. */
+  onDisconnect?: OnDisconnect;
+  /** Tools that run in this chat without an approval. */
+  allowedTools: string[];
+};
+
+export type Transcript = {
+  id: string;
+  title: string;
+  pinned: boolean;
+  options: ChatOptions;
+  messages: ChatMessage[];
+  /** Whether older messages exist: ask for them with `before` set to the first assistant message's id. */
+  hasMore: boolean;
+  /** For each run here that has alternatives: the ids of all of them, its own included, oldest first. */
+  branches: Record<string, string[]>;
+};
+
+export type TimelineEntry = { startedAt?: number; endedAt?: number } & (
+  | { kind: "step"; model: string; usage?: Usage /** Its connection was closed early, at `endedAt`. */; cut: boolean }
+  | { kind: "call"; id: string; tool: string; outcome: Outcome }
+);
+
+export type RunDetails = { id: string; receipt: Receipt; cancelledAt?: number; timeline: TimelineEntry[] };

@@ -1,0 +1,60 @@
+// What the loop knows of tools.
+import type { JSONObject, JSONSchema7, JSONValue } from "@ai-sdk/provider";
+import type { ChatFiles, FileRef } from "../protocol/files.ts";
+import type { Progress } from "../protocol/messages.ts";
+import type { Question } from "../protocol/receipt.ts";
+
+export interface ToolContext {
+  /** Aborted when the run is cancelled. The tool then has half a second to clean up before it is left behind. */
+  signal: AbortSignal;
+  callId: string;
+  chatId: string;
+  files: ChatFiles;
+  /**
+   * Blocks the run until a person answers. Resolves with their answer, or `undefined` if they decline.
+   * Rejects with the signal's reason when the run is cancelled.
+   */
+  ask(question: Question): Promise<JSONValue | undefined>;
+  /** Streams output into the call's card. It is kept if the call is interrupted; otherwise the result replaces it. */
+  print(text: string): void;
+  progress(progress: Progress): void;
+}
+
+/** `files` are shown on the call's card, and the images among them go to the model. */
+export type ToolResult = { output: JSONValue; files?: FileRef[] };
+
+type ToolBase = {
+  name: string;
+  description: string;
+  inputSchema: JSONSchema7;
+  /** It changes nothing, so it may run beside its neighbours, and ahead of a call that waits for a person. */
+  readOnly: boolean;
+  /** What is wrong with this input, if anything. */
+  check(input: JSONObject): string | undefined;
+};
+
+export type RunnableTool = ToolBase & {
+  needsApproval: boolean;
+  /** What it throws goes to the model as the call's error. */
+  execute(input: JSONObject, context: ToolContext): Promise<ToolResult>;
+};
+
+/** A tool whose result is a person's answer. It waits without a process. */
+export type AskingTool = ToolBase & { question(input: JSONObject): Question };
+
+export type Tool = RunnableTool | AskingTool;
+
+export type ToolRequest = {
+  signal: AbortSignal;
+  /** Only an administrator is offered the shell. */
+  admin: boolean;
+  /** The demo model has two harmless tools of its own. */
+  demo: boolean;
+  /** Called if the answer has to wait for MCP servers to start. */
+  onWait?(): void;
+};
+
+export interface ToolSource {
+  /** Starts MCP servers on first need. It rejects only when aborted, and then at once. */
+  list(request: ToolRequest): Promise<Tool[]>;
+}
