@@ -4,8 +4,12 @@ import type { Provider } from "../protocol/providers.ts";
 export type Settings = {
   port: number;
   host: string;
-  /** Every host name to answer to, in lower case and without a port. */
+  /** Every host name to answer to, as a URL's `hostname` has it. */
   allowedHosts: string[];
+  /** Those of them that the operator listed, which a proxy may serve. */
+  listedHosts: string[];
+  /** How many reverse proxies stand in front, each adding to `X-Forwarded-For`. */
+  proxies: number;
   databaseUrl?: string;
   dataDir: string;
   /** The provider that the `OPENAI_*` variables describe. */
@@ -24,9 +28,15 @@ export type Settings = {
     messageBytes: number;
     requestBytes: number;
     importBytes: number;
+    jsonDepth: number;
+    /** For each user. Absent: no limit. */
+    requestsPerMinute?: number;
     /** Absent: no limit. */
     runsPerUser?: number;
   };
+  logLevel: "debug" | "info" | "warn" | "error" | "silent";
+  /** Where OpenTelemetry spans go. Absent: none are made. */
+  tracesUrl?: string;
   /** The variables themselves, for `${VAR}` in the MCP file and for proxies. */
   env: Record<string, string | undefined>;
 };

@@ -1,0 +1,74 @@
+// Reading what a client sent, within the limits.
+import type { z } from "zod";
+import { messageOf, Refusal } from "../protocol/errors.ts";
+
+function describeSize(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(bytes) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${["bytes", "KB", "MB", "GB"][power]}`;
+}
+
+export const tooLarge = (limit: number): Refusal =>
+  new Refusal("too-large", `The request is larger than the ${describeSize(limit)} that this server accepts.`);
+
+/** Reads the body piece by piece. It never cancels it, which would close the connection before the refusal is sent. */
+function limitedReader(request: Request, limit: number): () => Promise<Uint8Array | undefined> {
+  if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
+  const reader = request.body?.getReader();
+  let size = 0;
+  return async () => {
+    const piece = (await reader?.read())?.value;
+    size += piece?.length ?? 0;
+    if (size > limit) throw tooLarge(limit);
+    return piece;
+  };
+}
+
+export function limitedBody(request: Request, limit: number): ReadableStream<Uint8Array> {
+  const read = limitedReader(request, limit);
+  return new ReadableStream({
+    async pull(controller) {
+      const piece = await read();
+      if (piece) controller.enqueue(piece);
+      else controller.close();
+    },
+  });
+}
+
+export async function readText(request: Request, limit: number): Promise<string> {
+  const read = limitedReader(request, limit);
+  const pieces: Uint8Array[] = [];
+  for (let piece = await read(); piece; piece = await read()) pieces.push(piece);
+  return new TextDecoder().decode(Buffer.concat(pieces));
+}
+
+/** Judged on the text, because parsing megabytes of brackets is itself the harm. */
+function nestsDeeperThan(json: string, limit: number): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === "\\") at++;
+    else if (character === '"') inString = !inString;
+    else if (inString) continue;
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > limit) return true;
+  }
+  return false;
+}
+
+export function parseJson(json: string, depth: number): unknown {
+  if (nestsDeeperThan(json, depth)) throw new Refusal("malformed", `The JSON is nested more than ${depth} deep.`);
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new Refusal("malformed", `The request is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** `what` names the value in the refusal, such as "body". */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".") || what}: ${message}`);
+  throw new Refusal("malformed", faults.join("; "));
+}
