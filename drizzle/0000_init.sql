@@ -48,11 +48,64 @@ CREATE TABLE "documents" (
 	"value" json NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "files" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"chat_id" text,
+	"name" text NOT NULL,
+	"version" bigserial NOT NULL,
+	"kind" text NOT NULL,
+	"media_type" text NOT NULL,
+	"size" integer NOT NULL,
+	"data" "bytea" NOT NULL,
+	"encoding" text,
+	"extracted" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "imports" (
+	"chat_id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"origin" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "passages" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"run_key" uuid NOT NULL,
+	"user_id" text NOT NULL,
+	"role" text NOT NULL,
+	"at" bigint NOT NULL,
+	"tokens" "tsvector" NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "titles" (
+	"chat_id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"at" bigint NOT NULL,
+	"tokens" "tsvector" NOT NULL,
+	"text" text NOT NULL,
+	"watch_until" timestamp (3) with time zone
+);
+--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_run_key_runs_key_fk" FOREIGN KEY ("run_key") REFERENCES "public"."runs"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "files" ADD CONSTRAINT "files_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "imports" ADD CONSTRAINT "imports_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "passages" ADD CONSTRAINT "passages_run_key_runs_key_fk" FOREIGN KEY ("run_key") REFERENCES "public"."runs"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "titles" ADD CONSTRAINT "titles_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "chats_by_recency" ON "chats" USING btree ("user_id","pinned","updated_at","id");--> statement-breakpoint
 CREATE INDEX "deltas_by_run" ON "deltas" USING btree ("run_key");--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_by_id" ON "runs" USING btree ("chat_id","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_one_active" ON "runs" USING btree ("chat_id") WHERE status in ('running', 'blocked');--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_by_owner" ON "runs" USING btree ("owner");--> statement-breakpoint
-CREATE INDEX "runs_to_index" ON "runs" USING btree ("chat_id") WHERE not indexed;
+CREATE INDEX "runs_to_index" ON "runs" USING btree ("chat_id") WHERE not indexed;--> statement-breakpoint
+CREATE INDEX "files_by_name" ON "files" USING btree ("chat_id","name","version");--> statement-breakpoint
+CREATE INDEX "files_unsent" ON "files" USING btree ("created_at") WHERE chat_id is null;--> statement-breakpoint
+CREATE UNIQUE INDEX "imports_by_origin" ON "imports" USING btree ("user_id","origin");--> statement-breakpoint
+CREATE INDEX "passages_by_run" ON "passages" USING btree ("run_key");--> statement-breakpoint
+CREATE INDEX "passages_by_recency" ON "passages" USING btree ("user_id","at","id");--> statement-breakpoint
+CREATE INDEX "passages_by_token" ON "passages" USING gin ("tokens") WITH (gin_pending_list_limit=256);--> statement-breakpoint
+CREATE INDEX "titles_by_recency" ON "titles" USING btree ("user_id","at","chat_id");--> statement-breakpoint
+CREATE INDEX "titles_by_token" ON "titles" USING gin ("tokens") WITH (gin_pending_list_limit=256);--> statement-breakpoint
+CREATE INDEX "titles_watched" ON "titles" USING btree ("watch_until") WHERE watch_until is not null;

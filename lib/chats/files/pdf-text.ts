@@ -1,0 +1,32 @@
+import { Worker } from "node:worker_threads";
+// biome-ignore lint/style/noRestrictedImports: it reads no setting, and is the one place that knows where workers are
+import { workerFile } from "../../settings/package-root.ts";
+
+export type PdfReading = { pages: string[] } | { problem: "locked" | "damaged" | "too-complex" };
+
+const TIME_LIMIT_MS = 30_000;
+
+/** In a thread of its own, since a PDF can keep a parser busy for ever, and Stop must not wait for that. */
+export async function readPdf(bytes: Uint8Array, timeLimitMs = TIME_LIMIT_MS): Promise<PdfReading> {
+  const copy = new Uint8Array(bytes);
+  const worker = new Worker(workerFile("pdf"), {
+    workerData: copy,
+    transferList: [copy.buffer],
+    resourceLimits: { maxOldGenerationSizeMb: 512 },
+    execArgv: [],
+  });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<PdfReading>((resolve, reject) => {
+      timer = setTimeout(resolve, timeLimitMs, { problem: "too-complex" });
+      worker.once("message", resolve);
+      worker.once("exit", () => resolve({ problem: "damaged" }));
+      worker.on("error", (error: NodeJS.ErrnoException) =>
+        error.code === "ERR_WORKER_OUT_OF_MEMORY" ? resolve({ problem: "too-complex" }) : reject(error),
+      );
+    });
+  } finally {
+    clearTimeout(timer);
+    await worker.terminate();
+  }
+}

@@ -1,0 +1,36 @@
+import { sql } from "drizzle-orm";
+import { bigserial, customType, index, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import type { FileRef } from "../../protocol/files.ts";
+import { chats } from "./chats.ts";
+
+const bytes = customType<{ data: Uint8Array; driverData: Uint8Array | string }>({
+  dataType: () => "bytea",
+  fromDriver: (value) => (typeof value === "string" ? Buffer.from(value.slice("\\x".length), "hex") : value),
+});
+
+export const files = pgTable(
+  "files",
+  {
+    id: text("id").primaryKey(),
+    userId: text("user_id").notNull(),
+    /** Null for an upload that has not been sent yet. */
+    chatId: text("chat_id").references(() => chats.id, { onDelete: "cascade" }),
+    name: text("name").notNull(),
+    /** Of a chat's files with one name, the highest is the current one. */
+    version: bigserial("version", { mode: "number" }).notNull(),
+    kind: text("kind").$type<FileRef["kind"]>().notNull(),
+    mediaType: text("media_type").notNull(),
+    size: integer("size").notNull(),
+    /** As they came, so that a download is the same file. */
+    data: bytes("data").notNull(),
+    /** How to read `data` of a text file. */
+    encoding: text("encoding"),
+    /** What could be read from a PDF. */
+    extracted: text("extracted"),
+    createdAt: timestamp("created_at", { withTimezone: true, precision: 3 }).notNull().defaultNow(),
+  },
+  (file) => [
+    index("files_by_name").on(file.chatId, file.name, file.version),
+    index("files_unsent").on(file.createdAt).where(sql`chat_id is null`),
+  ],
+);
