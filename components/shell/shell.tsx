@@ -1,0 +1,53 @@
+"use client";
+import { type ReactNode, useEffect, useRef } from "react";
+import { cx } from "@/components/ui/cx.ts";
+import { drawerOpen, useOpenChat } from "@/lib/client/navigation.ts";
+import { useShortcut } from "@/lib/client/shortcuts.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import { Sidebar } from "./sidebar.tsx";
+
+/** The sidebar, which is a drawer on a phone, beside a page. The page scrolls its own content. */
+export function Shell({ children }: { children: ReactNode }) {
+  const open = useStore(drawerOpen);
+  const openChat = useOpenChat();
+  const drawer = useRef<HTMLElement>(null);
+  useShortcut("o", () => openChat(), { shift: true });
+  useEffect(() => (open ? holdDrawer(drawer.current) : undefined), [open]);
+
+  return (
+    <div className="fixed inset-0 flex">
+      {open && <div aria-hidden className="fixed inset-0 z-20 bg-scrim" onClick={() => drawerOpen.set(false)} />}
+      <nav
+        ref={drawer}
+        aria-label="Sidebar"
+        className={cx(
+          "flex w-68 shrink-0 flex-col border-r bg-panel max-md:fixed max-md:inset-y-0 max-md:z-30 max-md:w-76",
+          open ? "transition-transform" : "max-md:invisible max-md:-translate-x-full",
+        )}
+      >
+        <Sidebar />
+      </nav>
+      <main inert={open} className="relative flex min-w-0 grow flex-col">
+        {children}
+      </main>
+    </div>
+  );
+}
+
+/** Moves the focus into the open drawer and back, and closes it on Esc or when the window grows wide. */
+function holdDrawer(drawer: HTMLElement | null): () => void {
+  const listening = new AbortController();
+  const close = () => drawerOpen.set(false);
+  const onKey = (event: KeyboardEvent) => {
+    if (event.key !== "Escape" || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    close();
+  };
+  drawer?.querySelector("button")?.focus();
+  document.addEventListener("keydown", onKey, { signal: listening.signal });
+  matchMedia("(min-width: 48rem)").addEventListener("change", close, { signal: listening.signal });
+  return () => {
+    listening.abort();
+    document.querySelector<HTMLElement>("main header button")?.focus();
+  };
+}

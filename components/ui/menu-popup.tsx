@@ -1,0 +1,50 @@
+import { DropdownMenu } from "radix-ui";
+import { cx } from "./cx.ts";
+import type { MenuItem } from "./menu.tsx";
+
+type Props = { label: string; items: MenuItem[]; opener: HTMLElement; onClose(): void };
+
+export default function MenuPopup({ label, items, opener, onClose }: Props) {
+  return (
+    <DropdownMenu.Root open modal={false} onOpenChange={onClose}>
+      {/* The real button was there before this code loaded; this only says where the menu goes. */}
+      <DropdownMenu.Trigger asChild>
+        <span aria-hidden className="pointer-events-none absolute inset-0" />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal container={opener.closest("dialog")}>
+        <DropdownMenu.Content
+          aria-label={label}
+          aria-labelledby={undefined}
+          align="end"
+          loop
+          sideOffset={4}
+          collisionPadding={8}
+          onEscapeKeyDown={() => opener.focus()}
+          onCloseAutoFocus={(event) => event.preventDefault()}
+          onInteractOutside={(event) => opener.contains(event.target as Node) && event.preventDefault()}
+          className="z-50 min-w-48 animate-appear rounded-xl border bg-raised p-1 text-sm shadow-float outline-none"
+        >
+          {items.map(({ label, icon, danger, download, onSelect }) => (
+            <DropdownMenu.Item
+              key={label}
+              asChild
+              onSelect={() => {
+                opener.focus();
+                onSelect?.();
+              }}
+              className={cx(
+                "flex h-9 cursor-pointer items-center gap-2.5 rounded-lg px-2.5 outline-none data-highlighted:bg-wash",
+                danger ? "text-danger" : "[&>svg]:text-muted",
+              )}
+            >
+              <a href={download} download={download ? true : undefined}>
+                {icon}
+                {label}
+              </a>
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}

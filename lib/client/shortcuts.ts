@@ -1,0 +1,30 @@
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+
+/** Safari ends a composition before the key's event, which then has only this code to show for it. */
+export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
+
+/** Calls back for Ctrl or ⌘ with `key`, anywhere on the page. */
+export function useShortcut(key: string, onPress: () => void, { shift = false } = {}): void {
+  const press = useEffectEvent(onPress);
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key?.toLowerCase() !== key) return;
+      // Some layouts need Shift to type a sign at all.
+      if (/[a-z]/.test(key) && event.shiftKey !== shift) return;
+      event.preventDefault();
+      press();
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, [key, shift]);
+}
+
+const never = () => () => {};
+
+export function useModKey(): "⌘" | "Ctrl" {
+  return useSyncExternalStore(
+    never,
+    () => (/Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl"),
+    () => "Ctrl",
+  );
+}
