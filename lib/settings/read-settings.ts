@@ -41,6 +41,7 @@ function limitsOf(given: Variables, accounts: boolean): Settings["limits"] {
     jsonDepth: given.SAYWHEN_MAX_JSON_DEPTH ?? 200,
     requestsPerMinute: perUser(given.SAYWHEN_MAX_REQUESTS_PER_MINUTE, 6000),
     runsPerUser: perUser(given.SAYWHEN_MAX_RUNS_PER_USER, 50),
+    signInsPerMinute: given.SAYWHEN_MAX_SIGN_INS_PER_MINUTE ?? 10,
   };
 }
 

@@ -33,6 +33,8 @@ export type Settings = {
     requestsPerMinute?: number;
     /** Absent: no limit. */
     runsPerUser?: number;
+    /** Wrong passwords and sign-ups, from one address. */
+    signInsPerMinute: number;
   };
   logLevel: "debug" | "info" | "warn" | "error" | "silent";
   /** Where OpenTelemetry spans go. Absent: none are made. */

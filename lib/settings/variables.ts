@@ -35,6 +35,7 @@ export const VARIABLES = {
   SAYWHEN_MAX_JSON_DEPTH: kind.wholeNumber(10, 1000),
   SAYWHEN_MAX_REQUESTS_PER_MINUTE: kind.limitOrOff,
   SAYWHEN_MAX_RUNS_PER_USER: kind.limitOrOff,
+  SAYWHEN_MAX_SIGN_INS_PER_MINUTE: kind.wholeNumber(1, 1_000_000),
 
   SAYWHEN_LOG_LEVEL: kind.oneOf("debug", "info", "warn", "error", "silent"),
   OTEL_EXPORTER_OTLP_ENDPOINT: kind.webAddress,

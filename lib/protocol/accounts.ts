@@ -1,0 +1,97 @@
+import { z } from "zod";
+import type { ModelChoice, OnDisconnect } from "./messages.ts";
+import { type ListedModel, PROVIDER_APIS, type ProviderApi, type User } from "./providers.ts";
+import { Id } from "./requests.ts";
+import { cleanText } from "./text.ts";
+
+export type Preferences = { instructions?: string; onDisconnect: OnDisconnect; defaultModel?: ModelChoice };
+export type Me = { user: User; accounts: boolean; demo: boolean; preferences: Preferences };
+
+export type ModelCatalog = {
+  default?: ModelChoice;
+  providers: { id: string; name: string; models: ListedModel[]; problem?: string }[];
+};
+
+/** A provider as a browser may see it. */
+export type ProviderView = {
+  id: string;
+  name: string;
+  baseUrl: string;
+  api?: ProviderApi;
+  defaultModel?: string;
+  /** `unreadable`: it was stored under another `AUTH_SECRET`. */
+  key: "none" | "stored" | "unreadable";
+  /** The environment's: only its context windows can be changed. */
+  fixed: boolean;
+  contextTokens: Record<string, number>;
+};
+
+/** The first account owns what was made while accounts were off, and stays an administrator. */
+export type Person = User & { email: string; first: boolean };
+export type ApiKey = { id: string; name: string; ending: string; createdAt: string; usedAt?: string };
+/** `first`: nobody has an account yet. */
+export type SignUp = "first" | "open" | "closed";
+
+const line = (what: string, longest: number) =>
+  z
+    .string()
+    .overwrite((text) => cleanText(text).trim())
+    .min(1, `expected ${what}`)
+    .max(longest, `expected at most ${longest} characters`);
+
+const Name = line("a name", 100);
+const ModelName = line("a model's name", 500);
+const Password = z.string().min(8, "expected at least 8 characters").max(128, "expected at most 128 characters");
+
+export const Email = z.string().trim().toLowerCase().max(254).pipe(z.email("expected an email address"));
+export const IdParams = z.object({ id: Id });
+
+export const PreferencesBody = z
+  .object({
+    instructions: z.string().overwrite(cleanText).max(100_000, "expected at most 100,000 characters").nullish(),
+    onDisconnect: z.enum(["stop", "continue"]).nullish(),
+    defaultModel: z.object({ provider: Id.optional(), model: ModelName.optional() }).nullish(),
+  })
+  .describe("What is left out stays as it is. `null` clears.");
+export type PreferencesBody = z.infer<typeof PreferencesBody>;
+
+export const ProviderBody = z.object({
+  name: Name,
+  baseUrl: line("an address", 2000),
+  apiKey: z
+    .string()
+    .trim()
+    .max(8000)
+    .regex(/^[ -~]*$/, "expected only plain letters, digits and punctuation; copy the key again")
+    .nullish()
+    .describe("Left out, the stored key is kept, but only for the same address. `null` removes it."),
+  api: z.enum(PROVIDER_APIS).nullish(),
+  defaultModel: ModelName.nullish(),
+});
+export type ProviderBody = z.infer<typeof ProviderBody>;
+
+export const ProviderChange = ProviderBody.partial();
+export type ProviderChange = z.infer<typeof ProviderChange>;
+
+export const ProviderTrial = ProviderChange.extend({
+  id: Id.optional().describe("A connected provider, which supplies what is left out."),
+});
+export type ProviderTrial = z.infer<typeof ProviderTrial>;
+
+export const ContextWindowBody = z.object({
+  model: ModelName,
+  tokens: z
+    .int("expected a whole number")
+    .min(256, "expected at least 256")
+    .max(1_000_000_000, "expected at most a billion")
+    .nullable()
+    .describe("`null` goes back to what the provider reports."),
+});
+
+export const PersonBody = z.object({ name: Name, email: Email, password: Password });
+export type PersonBody = z.infer<typeof PersonBody>;
+
+export const PersonChange = z.object({ password: Password.optional(), admin: z.boolean().optional() });
+export type PersonChange = z.infer<typeof PersonChange>;
+
+export const ApiKeyBody = z.object({ name: Name });
