@@ -45,7 +45,7 @@ export type Transcript = {
   pinned: boolean;
   options: ChatOptions;
   messages: ChatMessage[];
-  /** Whether older messages exist: ask for them with `before` set to the first assistant message's id. */
+  /** Whether older messages exist: ask for them with `before` set to the first message's id. */
   hasMore: boolean;
   /** For each run here that has alternatives: the ids of all of them, its own included, oldest first. */
   branches: Record<string, string[]>;

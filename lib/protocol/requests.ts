@@ -59,5 +59,5 @@ export const BranchBody = z.object({ runId: Id });
 
 export const TranscriptQuery = z.object({
   limit: z.coerce.number().int().min(1).max(1_000_000).optional().describe("How many messages, from the end."),
-  before: MessageId.optional().describe("Only messages before the turn that holds this one."),
+  before: MessageId.optional().describe("Only messages before the one with this id."),
 });

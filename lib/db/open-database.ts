@@ -1,0 +1,53 @@
+import { drizzle } from "drizzle-orm/pg-proxy";
+import { messageOf } from "../protocol/errors.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Database, Orm } from "./database.ts";
+import type { Driver, Query } from "./driver.ts";
+import { migrate } from "./migrate.ts";
+
+export type DatabaseSettings = Pick<Settings, "databaseUrl" | "dataDir" | "leaseSeconds">;
+
+const HEALTH_TIMEOUT_MS = 3000;
+
+function ormOver(query: Query): Orm {
+  return drizzle(async (statement, parameters, method) => ({
+    rows: await query(statement, parameters, method === "all" ? "arrays" : "objects"),
+  }));
+}
+
+async function openDriver({ databaseUrl, dataDir, leaseSeconds }: DatabaseSettings): Promise<Driver> {
+  if (!databaseUrl) return (await import("./embedded-driver.ts")).openEmbeddedDriver(dataDir);
+  const { openServerDriver } = await import("./server-driver.ts");
+  return openServerDriver(databaseUrl, leaseSeconds).catch((error: unknown) => {
+    const why = messageOf(error) || (error as NodeJS.ErrnoException).code;
+    throw new Error(`The PostgreSQL server that DATABASE_URL names cannot be used: ${why}`);
+  });
+}
+
+function isReachable(driver: Driver): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, HEALTH_TIMEOUT_MS, false);
+    const answered = driver.prepared("select $1::int", [1]).then(Boolean, () => false);
+    answered.then(resolve).finally(() => clearTimeout(timer));
+  });
+}
+
+/** Opens the server that the settings name, or else the embedded database, and brings its schema up to date. */
+export async function openDatabase(settings: DatabaseSettings): Promise<Database> {
+  const driver = await openDriver(settings);
+  await migrate(driver).catch(async (error: unknown) => {
+    await driver.close();
+    throw error;
+  });
+  const { kind, prepared, listen, notify, close } = driver;
+  return {
+    kind,
+    orm: ormOver(driver.query),
+    transaction: (work) => driver.transaction((query) => work(ormOver(query))),
+    prepared,
+    listen,
+    notify,
+    isReachable: () => isReachable(driver),
+    close,
+  };
+}

@@ -1,0 +1,162 @@
+// A branch as the messages that the model reads. They are valid for the strictest servers after any ending.
+import type {
+  JSONObject,
+  LanguageModelV4Message,
+  LanguageModelV4ToolResultOutput,
+  LanguageModelV4ToolResultPart,
+} from "@ai-sdk/provider";
+import type { FileContent, FileRef } from "../protocol/files.ts";
+import { excerpt } from "../protocol/text.ts";
+import { asText, failureText } from "./call-result.ts";
+import { type Span, uncompacted } from "./compaction.ts";
+import type { Extras, UserPart } from "./events.ts";
+import type { Call, Run, Steer, Step } from "./run.ts";
+
+type Message = LanguageModelV4Message;
+type Content<Role> = Extract<Message, { role: Role }>["content"];
+
+export type HistoryOptions = {
+  /** The model that will read it. Reasoning and extras go back only to where they came from. */
+  origin?: string;
+  files: Map<string, FileContent>;
+};
+
+export const RESULT_LIMIT = 50_000;
+
+export const REMINDER =
+  "<system-reminder>The user cut your previous answer off on purpose. Do not take it up again, or repeat its " +
+  "calls, unless the message below asks for that. Do not mention this reminder.</system-reminder>\n\n";
+
+const text = (value: string): { type: "text"; text: string } => ({ type: "text", text: value.toWellFormed() });
+
+function wellFormed(input: JSONObject): JSONObject {
+  // JSON.stringify escapes only lone surrogates, so this finds nothing else. An escaped backslash is stepped over.
+  const json = JSON.stringify(input).replace(/\\(\\|ud[89a-f][0-9a-f]{2})/g, (all, rest) =>
+    rest === "\\" ? all : "\ufffd",
+  );
+  return JSON.parse(json);
+}
+
+function userContent(part: UserPart, { files }: HistoryOptions): Content<"user"> {
+  if (part.type === "text") return part.text.trim() ? [text(part.text)] : [];
+  const name = JSON.stringify(part.file.name);
+  const content = files.get(part.file.id);
+  if (!content) return [text(`[The attached file ${name} is no longer available.]\n`)];
+  if (content.kind === "text") return [text(`<file name=${name}>\n${content.text}\n</file>\n`)];
+  return [{ type: "file", data: { type: "data", data: content.data }, mediaType: content.mediaType }];
+}
+
+function resultOutput({ end, approval }: Call, { files }: HistoryOptions): LanguageModelV4ToolResultOutput {
+  if (!end || end.outcome === "denied") {
+    const reason = approval?.reason ? ` Their reason: ${approval.reason}` : "";
+    return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
+  }
+  const result = end.outcome === "done" ? asText(end.output) : failureText(end);
+  const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
+  if (end.outcome !== "done") return { type: "error-text", value };
+  const images = (end.files ?? []).flatMap(({ id }) => {
+    const content = files.get(id);
+    return content?.kind === "image"
+      ? [{ type: "file", data: { type: "data", data: content.data }, mediaType: content.mediaType } as const]
+      : [];
+  });
+  return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };
+}
+
+function stepMessages(step: Step, options: HistoryOptions): Message[] {
+  // A step that was cut has reasoning without its successor, and items that its provider never finished.
+  const echoes = step.start.origin === options.origin && step.end?.finish === "stop";
+  const extrasOf = (extras?: Extras): { providerOptions?: Extras } =>
+    echoes && extras ? { providerOptions: extras } : {};
+  const content: Content<"assistant"> = [];
+  let saysSomething = step.calls.length > 0;
+  for (const part of step.parts) {
+    const isSpoken = part.kind === "text" && part.text.trim() !== "";
+    saysSomething ||= isSpoken;
+    if (isSpoken || (echoes && (part.kind === "reasoning" || part.extras))) {
+      content.push({ type: part.kind, text: part.text.toWellFormed(), ...extrasOf(part.extras) });
+    }
+  }
+  if (!saysSomething) return [];
+  const results: LanguageModelV4ToolResultPart[] = [];
+  for (const call of step.calls) {
+    const { id: toolCallId, tool, input, extras } = call.request;
+    // A model can make up any name, and servers check the names in a history too.
+    const toolName = tool.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+    content.push({ type: "tool-call", toolCallId, toolName, input: wellFormed(input), ...extrasOf(extras) });
+    results.push({ type: "tool-result", toolCallId, toolName, output: resultOutput(call, options) });
+  }
+  const said: Message = { role: "assistant", content };
+  return results.length > 0 ? [said, { role: "tool", content: results }] : [said];
+}
+
+/** Keeps the roles alternating. */
+function add(history: Message[], message: Message): void {
+  const last = history.at(-1);
+  if (last?.role === "assistant" && message.role === "assistant") {
+    last.content.push(...message.content);
+    return;
+  }
+  if (message.role === "user" && last && last.role !== "assistant") {
+    history.push({ role: "assistant", content: [text(last.role === "tool" ? "(Paused here.)" : "(No answer yet.)")] });
+  }
+  history.push(message);
+}
+
+function addSteers(history: Message[], steers: Steer[]): void {
+  if (steers.length === 0) return;
+  const said = steers.map((steer) => steer.text).join("\n\n");
+  const last = history.at(-1);
+  if (last?.role === "user") last.content.push(text(`\n\n${said}`));
+  else add(history, { role: "user", content: [text(said)] });
+}
+
+function addSpan(history: Message[], { run, from, to }: Span, reminder: boolean, options: HistoryOptions): void {
+  const content = run.message.parts.flatMap((part) => userContent(part, options));
+  if (reminder) content.unshift(text(REMINDER));
+  add(history, { role: "user", content: content.length > 0 ? content : [text("(An empty message.)")] });
+  let steersGiven = run.steps[from - 1]?.start.steers ?? 0;
+  for (const step of run.steps.slice(from, to)) {
+    addSteers(history, run.steers.slice(steersGiven, step.start.steers));
+    steersGiven = step.start.steers;
+    for (const message of stepMessages(step, options)) add(history, message);
+  }
+  if (to === undefined) addSteers(history, run.steers.slice(steersGiven));
+}
+
+/** These spans alone, with no summary and no reminder. */
+export function spanMessages(spans: Span[], options: HistoryOptions): Message[] {
+  const history: Message[] = [];
+  for (const span of spans) addSpan(history, span, false, options);
+  return history;
+}
+
+export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
+  const { summary, spans } = uncompacted(branch);
+  const history: Message[] = [];
+  if (summary) {
+    const scope = spans[0]?.from ? ", and of your work so far on the message that follows" : "";
+    add(history, {
+      role: "user",
+      content: [text(`This is a summary of our conversation until now${scope}:\n\n${summary}`)],
+    });
+    add(history, { role: "assistant", content: [text("Understood.")] });
+  }
+  const first = branch.length - spans.length;
+  for (const [index, span] of spans.entries()) {
+    // Derived and never stored, so it cannot stack, reach a transcript, or outlive a regeneration.
+    const reminder = branch[first + index - 1]?.end?.ending.reason === "user";
+    addSpan(history, span, reminder, options);
+  }
+  return history;
+}
+
+/** The files whose content the history of these spans holds. */
+export function filesIn(spans: Span[]): FileRef[] {
+  const files: FileRef[] = [];
+  for (const { run } of spans) {
+    for (const part of run.message.parts) if (part.type === "file") files.push(part.file);
+    for (const { end } of run.calls) files.push(...(end?.files ?? []).filter((file) => file.kind === "image"));
+  }
+  return files;
+}

@@ -1,0 +1,49 @@
+import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
+import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
+import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
+
+function receiptCall(call: Call): ReceiptCall {
+  const { id, tool } = call.request;
+  return { id, tool, outcome: outcomeOf(call), ...(call.hook && { hook: call.hook }) };
+}
+
+/** A client merges each receipt into the one before, so a key that has been sent is never left out later. */
+export function toReceipt(run: Run): Receipt {
+  const receipt: Receipt = {
+    status: run.status,
+    ...run.end?.ending,
+    calls: run.calls.map(receiptCall),
+    usage: { inputTokens: 0, outputTokens: 0, estimated: false },
+    startedAt: run.startedAt,
+    steers: run.end ? [] : pendingSteers(run),
+  };
+  if (run.end) receipt.endedAt = run.end.at;
+  for (const { start, end } of run.steps) {
+    const { inputTokens = 0, outputTokens = 0, estimated = false } = end?.usage ?? {};
+    receipt.usage.inputTokens += inputTokens;
+    receipt.usage.outputTokens += outputTokens;
+    receipt.usage.estimated ||= estimated;
+    receipt.model = start.model;
+    const window = start.window ?? receipt.context?.window;
+    receipt.context = { tokens: (inputTokens || start.promptTokens) + outputTokens, ...(window && { window }) };
+  }
+  return receipt;
+}
+
+export function toDetails(run: Run): RunDetails {
+  const timeline = run.steps.flatMap(({ start, end, calls }): TimelineEntry[] => [
+    {
+      kind: "step",
+      model: start.model,
+      startedAt: start.at,
+      endedAt: end?.at,
+      usage: end?.usage,
+      cut: end?.finish === "cut",
+    },
+    ...calls.map((call): TimelineEntry => {
+      const { id, tool } = call.request;
+      return { kind: "call", id, tool, outcome: outcomeOf(call), startedAt: call.startedAt, endedAt: call.end?.at };
+    }),
+  ]);
+  return { id: run.id, receipt: toReceipt(run), cancelledAt: run.end?.cancelledAt, timeline };
+}

@@ -1,0 +1,165 @@
+// A run's state: the fold of its events, and of the deltas that no event holds yet.
+import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
+import type { Compaction, Delta, EventOf, RunEvent, UserMessage } from "./events.ts";
+
+export type Steer = { id: string; text: string };
+
+export type Call = {
+  request: EventOf<"call.requested">;
+  /** The hook that it waits on now. */
+  hook?: Hook;
+  /** The latest hook, answered or not. */
+  lastHook?: Hook;
+  approval?: { approved: boolean; reason?: string };
+  /** The latest answer to a question. */
+  answer?: Answer;
+  startedAt?: number;
+  end?: EventOf<"call.ended">;
+};
+
+export type Step = {
+  start: EventOf<"step.started">;
+  parts: EventOf<"part.written">[];
+  calls: Call[];
+  end?: EventOf<"step.ended">;
+};
+
+/** Kept in pieces, so that reading its end does not copy its start. */
+export type Draft = { kind: Delta["kind"]; pieces: string[]; length: number };
+
+export type Run = {
+  id: string;
+  events: RunEvent[];
+  drafts: Map<string, Draft>;
+  message: UserMessage;
+  startedAt: number;
+  status: RunStatus;
+  steps: Step[];
+  calls: Call[];
+  steers: Steer[];
+  compaction?: Compaction;
+  cancelRequest?: { reason: CancelReason; at: number };
+  end?: { ending: Ending; at: number; cancelledAt?: number };
+};
+
+export function foldRun(id: string, events: RunEvent[], deltas: Delta[] = []): Run {
+  const [first] = events;
+  if (first?.type !== "run.started") throw new Error(`The log of run ${id} does not begin with its start.`);
+  const run: Run = {
+    id,
+    events: [],
+    drafts: new Map(),
+    message: first.message,
+    startedAt: first.at,
+    status: "running",
+    steps: [],
+    calls: [],
+    steers: [],
+  };
+  for (const event of events) applyEvent(run, event);
+  for (const delta of deltas) applyDelta(run, delta);
+  return run;
+}
+
+export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
+  if (event.type === "run.ended") return event.ending.status;
+  if (event.type === "run.blocked") return "blocked";
+  return event.type === "run.resumed" ? "running" : status;
+}
+
+/** The draft whose whole text this event holds, if any. */
+export function draftClosedBy(event: RunEvent): string | undefined {
+  return event.type === "part.written" || event.type === "call.ended" ? event.id : undefined;
+}
+
+export function applyEvent(run: Run, event: RunEvent): void {
+  run.events.push(event);
+  run.status = statusAfter(run.status, event);
+  const closed = draftClosedBy(event);
+  if (closed) run.drafts.delete(closed);
+  const step = run.steps.at(-1);
+  switch (event.type) {
+    case "step.started":
+      run.steps.push({ start: event, parts: [], calls: [] });
+      break;
+    case "part.written":
+      step?.parts.push(event);
+      break;
+    case "step.ended":
+      if (step) step.end = event;
+      break;
+    case "call.requested": {
+      const call: Call = { request: event };
+      run.calls.push(call);
+      step?.calls.push(call);
+      break;
+    }
+    case "hook.requested":
+    case "hook.answered":
+    case "call.started":
+    case "call.ended":
+      applyToCall(callOf(run, event.id), event);
+      break;
+    case "steer.accepted":
+      run.steers.push({ id: event.id, text: event.text });
+      break;
+    case "history.compacted":
+      run.compaction = { summary: event.summary, runId: event.runId, steps: event.steps };
+      break;
+    case "cancel.requested":
+      run.cancelRequest = { reason: event.reason, at: event.at };
+      break;
+    case "run.ended":
+      run.end = { ending: event.ending, at: event.at, cancelledAt: event.cancelledAt };
+      break;
+    case "stop.claimed":
+      if (run.end) run.end = { ...run.end, ending: { status: "cancelled", reason: "user" } };
+      break;
+  }
+}
+
+function applyToCall(
+  call: Call,
+  event: EventOf<"hook.requested" | "hook.answered" | "call.started" | "call.ended">,
+): void {
+  call.hook = undefined;
+  if (event.type === "hook.requested") call.hook = call.lastHook = event.hook;
+  else if (event.type === "call.started") call.startedAt = event.at;
+  else if (event.type === "call.ended") call.end = event;
+  else if ("approved" in event.answer) call.approval = { approved: event.answer.approved, reason: event.answer.reason };
+  else call.answer = event.answer;
+}
+
+/** A write whose acknowledgement was lost is made again, so a delta can come twice. */
+export function applyDelta(run: Run, { id, kind, offset, text }: Delta): void {
+  const draft = run.drafts.get(id) ?? { kind, pieces: [], length: 0 };
+  if (offset !== draft.length) return;
+  draft.pieces.push(text);
+  draft.length += text.length;
+  run.drafts.set(id, draft);
+}
+
+export function draftText(draft: Draft, from = 0): string {
+  let index = draft.pieces.length;
+  let start = draft.length;
+  while (start > from) start -= draft.pieces[--index]?.length ?? start;
+  return draft.pieces
+    .slice(index)
+    .join("")
+    .slice(from - start);
+}
+
+export function callOf(run: Run, id: string): Call {
+  const call = run.calls.findLast(({ request }) => request.id === id);
+  if (!call) throw new Error(`The log of run ${run.id} names a call, ${id}, that was never requested.`);
+  return call;
+}
+
+export function outcomeOf(call: Call): Outcome {
+  if (call.end) return call.end.outcome;
+  if (call.hook) return "waiting";
+  return call.startedAt === undefined ? "queued" : "running";
+}
+
+/** Steers that no step has been given. */
+export const pendingSteers = (run: Run): Steer[] => run.steers.slice(run.steps.at(-1)?.start.steers ?? 0);
