@@ -1,0 +1,57 @@
+import type { ModelCatalog } from "../protocol/accounts.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { ModelChoice } from "../protocol/messages.ts";
+import { DEMO_PROVIDER, type ListedModel, type Provider } from "../protocol/providers.ts";
+import type { ConnectedProvider } from "./providers.ts";
+
+export type ModelLister = { list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]> };
+type Question = { providers: ConnectedProvider[]; preferred?: ModelChoice; models: ModelLister; signal: AbortSignal };
+
+/** One provider that is down must not hold up the picker. */
+const PATIENCE_MS = 5000;
+const DEMO: Provider = { id: DEMO_PROVIDER, name: "Demo", baseUrl: "" };
+
+async function listing(provider: ConnectedProvider, { models, signal }: Question) {
+  if (provider.problem) return { models: [], problem: provider.problem };
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), PATIENCE_MS);
+  try {
+    return { models: await models.list(provider, AbortSignal.any([signal, late.signal])) };
+  } catch (error) {
+    signal.throwIfAborted();
+    const problem = late.signal.aborted ? `${provider.name} did not list its models in time.` : messageOf(error);
+    return { models: [], problem };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function entryOf(provider: ConnectedProvider, question: Question): Promise<ModelCatalog["providers"][number]> {
+  const { models, problem } = await listing(provider, question);
+  const set = new Map(Object.entries(provider.contextTokens ?? {}));
+  // Some servers list nothing, or not all that they serve.
+  const unlisted = [...new Set([provider.defaultModel, ...set.keys()])].flatMap((id): ListedModel[] =>
+    id === undefined || models.some((model) => model.id === id) ? [] : [{ id }],
+  );
+  return {
+    id: provider.id,
+    name: provider.name,
+    models: [...models, ...unlisted].map(({ id, contextTokens }) => ({
+      id,
+      contextTokens: set.get(id) ?? contextTokens,
+    })),
+    problem,
+  };
+}
+
+export async function catalogOf(question: Question): Promise<ModelCatalog> {
+  const { preferred } = question;
+  const connected = question.providers.length > 0 ? question.providers : [DEMO];
+  const providers = await Promise.all(connected.map((provider) => entryOf(provider, question)));
+  const at = Math.max(
+    0,
+    connected.findIndex(({ id }) => id === preferred?.provider),
+  );
+  const model = preferred?.model ?? connected[at]?.defaultModel ?? providers[at]?.models[0]?.id;
+  return { default: { provider: connected[at]?.id, model }, providers };
+}

@@ -1,0 +1,95 @@
+import type { Database } from "../db/database.ts";
+import { documentsIn } from "../db/documents.ts";
+import type { Me, ModelCatalog, PreferencesBody } from "../protocol/accounts.ts";
+import { Refusal } from "../protocol/errors.ts";
+import { LOCAL_USER, type Profile, type User } from "../protocol/providers.ts";
+import type { Settings } from "../settings/settings.ts";
+import { type ApiKeys, apiKeysIn, KEY_PREFIX, ownerOfKey } from "./api-keys.ts";
+import { openCache } from "./cache.ts";
+import { catalogOf, type ModelLister } from "./catalog.ts";
+import type { Context } from "./context.ts";
+import { type People, peopleIn } from "./people.ts";
+import { readPreferences, setPreferences } from "./preferences.ts";
+import { type Providers, providersIn } from "./providers.ts";
+import { openSecret, type Secret } from "./secret.ts";
+import type { SignIn } from "./sign-in.ts";
+
+export type Accounts = Pick<Secret, "seal" | "unseal"> & {
+  /** Who sent a request, by its API key or its cookie. */
+  identify(headers: Headers): Promise<User | undefined>;
+  profile(userId: string): Promise<Profile>;
+  me(user: User): Promise<Me>;
+  setPreferences(userId: string, change: PreferencesBody): Promise<void>;
+  /** The models that this person can pick, and the one that answers if they pick none. */
+  catalog(userId: string, models: ModelLister, signal: AbortSignal): Promise<ModelCatalog>;
+  handleAuth: SignIn["handle"];
+  providers: Providers;
+  people: People;
+  keys: ApiKeys;
+};
+
+const THE_ONLY_USER: User = { id: LOCAL_USER, name: "You", admin: true };
+
+export async function openAccounts({
+  settings,
+  database,
+}: {
+  settings: Settings;
+  database: Database;
+}): Promise<Accounts> {
+  const secret = await openSecret(settings.auth.secret, documentsIn(database));
+  const cache = openCache(database);
+  const context: Context = { settings, database, cache, secret };
+  const providers = providersIn(context);
+  const people = peopleIn(context);
+
+  let opened: Promise<SignIn> | undefined;
+  function signIn(): Promise<SignIn> {
+    opened ??= import("./sign-in.ts").then(({ openSignIn }) => openSignIn(context, people));
+    return opened;
+  }
+
+  async function identify(headers: Headers): Promise<User | undefined> {
+    if (!settings.auth.enabled) return THE_ONLY_USER;
+    // Any other token may be a proxy's own, beside our cookie.
+    const key = headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+    if (key?.startsWith(KEY_PREFIX)) return cache.get(`key ${key}`, () => ownerOfKey(context, key));
+    const cookie = headers.get("cookie");
+    return cookie ? cache.get(`cookie ${cookie}`, async () => (await signIn()).userOf(cookie)) : undefined;
+  }
+
+  async function profile(userId: string): Promise<Profile> {
+    const [connected, preferences, admin] = await Promise.all([
+      providers.connected(),
+      cache.get(`preferences ${userId}`, () => readPreferences(context, userId)),
+      userId === LOCAL_USER || cache.get(`admin ${userId}`, async () => (await people.find(userId))?.admin ?? false),
+    ]);
+    const chosen = preferences.defaultModel?.provider;
+    // A model's name means nothing to the provider that stands in for one that is gone.
+    const isGone = chosen !== undefined && !connected.some(({ id }) => id === chosen);
+    return { ...preferences, defaultModel: isGone ? undefined : preferences.defaultModel, providers: connected, admin };
+  }
+
+  return {
+    identify,
+    profile,
+    seal: secret.seal,
+    unseal: secret.unseal,
+    providers,
+    people,
+    keys: apiKeysIn(context),
+    setPreferences: (userId, change) => setPreferences(context, userId, change),
+    async me(user) {
+      const { providers, admin: _, ...preferences } = await profile(user.id);
+      return { user, accounts: settings.auth.enabled, demo: providers.length === 0, preferences };
+    },
+    async catalog(userId, models, signal) {
+      const [connected, { defaultModel }] = await Promise.all([providers.connected(), profile(userId)]);
+      return catalogOf({ providers: connected, preferred: defaultModel, models, signal });
+    },
+    async handleAuth(request, body) {
+      if (!settings.auth.enabled) throw new Refusal("not-found", "Accounts are off. SAYWHEN_AUTH=on switches them on.");
+      return (await signIn()).handle(request, body);
+    },
+  };
+}
