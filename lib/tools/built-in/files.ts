@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { ChatFiles, FileContent } from "../../protocol/files.ts";
+import { defineTool } from "../define-tool.ts";
+
+/** Under the size from which a result reaches the model as an excerpt. */
+const PAGE_CHARACTERS = 40_000;
+
+const name = z.string().min(1).describe("The file's name, such as notes.md.");
+
+async function contentOf(files: ChatFiles, fileName: string): Promise<FileContent> {
+  const content = await files.read(fileName);
+  if (content) return content;
+  const names = (await files.list()).map((file) => file.name);
+  throw new Error(`This chat has no file named "${fileName}". It has: ${names.join(", ") || "none"}.`);
+}
+
+const listFiles = defineTool({
+  name: "list_files",
+  description: "List this chat's files: the user's attachments, and those that you wrote.",
+  input: z.object({}),
+  readOnly: true,
+  async execute(_, { files }) {
+    const lines = (await files.list()).map((file) => `${file.name} (${file.mediaType}, ${file.size} bytes)`);
+    return lines.join("\n") || "This chat has no files.";
+  },
+});
+
+function pageOf(text: string, offset: number): string {
+  if (text === "") return "The file is empty.";
+  if (offset >= text.length) throw new Error(`The file has only ${text.length} characters.`);
+  let end = offset + PAGE_CHARACTERS;
+  if (end >= text.length) return text.slice(offset);
+  if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+  return `${text.slice(offset, end)}\n\n[The file has ${text.length} characters. Read on with offset ${end}.]`;
+}
+
+const readText = defineTool({
+  name: "read_file",
+  description: "Read one of this chat's files. A long one comes in parts.",
+  input: z.object({ name, offset: z.number().min(0).optional().describe("The character to start at.") }),
+  readOnly: true,
+  async execute({ name, offset = 0 }, { files }) {
+    const content = await contentOf(files, name);
+    return content.kind === "text" ? pageOf(content.text, Math.floor(offset)) : `${name} is an image.`;
+  },
+});
+
+/** An image reaches the model as one of the result's files. */
+const readFile: typeof readText = {
+  ...readText,
+  async execute(input, context) {
+    const { output } = await readText.execute(input, context);
+    const image = (await context.files.list()).find((file) => file.name === input.name && file.kind === "image");
+    return image ? { output, files: [image] } : { output };
+  },
+};
+
+const writeFile = defineTool({
+  name: "write_file",
+  description: "Create or replace a text file in this chat. The user can open and download it.",
+  input: z.object({ name, content: z.string() }),
+  async execute({ name, content }, { files }) {
+    const file = await files.write(name, content);
+    return `Wrote ${file.name} (${file.size} bytes).`;
+  },
+});
+
+const editFile = defineTool({
+  name: "edit_file",
+  description: "Replace an exact passage in one of this chat's text files.",
+  input: z.object({
+    name,
+    old_text: z.string().min(1).describe("It must occur exactly once, unless replace_all is set."),
+    new_text: z.string(),
+    replace_all: z.boolean().optional(),
+  }),
+  async execute({ name, old_text, new_text, replace_all }, { files }) {
+    const content = await contentOf(files, name);
+    const isPdf = (await files.list()).some((file) => file.name === name && file.kind === "pdf");
+    if (content.kind !== "text" || isPdf) throw new Error(`${name} is not a text file, so it cannot be edited.`);
+    // Models write "\n" whatever the file has.
+    const onlyCrLf = content.text.includes("\r\n") && !/(?<!\r)\n/.test(content.text);
+    const likeFile = (text: string): string => (onlyCrLf ? text.replace(/\r?\n/g, "\r\n") : text);
+    const pieces = content.text.split(likeFile(old_text));
+    const count = pieces.length - 1;
+    if (count === 0)
+      throw new Error(`old_text does not occur in ${name}. Read the file, and copy the passage exactly.`);
+    if (count > 1 && !replace_all) {
+      throw new Error(`old_text occurs ${count} times in ${name}. Give a longer passage, or set replace_all.`);
+    }
+    await files.write(name, pieces.join(likeFile(new_text)));
+    return `Replaced ${count === 1 ? "1 passage" : `${count} passages`} in ${name}.`;
+  },
+});
+
+export const fileTools = [listFiles, readFile, writeFile, editFile];

@@ -1,0 +1,140 @@
+// Keeps the running servers in step with the catalog.
+import { isDeepStrictEqual } from "node:util";
+import { messageOf, Refusal } from "../../protocol/errors.ts";
+import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
+import type { RunnableTool, ToolRequest } from "../tool.ts";
+import { unlessAborted } from "../waiting.ts";
+import { type CatalogOptions, type Contents, type Listing, openCatalog, unknownServer } from "./catalog.ts";
+import { describeTarget } from "./secrets.ts";
+import { type McpServer, openServer } from "./server.ts";
+import { TIMING, type Timing } from "./start-up.ts";
+
+export type McpOptions = CatalogOptions & {
+  /** Hears once of each fault in the configuration, and of each server that fails. */
+  onTrouble?(error: Error): void;
+  timing?: Partial<Timing>;
+};
+
+export type Mcp = {
+  /** The same array for as long as nothing changes. */
+  tools(request: Pick<ToolRequest, "signal" | "onWait">): Promise<RunnableTool[]>;
+  control: McpControl;
+  close(): Promise<void>;
+};
+
+export function openMcp(options: McpOptions): Mcp {
+  const timing = { ...TIMING, ...options.timing };
+  const catalog = openCatalog(options);
+  const servers = new Map<string, McpServer>();
+  let contents: Contents | undefined;
+  let tools: RunnableTool[] = [];
+  let queue: Promise<unknown> = Promise.resolve();
+  let retired: Promise<unknown> = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function gatherTools(): void {
+    tools = (contents?.listings ?? []).flatMap(({ name }) => servers.get(name)?.tools() ?? []);
+  }
+
+  function retire(name: string): void {
+    retired = Promise.all([retired, servers.get(name)?.close()]);
+    servers.delete(name);
+    gatherTools();
+  }
+
+  function apply(next: Contents): void {
+    if (closed) return;
+    for (const problem of next.problems) {
+      if (!contents?.problems.includes(problem)) options.onTrouble?.(new Error(problem));
+    }
+    contents = next;
+    const wanted = next.listings.flatMap(({ enabled, config }) => (enabled && config ? config : []));
+    for (const [name, server] of servers) {
+      if (!wanted.some((config) => isDeepStrictEqual(config, server.config))) retire(name);
+    }
+    for (const config of wanted.filter(({ name }) => !servers.has(name))) {
+      const onFault = (message: string): void =>
+        options.onTrouble?.(new Error(`MCP server "${config.name}": ${message}`));
+      servers.set(config.name, openServer(config, timing, { onTools: gatherTools, onFault }));
+    }
+  }
+
+  /** One at a time, so that an older reading never undoes a newer change. */
+  function refreshAfter<T>(change: () => T | Promise<T>): Promise<T> {
+    const turn = queue.then(async () => {
+      const result = await change();
+      apply(await catalog.read());
+      return result;
+    });
+    queue = turn.catch(() => {});
+    return turn;
+  }
+
+  const refresh = (): Promise<void> => refreshAfter(() => {});
+
+  function keepRefreshing(): void {
+    // While the database is out of reach, the servers stay as they are.
+    const again = (): void => {
+      if (!closed) timer = setTimeout(keepRefreshing, timing.refreshMs).unref();
+    };
+    refresh().then(again, again);
+  }
+
+  function stateOf(listing: Listing): McpServerState {
+    const { name, source, config } = listing;
+    if (!config) {
+      return { name, source, transport: "stdio", target: "", state: "failed", tools: [], lastError: listing.fault };
+    }
+    const transport = config.target.kind === "stdio" ? "stdio" : "http";
+    const status = servers.get(name)?.status() ?? { state: "off", tools: [] };
+    return { name, source, transport, target: describeTarget(config), ...status };
+  }
+
+  const control: McpControl = {
+    async overview() {
+      await refresh();
+      return { servers: contents?.listings.map(stateOf) ?? [], problems: contents?.problems ?? [] };
+    },
+    add: (json) => refreshAfter(() => catalog.add(json)),
+    remove: (name) => refreshAfter(() => catalog.remove(name)),
+    setEnabled: (name, enabled) => refreshAfter(() => catalog.setEnabled(name, enabled)),
+    async start(name, signal) {
+      // The old process may hold a port or a lock that the new one needs.
+      await refreshAfter(() => {
+        retire(name);
+        return retired;
+      });
+      const listing = contents?.listings.find((other) => other.name === name);
+      if (!listing) throw unknownServer(name);
+      if (!listing.enabled) throw new Refusal("conflict", `"${name}" is switched off. Switch it on first.`);
+      signal.throwIfAborted();
+      await servers.get(name)?.prepare()?.joinBriefly(signal);
+    },
+  };
+
+  keepRefreshing();
+
+  return {
+    control,
+    async tools({ signal, onWait }) {
+      if (!contents) {
+        const firstReading = refresh().catch((error) => options.onTrouble?.(new Error(messageOf(error))));
+        await unlessAborted(firstReading, signal);
+      }
+      signal.throwIfAborted();
+      const startUps = [...servers.values()].flatMap((server) => server.prepare() ?? []);
+      if (startUps.length === 0) return tools;
+      const waits = Promise.all(startUps.map((startUp) => startUp.joinBriefly(signal)));
+      onWait?.();
+      await waits;
+      return tools;
+    },
+    async close() {
+      closed = true;
+      clearTimeout(timer);
+      for (const name of servers.keys()) retire(name);
+      await retired;
+    },
+  };
+}

@@ -1,0 +1,109 @@
+// A server's question does not name its call, and chats share the server. This works out whose question it is.
+import type { ElicitResult } from "@modelcontextprotocol/client";
+import type { Question } from "../../protocol/receipt.ts";
+import type { ToolContext } from "../tool.ts";
+import { atMost } from "../waiting.ts";
+
+export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
+
+/** What one server's tools have been seen to do. A tool that has not run yet is absent. */
+export type Habits = Map<string, "asks" | "quiet">;
+
+type Call = Caller & { cancelledAt?: number; questions: Promise<unknown>; missedQuestion: boolean };
+
+export type Ticket = {
+  /** Says whether a question was turned away that may have been this call's. */
+  leave(how: "answered" | "failed" | "cancelled"): { missedQuestion: boolean };
+};
+
+export type QuestionDesk = {
+  /** A tool that is known to ask does not join another chat's calls. */
+  hasRoomFor(tool: string, chatId: string): boolean;
+  enter(caller: Caller): Ticket;
+  answer(question: Question): Promise<ElicitResult>;
+};
+
+/** A server that ignores a cancellation can still ask on behalf of that call. */
+const CANCELLED_CALL_LINGERS_MS = 5 * 60_000;
+
+const isLive = (call: Call): boolean => call.cancelledAt === undefined;
+
+export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDesk {
+  const calls = new Set<Call>();
+  const onLeave = new Set<() => void>();
+
+  function present(): Call[] {
+    for (const call of calls) {
+      if (call.cancelledAt && Date.now() - call.cancelledAt > CANCELLED_CALL_LINGERS_MS) calls.delete(call);
+    }
+    return [...calls];
+  }
+
+  const isQuiet = (call: Call): boolean => habits.get(call.tool) === "quiet";
+  const isOutOfTheWay = (call: Call): boolean => !isLive(call) && isQuiet(call);
+
+  function suspects(): Call[] {
+    const all = present();
+    // A stopped call of a tool that has always done without questions yields to a running call of one that has not.
+    return all.some((call) => isLive(call) && !isQuiet(call)) ? all.filter((call) => !isOutOfTheWay(call)) : all;
+  }
+
+  /** The call that asked cannot end before it has an answer, so each call that does end is ruled out. */
+  async function findAsker(): Promise<Call | undefined> {
+    const atFirst = suspects();
+    const remaining = (): Call[] => atFirst.filter((call) => calls.has(call));
+    const isOneChat = (): boolean => new Set(remaining().map((call) => call.chatId)).size === 1;
+    let look = (): void => {};
+    const clear = new Promise<void>((resolve) => {
+      look = () => {
+        const { length } = remaining().filter(isLive);
+        if (length === 0 || (length === 1 && isOneChat())) resolve();
+      };
+    });
+    onLeave.add(look);
+    look();
+    await atMost(patienceMs, clear);
+    onLeave.delete(look);
+    const live = remaining().filter(isLive);
+    for (const call of live) habits.set(call.tool, "asks");
+    if (isOneChat()) return live[0];
+    for (const call of live) call.missedQuestion = true;
+  }
+
+  async function put(question: Question, call: Call): Promise<ElicitResult> {
+    if (!calls.has(call) || !isLive(call)) return { action: "cancel" };
+    const answer = await call.ask(question);
+    if (answer === undefined) return { action: "decline" };
+    return { action: "accept", content: (answer ?? {}) as ElicitResult["content"] };
+  }
+
+  return {
+    hasRoomFor(tool, chatId) {
+      if (habits.get(tool) !== "asks") return true;
+      return present().every((call) => call.chatId === chatId || isOutOfTheWay(call));
+    },
+    enter(caller) {
+      const call: Call = { ...caller, questions: Promise.resolve(), missedQuestion: false };
+      calls.add(call);
+      return {
+        leave(how) {
+          if (how === "cancelled") {
+            // Its chat and its tool are all that is needed from here on; `ask` would keep the whole run in memory.
+            Object.assign(call, { cancelledAt: Date.now(), ask: async () => undefined });
+          } else calls.delete(call);
+          if (how === "answered" && !habits.has(call.tool)) habits.set(call.tool, "quiet");
+          for (const look of onLeave) look();
+          return call;
+        },
+      };
+    },
+    async answer(question) {
+      const call = await findAsker();
+      if (!call) return { action: "cancel" };
+      // A call has one hook at a time.
+      const answer = call.questions.then(() => put(question, call)).catch((): ElicitResult => ({ action: "cancel" }));
+      call.questions = answer;
+      return answer;
+    },
+  };
+}

@@ -1,0 +1,164 @@
+// One configured MCP server: when it starts, when it starts again, and which connection a call takes.
+import type { JSONObject } from "@ai-sdk/provider";
+import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/client";
+import { messageOf } from "../../protocol/errors.ts";
+import type { McpServerState } from "../../protocol/mcp.ts";
+import type { RunnableTool, ToolContext } from "../tool.ts";
+import { withDeadline } from "../waiting.ts";
+import type { ServerConfig } from "./config-entry.ts";
+import { type Connection, type ConnectOptions, connect } from "./connection.ts";
+import { SessionGone } from "./failures.ts";
+import { toTool } from "./mcp-tool.ts";
+import { type Habits, openQuestionDesk } from "./questions.ts";
+import { withoutSecrets } from "./secrets.ts";
+import { beginStartUp, type StartUp, type Timing } from "./start-up.ts";
+
+export type McpServer = {
+  config: ServerConfig;
+  /** They stay on offer while the server is dead, because a call starts it again. */
+  tools(): RunnableTool[];
+  /** Starts it if its tools are unknown, and returns the start-up if runs should wait for it. */
+  prepare(): StartUp<unknown> | undefined;
+  status(): Pick<McpServerState, "state" | "tools" | "lastError">;
+  close(): Promise<void>;
+};
+
+export type ServerEvents = { onTools(): void; onFault(message: string): void };
+
+const MOST_RETRY_DOUBLINGS = 5;
+
+export function openServer(config: ServerConfig, timing: Timing, events: ServerEvents): McpServer {
+  const lifetime = new AbortController();
+  const habits: Habits = new Map();
+  const connections = new Set<Connection>();
+  /** Start-ups and closings, which `close` has to see out. */
+  const unfinished = new Set<Promise<unknown>>();
+  let shared: Connection | undefined;
+  let startUp: StartUp<Connection> | undefined;
+  let discovered: McpTool[] | undefined;
+  let tools: RunnableTool[] = [];
+  let lastError: string | undefined;
+  let failures = 0;
+  let retryAt = 0;
+
+  function track(work: Promise<unknown>): void {
+    const forget = (): boolean => unfinished.delete(work);
+    unfinished.add(work);
+    work.then(forget, forget);
+  }
+
+  function noteFault(message: string): void {
+    lastError = withoutSecrets(message, config);
+    events.onFault(lastError);
+  }
+
+  function offer(found: McpTool[]): void {
+    if (JSON.stringify(found) === JSON.stringify(discovered)) return;
+    discovered = found;
+    tools = found.map((tool) => toTool(tool, config, call));
+    events.onTools();
+  }
+
+  async function open(options: Pick<ConnectOptions, "signal" | "onLaunch" | "onTools">): Promise<Connection> {
+    let connection: Connection | undefined;
+    connection = await connect(config, {
+      ...options,
+      desk: openQuestionDesk(habits, timing.questionMs),
+      onClose(gone, fault) {
+        track(gone);
+        if (connection) connections.delete(connection);
+        if (fault && connection && connection === shared) noteFault(fault);
+      },
+    });
+    connections.add(connection);
+    if (lifetime.signal.aborted) void connection.close();
+    return connection;
+  }
+
+  function start(): StartUp<Connection> {
+    if (startUp && !startUp.isAbandoned()) return startUp;
+    const attempt = beginStartUp(timing, async (signal, onLaunch) => {
+      try {
+        shared = await open({ signal, onLaunch, onTools: offer });
+        offer(shared.tools);
+        lastError = undefined;
+        failures = 0;
+        return shared;
+      } catch (error) {
+        if (!attempt.isAbandoned()) {
+          noteFault(messageOf(error));
+          retryAt = Date.now() + timing.retryMs * 2 ** Math.min(failures++, MOST_RETRY_DOUBLINGS);
+        }
+        throw new Error(`The MCP server could not be started, so the call was not made. ${messageOf(error)}`);
+      } finally {
+        if (startUp === attempt) startUp = undefined;
+      }
+    });
+    track(attempt.result);
+    startUp = attempt;
+    return attempt;
+  }
+
+  /** For a tool that asks questions, while other chats use the shared connection. */
+  async function callApart(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+    const deadline = { ms: timing.deadlineMs, message: "A second connection to the MCP server did not start in time." };
+    const opening = withDeadline(context.signal, deadline, (signal) => open({ signal }));
+    track(opening);
+    const connection = await opening;
+    return connection.call(tool, input, context).finally(() => void connection.close());
+  }
+
+  async function callOnce(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+    context.signal.throwIfAborted();
+    lifetime.signal.throwIfAborted();
+    const connection = shared?.isOpen() ? shared : await start().join(context.signal);
+    if (connection.desk.hasRoomFor(tool, context.chatId)) return connection.call(tool, input, context);
+    return callApart(tool, input, context);
+  }
+
+  async function call(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+    try {
+      return await callOnce(tool, input, context).catch((error) => {
+        if (error instanceof SessionGone) return callOnce(tool, input, context);
+        throw error;
+      });
+    } catch (error) {
+      context.signal.throwIfAborted();
+      throw new Error(withoutSecrets(messageOf(error), config));
+    }
+  }
+
+  function state(): McpServerState["state"] {
+    if (shared?.isOpen()) return "ready";
+    if (startUp && !startUp.isAbandoned()) return "starting";
+    return lastError ? "failed" : "idle";
+  }
+
+  return {
+    config,
+    tools: () => tools,
+    prepare() {
+      if (discovered || lifetime.signal.aborted || Date.now() < retryAt) return;
+      const attempt = start();
+      // It has had its chance to hold up a run.
+      if (failures > 0) attempt.moveToBackground();
+      return attempt.isInBackground() ? undefined : attempt;
+    },
+    status: () => ({
+      state: state(),
+      tools: (discovered ?? []).map(({ name, description = "" }) => ({
+        name,
+        description,
+        autoApproved: config.autoApprove.includes(name),
+      })),
+      lastError:
+        lastError ?? (startUp?.isInBackground() ? "It has not answered yet. Chats go on without it." : undefined),
+    }),
+    async close() {
+      lifetime.abort(new Error("The MCP server was switched off or changed, so the call was not made."));
+      startUp?.abandon();
+      for (const connection of connections) void connection.close();
+      while (unfinished.size > 0) await Promise.allSettled(unfinished);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+
+/** What every provider accepts. */
+export const isValidName = (name: string): boolean => /^[A-Za-z][\w-]{0,63}$/.test(name);
+
+function simplified(text: string, length: number): string {
+  const letters = text.normalize("NFKD").replace(/\p{M}/gu, "");
+  return (letters.match(/[A-Za-z0-9-]+/g) ?? []).join("_").slice(0, length);
+}
+
+/**
+ * The name under which the model is offered an MCP tool. It depends on these two names alone, because histories and
+ * "always allow" remember it: another server's coming or going must never move it to a different tool.
+ */
+export function mcpToolName(server: string, tool: string): string {
+  const plain = `${server}__${tool}`;
+  const splitsOneWay = plain.indexOf("__") === server.length;
+  if (splitsOneWay && isValidName(plain)) return plain;
+  const hash = createHash("sha256").update(JSON.stringify([server, tool]));
+  const prefix = simplified(server, 16).replace(/^[^A-Za-z]+/, "") || "mcp";
+  return `${prefix}__${simplified(tool, 37) || "tool"}_${hash.digest("hex").slice(0, 8)}`;
+}

@@ -1,0 +1,41 @@
+import type { McpControl } from "../protocol/mcp.ts";
+import type { Settings } from "../settings/settings.ts";
+import { askUser } from "./built-in/ask-user.ts";
+import { demoTools } from "./built-in/demo.ts";
+import { fileTools } from "./built-in/files.ts";
+import { shell } from "./built-in/shell.ts";
+import { type McpOptions, openMcp } from "./mcp/open-mcp.ts";
+import type { Tool, ToolRequest, ToolSource } from "./tool.ts";
+
+export type ToolboxOptions = McpOptions & {
+  settings: Pick<Settings, "shell" | "fetchAllowedHosts">;
+  /** A program's own tools. One that has a built-in tool's name replaces it. */
+  tools?: Tool[];
+};
+
+export type Toolbox = ToolSource & { mcp: McpControl; close(): Promise<void> };
+
+export function openToolbox(options: ToolboxOptions): Toolbox {
+  const { settings, tools: ownTools = [] } = options;
+  const mcp = openMcp(options);
+  const forEveryone = [askUser, ...fileTools];
+  const offers = new WeakMap<Tool[], Map<string, Tool[]>>();
+
+  function assemble(mcpTools: Tool[], { admin, demo }: ToolRequest): Tool[] {
+    const builtIn = [...forEveryone, ...(admin && settings.shell ? [shell] : []), ...(demo ? demoTools : [])];
+    return [...new Map([...builtIn, ...mcpTools, ...ownTools].map((tool) => [tool.name, tool])).values()];
+  }
+
+  return {
+    async list(request) {
+      const mcpTools = await mcp.tools(request);
+      const byAudience = offers.get(mcpTools) ?? new Map<string, Tool[]>();
+      const audience = `${request.admin} ${request.demo}`;
+      const offer = byAudience.get(audience) ?? assemble(mcpTools, request);
+      offers.set(mcpTools, byAudience.set(audience, offer));
+      return offer;
+    },
+    mcp: mcp.control,
+    close: mcp.close,
+  };
+}

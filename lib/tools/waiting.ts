@@ -1,0 +1,42 @@
+/** Settles as `work` does, but rejects as soon as `signal` is aborted, and never resolves after that. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    else signal.addEventListener("abort", onAbort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
+  });
+}
+
+/** Waits until `work` has settled, either way, but no longer than `ms`. */
+export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    work.then(done, done);
+  });
+}
+
+/** On Node 20 the garbage collector can take a signal made by `AbortSignal.any`, so this keeps its own timer. */
+export async function withDeadline<T>(
+  signal: AbortSignal,
+  deadline: { ms: number; message: string },
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  const controller = new AbortController();
+  const forward = (): void => controller.abort(signal.reason);
+  const timer = setTimeout(() => controller.abort(new Error(deadline.message)), deadline.ms);
+  signal.addEventListener("abort", forward);
+  try {
+    return await work(controller.signal);
+  } catch (error) {
+    throw controller.signal.aborted ? controller.signal.reason : error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", forward);
+  }
+}

@@ -1,0 +1,108 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { openToolbox } from "../../lib/tools/open-toolbox.ts";
+import { eventually, openMcpLab } from "../support/mcp-lab.ts";
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "saywhen-tools-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function newLab(options = {}) {
+  const lab = openMcpLab(options);
+  onTestFinished(lab.close);
+  return lab;
+}
+
+export function memoryDocuments() {
+  const rows = new Map();
+  return {
+    rows,
+    get: async (key) => (rows.has(key) ? JSON.parse(rows.get(key)) : undefined),
+    set: async (key, value) => void rows.set(key, JSON.stringify(value)),
+  };
+}
+
+export function memoryFiles() {
+  const stored = new Map();
+  return {
+    stored,
+    list: async () => [...stored.values()].map(({ ref }) => ref),
+    read: async (name) => stored.get(name)?.content,
+    async write(name, data) {
+      const [kind, mediaType] = typeof data === "string" ? ["text", "text/plain"] : ["image", "image/png"];
+      const ref = { id: crypto.randomUUID(), name, mediaType, size: Buffer.byteLength(data), kind };
+      stored.set(name, { ref, content: kind === "text" ? { kind, text: data } : { kind, data, mediaType } });
+      return ref;
+    },
+  };
+}
+
+/** Starts a call as the loop would, and keeps all that the tool does with its context. */
+export function begin(tool, input = {}, overrides = {}) {
+  const controller = new AbortController();
+  const call = { printed: "", progress: [], questions: [], stop: () => controller.abort(new Error("Stopped")) };
+  const context = {
+    signal: controller.signal,
+    callId: crypto.randomUUID(),
+    chatId: "chat",
+    files: memoryFiles(),
+    print(text) {
+      call.printed += text;
+    },
+    progress: (progress) => call.progress.push(progress),
+    ask: (question) =>
+      new Promise((answer, reject) => {
+        call.questions.push({ ...question, answer });
+        controller.signal.addEventListener("abort", () => reject(controller.signal.reason));
+      }),
+    ...overrides,
+  };
+  expect(tool.check(input)).toBeUndefined();
+  const result = tool.execute(input, context);
+  result.catch(() => {});
+  const question = () => eventually("a question was asked", () => call.questions.at(-1));
+  return Object.assign(call, { result, question, files: context.files });
+}
+
+export const outputOf = async (...call) => (await begin(...call).result).output;
+
+export function newToolbox(mcpServers = {}, { settings = {}, timing = {}, ...options } = {}) {
+  const file = join(temporaryFolder(), "mcp.json");
+  writeFileSync(file, JSON.stringify({ mcpServers }));
+  const toolbox = openToolbox({
+    settings: { mcpConfigFile: file, env: {}, shell: false, fetchAllowedHosts: [], ...settings },
+    documents: memoryDocuments(),
+    seal: (text) => Buffer.from(text).toString("hex"),
+    unseal: (sealed) => Buffer.from(sealed, "hex").toString(),
+    // No test depends on how fast a process starts.
+    timing: { waitMs: 60_000, ...timing },
+    ...options,
+  });
+  onTestFinished(toolbox.close);
+  const list = (request = {}) =>
+    toolbox.list({ signal: new AbortController().signal, admin: true, demo: false, ...request });
+  return {
+    ...toolbox,
+    file,
+    list,
+    names: async (request) => (await list(request)).map(({ name }) => name),
+    tool: async (name, request) => (await list(request)).find((tool) => tool.name === name),
+    state: async (name) => (await toolbox.mcp.overview()).servers.find((server) => server.name === name),
+  };
+}
+
+export function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    // In a container, nobody may ever collect an orphan that has ended.
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+export const ended = (pid) => eventually(`process ${pid} ended`, () => !isAlive(pid));
