@@ -1,6 +1,8 @@
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
+import type { APIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import { credentials, sessions, users, verifications } from "../db/schema/accounts.ts";
+import { Refusal } from "../protocol/errors.ts";
 import type { User } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
 
@@ -69,7 +71,11 @@ export function openBetterAuth({ database, secret }: Context): BetterAuth {
       return withFittingCookies(response, isHttps(headers));
     },
     async userOf(cookie) {
-      const found = await auth.api.getSession({ headers: new Headers({ cookie }) });
+      const found = await auth.api.getSession({ headers: new Headers({ cookie }) }).catch((error: APIError) => {
+        // The session was deleted while it was being extended.
+        if (error.statusCode === 401) return null;
+        throw new Refusal("unavailable", "The database is out of reach. Try again in a moment.", { cause: error });
+      });
       return found ? { id: found.user.id, name: found.user.name, admin: found.user.admin } : undefined;
     },
   };

@@ -10,7 +10,7 @@ import { catalogOf, type ModelLister } from "./catalog.ts";
 import type { Context } from "./context.ts";
 import { type People, peopleIn } from "./people.ts";
 import { readPreferences, setPreferences } from "./preferences.ts";
-import { type Providers, providersIn } from "./providers.ts";
+import { type Providers, providersIn, resealKeys } from "./providers.ts";
 import { openSecret, type Secret } from "./secret.ts";
 import type { SignIn } from "./sign-in.ts";
 
@@ -40,6 +40,7 @@ export async function openAccounts({
   const secret = await openSecret(settings.auth.secret, documentsIn(database));
   const cache = openCache(database);
   const context: Context = { settings, database, cache, secret };
+  if (settings.auth.secret) await resealKeys(context);
   const providers = providersIn(context);
   const people = peopleIn(context);
 

@@ -66,6 +66,14 @@ function viewOf({ apiKey, problem, ...provider }: ConnectedProvider): ProviderVi
   };
 }
 
+/** The generated secret lies in the database, so keys move under `AUTH_SECRET` as soon as there is one. */
+export async function resealKeys({ database: { orm }, secret }: Context): Promise<void> {
+  for (const { sealedKey } of await orm.select().from(providers)) {
+    const resealed = sealedKey && secret.reseal(sealedKey);
+    if (resealed) await orm.update(providers).set({ sealedKey: resealed }).where(eq(providers.sealedKey, sealedKey));
+  }
+}
+
 export function providersIn({ settings, database, cache, secret }: Context): Providers {
   function unsealed({ id, name, baseUrl, sealedKey, api, defaultModel }: Row): ConnectedProvider {
     const provider = { id, name, baseUrl, api: api ?? undefined, defaultModel: defaultModel ?? undefined };

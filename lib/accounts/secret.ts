@@ -8,6 +8,8 @@ export type Secret = {
   seal(text: string): string;
   /** Throws a `Refusal` if the text was sealed under another secret, or altered. */
   unseal(sealed: string): string;
+  /** The same text under the given secret, if it is still under the generated one. */
+  reseal(sealed: string): string | undefined;
 };
 
 const DOCUMENT = "secret";
@@ -39,13 +41,19 @@ export async function openSecret(given: string | undefined, documents: Documents
   const earlier = given === undefined ? undefined : await documents.get<{ value: string }>(DOCUMENT);
   const earlierKey = earlier && derive(earlier.value, "sealing");
 
+  function seal(text: string): string {
+    const nonce = randomBytes(12);
+    const cipher = createCipheriv(CIPHER, key, nonce, TAG);
+    const data = Buffer.concat([cipher.update(text), cipher.final()]);
+    return [FORMAT, ...[nonce, data, cipher.getAuthTag()].map((part) => part.toString("base64url"))].join(".");
+  }
+
   return {
     cookieKey: derive(secret, "cookies").toString("base64url"),
-    seal(text) {
-      const nonce = randomBytes(12);
-      const cipher = createCipheriv(CIPHER, key, nonce, TAG);
-      const data = Buffer.concat([cipher.update(text), cipher.final()]);
-      return [FORMAT, ...[nonce, data, cipher.getAuthTag()].map((part) => part.toString("base64url"))].join(".");
+    seal,
+    reseal(sealed) {
+      const text = earlierKey && decrypt(earlierKey, sealed);
+      return text === undefined ? undefined : seal(text);
     },
     unseal(sealed) {
       const text = decrypt(key, sealed) ?? (earlierKey && decrypt(earlierKey, sealed));

@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
+import type { Accounts } from "../accounts/open-accounts.ts";
 import type { Agent } from "../agent/commands.ts";
 import type { Database } from "../db/database.ts";
 import type { Models } from "../models/model.ts";
 import type { McpControl } from "../protocol/mcp.ts";
-import type { User } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 
 /** What the server opens once, and every route and page shares. */
@@ -14,7 +14,7 @@ export type Services = {
   models: Models;
   mcp: McpControl;
   chats: object;
-  accounts: { identify(headers: Headers): Promise<User | undefined> };
+  accounts: Accounts;
   log: Logger;
   /** Counts one request of this user, and throws a `Refusal` if it is one too many. */
   countRequest(userId: string): Promise<void>;

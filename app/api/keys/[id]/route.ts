@@ -1,0 +1,10 @@
+import { IdParams } from "@/lib/protocol/accounts.ts";
+import { route } from "@/lib/server/route.ts";
+
+export const DELETE = route(
+  { summary: "Revoke an API key", params: IdParams, replies: { 204: { description: "Revoked." } } },
+  async ({ services, user, params }) => {
+    await services.accounts.keys.revoke(user.id, params.id);
+    return new Response(null, { status: 204 });
+  },
+);

@@ -1,0 +1,182 @@
+import { randomUUID } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { apiKeys, sessions, signInAttempts } from "../../lib/db/schema/accounts.ts";
+import { chats, runs } from "../../lib/db/schema/chats.ts";
+import { files } from "../../lib/db/schema/files.ts";
+import { CLIENT_ADDRESS_HEADER } from "../../lib/protocol/headers.ts";
+import { LOCAL_USER } from "../../lib/protocol/providers.ts";
+import { DATABASES } from "../support/database.ts";
+import { ON, PASSWORD, personNamed, post, signUp, whoHas, withDatabase } from "./setup.ts";
+
+const OPEN = { ...ON, SAYWHEN_SIGNUP: "open" };
+const bearer = (key: string) => new Headers({ authorization: `Bearer ${key}` });
+const from = (address: string) => ({ [CLIENT_ADDRESS_HEADER]: address });
+
+describe.each(DATABASES)("accounts, on the %s database", (kind) => {
+  const { open, database } = withDatabase(kind);
+
+  test("while they are off, everyone is the local administrator, and nobody can sign up", async () => {
+    const accounts = await open();
+    expect(await accounts.identify(bearer("saywhen_any"))).toMatchObject({ id: LOCAL_USER, admin: true });
+    await expect(signUp(accounts, "ada")).rejects.toThrow("SAYWHEN_AUTH=on");
+    await expect(accounts.people.add(personNamed("ada"))).rejects.toThrow("SAYWHEN_AUTH=on");
+    await expect(accounts.keys.create(LOCAL_USER, "script")).rejects.toThrow("need no key");
+  });
+
+  test("the first account is the administrator, owns what was there, and closes sign-up", async () => {
+    await (await open()).setPreferences(LOCAL_USER, { instructions: "Be brief." });
+    const accounts = await open(ON);
+    expect(await accounts.identify(new Headers())).toBeUndefined();
+    const ada = (await whoHas(accounts, await signUp(accounts, "ada")))!;
+    expect(ada).toEqual({ id: LOCAL_USER, name: "ada", admin: true });
+    expect((await accounts.me(ada)).preferences.instructions).toBe("Be brief.");
+    expect(await signUp(accounts, "bob")).toMatchObject({ status: 403, json: { error: { code: "forbidden" } } });
+    expect(await accounts.people.list()).toHaveLength(1);
+  });
+
+  test.each([
+    ["closed", ON, [200, 403, 403]],
+    ["open", OPEN, [200, 200, 200]],
+  ])("of three who sign up at once, one is the administrator, with sign-up %s", async (_, env, statuses) => {
+    const replies = await Promise.all(["ada", "bob", "cy"].map(async (name) => signUp(await open(env), name)));
+    expect(replies.map(({ status }) => status).sort()).toEqual(statuses);
+    expect((await (await open(env)).people.list()).filter(({ admin }) => admin)).toHaveLength(1);
+  });
+
+  test("sign-up refuses what is wrong by name, and grants no role", async () => {
+    const accounts = await open(OPEN);
+    await signUp(accounts, "ada");
+    const attempt = (change: object) => post(accounts, "sign-up/email", { ...personNamed("bob"), ...change });
+    expect((await attempt({ password: "short" })).json.error.message).toBe("password: expected at least 8 characters");
+    expect((await attempt({ email: "bob\0@example.test" })).status).toBe(400);
+    expect((await attempt({ email: " ADA@example.test" })).status).toBe(409);
+    const bob = await attempt({ name: " Bob\0 ", admin: true, id: LOCAL_USER });
+    expect(await whoHas(accounts, bob)).toMatchObject({ name: "Bob", admin: false });
+    expect((await post(accounts, "update-user", { admin: true }, { cookie: bob.cookie })).status).toBe(404);
+  });
+
+  test("the cookie is Secure only over HTTPS, and holds until sign-out", async () => {
+    const accounts = await open(ON);
+    const plain = await post(accounts, "sign-up/email", personNamed("ada"), { origin: "http://nas.test:3000" });
+    expect(plain.setCookie[0]).toMatch(/Max-Age=34560000.*HttpOnly; SameSite=Lax$/);
+    const secure = await post(accounts, "sign-in/email", personNamed("ada"), { "x-forwarded-proto": "https" });
+    expect(secure.setCookie[0]).toMatch(/; Secure$/);
+    expect(await whoHas(await open(ON), plain), "on another replica").toBeDefined();
+    expect(await whoHas(accounts, { cookie: plain.cookie.replace(/=./, "=~") })).toBeUndefined();
+
+    expect(await whoHas(accounts, plain)).toBeDefined();
+    await post(accounts, "sign-out", {}, { cookie: plain.cookie });
+    expect(await whoHas(accounts, plain)).toBeUndefined();
+    expect(await whoHas(accounts, secure)).toBeDefined();
+  });
+
+  test("use extends a session, and one that has lapsed is refused", async () => {
+    const ada = await signUp(await open(ON), "ada");
+    const { orm } = database();
+    await orm.update(sessions).set({ expiresAt: new Date(Date.now() + 3_600_000) });
+    expect(await whoHas(await open(ON), ada)).toBeDefined();
+    expect((await orm.select().from(sessions))[0]!.expiresAt.getTime()).toBeGreaterThan(Date.now() + 29 * 86_400_000);
+    await orm.update(sessions).set({ expiresAt: new Date(Date.now() - 1000) });
+    expect(await whoHas(await open(ON), ada)).toBeUndefined();
+  });
+
+  test("changing a password needs the old one, and signs other devices out", async () => {
+    const accounts = await open(ON);
+    const here = await signUp(accounts, "ada");
+    const there = await post(accounts, "sign-in/email", personNamed("ada"));
+    await whoHas(accounts, there);
+    const change = (currentPassword: string) =>
+      post(
+        accounts,
+        "change-password",
+        { currentPassword, newPassword: "a new one", revokeOtherSessions: true },
+        { cookie: here.cookie },
+      );
+    expect(await change("wrong")).toMatchObject({ status: 400, json: { message: "The current password is wrong." } });
+    expect(await whoHas(accounts, await change(PASSWORD))).toBeDefined();
+    expect(await whoHas(accounts, there)).toBeUndefined();
+    expect((await post(accounts, "sign-in/email", personNamed("ada"))).status).toBe(401);
+  });
+
+  test("a locked-out administrator gets a new password, which ends the old sessions", async () => {
+    const accounts = await open(ON);
+    await expect(accounts.people.recover()).rejects.toThrow("Nobody has an account");
+    const before = await signUp(accounts, "ada");
+    await whoHas(accounts, before);
+    const recovered = await accounts.people.recover();
+    expect(await whoHas(accounts, before)).toBeUndefined();
+    expect(await whoHas(accounts, await post(accounts, "sign-in/email", recovered))).toMatchObject({ admin: true });
+  });
+
+  test("a role holds at once, and the first account keeps its own", async () => {
+    const accounts = await open(ON);
+    await signUp(accounts, "ada");
+    const { id } = await accounts.people.add(personNamed("bob"));
+    expect((await accounts.profile(id)).admin).toBe(false);
+    await accounts.people.change(id, { admin: true });
+    expect((await accounts.profile(id)).admin).toBe(true);
+    await expect(accounts.people.change(LOCAL_USER, { admin: false })).rejects.toMatchObject({ code: "conflict" });
+    await expect(accounts.people.remove(LOCAL_USER, async () => {})).rejects.toMatchObject({ code: "conflict" });
+  });
+
+  test("removing a person shuts them out, stops their runs, and then deletes only what is theirs", async () => {
+    const accounts = await open(OPEN);
+    const { orm } = database();
+    await signUp(accounts, "ada");
+    const bob = await signUp(accounts, "bob");
+    const { id } = (await whoHas(accounts, bob))!;
+    const { key } = await accounts.keys.create(id, "script");
+    for (const userId of [LOCAL_USER, id]) {
+      await orm.insert(chats).values({ id: userId, userId, title: "" });
+      await orm.insert(runs).values({ key: randomUUID(), chatId: userId, id: "r", status: "running", length: 0 });
+      const upload = { name: "a.txt", mediaType: "text/plain", size: 1, data: Buffer.from("a") };
+      await orm.insert(files).values({ ...upload, kind: "text", id: userId, userId });
+    }
+    const stopped: unknown[] = [];
+    await accounts.people.remove(id, async (chatId) => {
+      stopped.push([chatId, await whoHas(accounts, bob), await accounts.identify(bearer(key))]);
+    });
+    expect(stopped).toEqual([[id, undefined, undefined]]);
+    expect(await orm.select({ id: chats.id }).from(chats)).toEqual([{ id: LOCAL_USER }]);
+    expect(await orm.select({ id: files.id }).from(files)).toEqual([{ id: LOCAL_USER }]);
+    expect(await accounts.people.list()).toHaveLength(1);
+  });
+
+  test("an API key is shown once, stored as a hash, and only its owner can revoke it", async () => {
+    const accounts = await open(ON);
+    await signUp(accounts, "ada");
+    const bob = await accounts.people.add(personNamed("bob"));
+    const { id, key } = await accounts.keys.create(bob.id, "script");
+    expect(await accounts.identify(bearer(key))).toEqual({ id: bob.id, name: "bob", admin: false });
+    expect(await accounts.identify(bearer(`${key}0`))).toBeUndefined();
+    expect(await accounts.keys.list(bob.id)).toMatchObject([{ name: "script", usedAt: expect.any(String) }]);
+    expect(JSON.stringify(await database().orm.select().from(apiKeys))).not.toContain(key.slice(-16));
+
+    expect(await accounts.keys.list(LOCAL_USER)).toEqual([]);
+    await expect(accounts.keys.revoke(LOCAL_USER, id)).rejects.toMatchObject({ code: "not-found" });
+    await accounts.keys.revoke(bob.id, id);
+    expect(await accounts.identify(bearer(key))).toBeUndefined();
+  });
+
+  test("wrong passwords are limited by address, across replicas, and right ones are free", async () => {
+    const env = { ...ON, SAYWHEN_MAX_SIGN_INS_PER_MINUTE: "2" };
+    const [one, two] = [await open(env), await open(env)];
+    await signUp(one, "ada");
+    const ada = personNamed("ada");
+    const guess = { ...ada, password: "a wrong guess" };
+    const burst = [one, two, one, two].map((replica, n) =>
+      post(replica, "sign-in/email", guess, from(`2001:db8::${n}`)),
+    );
+    expect((await Promise.all(burst)).map(({ status }) => status).sort()).toEqual([401, 401, 429, 429]);
+
+    const refused = await post(two, "sign-in/email", ada, from("2001:db8::ff"));
+    expect(refused).toMatchObject({ status: 429, cookie: "", json: { error: { code: "rate-limited" } } });
+    expect(Number(refused.headers.get("retry-after"))).toBeGreaterThan(0);
+    for (let n = 0; n < 3; n++) expect((await post(one, "sign-in/email", ada, from("192.0.2.7"))).status).toBe(200);
+
+    await database()
+      .orm.update(signInAttempts)
+      .set({ until: new Date(0) });
+    expect((await post(two, "sign-in/email", ada, from("2001:db8::ff"))).status).toBe(200);
+  });
+});
