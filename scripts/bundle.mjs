@@ -1,10 +1,11 @@
-import { readdirSync } from "node:fs";
+// Node 20 runs no TypeScript, so the server, the terminal, the library and the workers are bundled into dist/.
+import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
-import { root } from "./project.mjs";
+import { build, context } from "esbuild";
+import { root, runTool } from "./project.mjs";
 
 /** @type {import("esbuild").BuildOptions} */
-const forNode = {
+const FOR_NODE = {
   absWorkingDir: root,
   bundle: true,
   platform: "node",
@@ -14,10 +15,40 @@ const forNode = {
   logLevel: "warning",
 };
 
+/** Splitting keeps what `await import` loads out of memory until then. */
+const PROGRAMS = {
+  ...FOR_NODE,
+  entryPoints: { cli: "lib/cli/main.ts", index: "lib/library/index.ts" },
+  outdir: "dist",
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+};
+
 /** Each `lib/…/<name>.worker.ts` becomes `dist/workers/<name>.worker.js`, where `workerFile` looks for it. */
-export async function bundleWorkers() {
+function workers() {
   const entryPoints = readdirSync(join(root, "lib"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".worker.ts"))
     .map((file) => ({ in: join("lib", file), out: basename(file, ".ts") }));
-  if (entryPoints.length > 0) await build({ ...forNode, entryPoints, outdir: "dist/workers" });
+  return { ...FOR_NODE, entryPoints, outdir: "dist/workers" };
+}
+
+export async function bundleWorkers() {
+  await build(workers());
+}
+
+const emptyDist = () => rmSync(join(root, "dist"), { recursive: true, force: true });
+
+export async function buildDist() {
+  emptyDist();
+  const declarations = runTool("typescript", ["tsc", "--project", "lib/library/tsconfig.types.json"]);
+  await Promise.all([build(PROGRAMS), bundleWorkers(), declarations]);
+}
+
+/** @param {() => Promise<void>} onBuilt */
+export async function watchDist(onBuilt) {
+  emptyDist();
+  await (await context(workers())).watch();
+  /** @type {import("esbuild").Plugin} */
+  const notify = { name: "notify", setup: (it) => it.onEnd(({ errors }) => (errors.length ? undefined : onBuilt())) };
+  await (await context({ ...PROGRAMS, plugins: [notify] })).watch();
 }

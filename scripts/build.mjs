@@ -1,0 +1,3 @@
+import { bringUpToDate } from "./up-to-date.mjs";
+
+await bringUpToDate();

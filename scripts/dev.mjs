@@ -1,0 +1,24 @@
+// Next.js reloads pages and routes in place. A change to the rest of the server starts it again.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { install } from "./install.mjs";
+import { exclusively } from "./lock.mjs";
+import { root } from "./project.mjs";
+
+await exclusively(install);
+const { watchDist } = await import("./bundle.mjs");
+
+/** @type {import("node:child_process").ChildProcess | undefined} */
+let server;
+
+async function stop() {
+  if (server?.kill()) await once(server, "exit");
+}
+
+async function restart() {
+  await stop();
+  server = spawn(process.execPath, ["bin/saywhen.mjs", "serve", "--dev"], { cwd: root, stdio: "inherit" });
+}
+
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop().then(() => process.exit()));
+await watchDist(restart);
