@@ -149,6 +149,8 @@ export async function startModelServer(options: { models?: object[]; key?: strin
     if (incoming.url === "/v1/models") return request.json(200, { object: "list", data: models });
     if (incoming.url !== "/v1/chat/completions") return refuse(404, `Nothing is at ${incoming.url}`)(request);
 
+    if (!request.body.messages) return refuse(400, "There are no messages")(request);
+
     const script = scripts.get(/tag[0-9a-f]{10}/.exec(raw)?.[0] ?? "") ?? untagged;
     const fault = historyFault(request.body);
     if (!fault) return (request.body.model === TASK_MODEL ? script.task : script).answer(request);

@@ -1,0 +1,122 @@
+// Reads the chunks of a Chat Completions stream. Text goes straight out; the rest is tidied and kept for the end.
+import type { JSONObject } from "@ai-sdk/provider";
+import { FINISH_REASONS } from "../dialects.ts";
+import { Failure, isJson, type Json, reported } from "../failure.ts";
+import type { Kind, Output } from "../output.ts";
+import { validName } from "../read-parts.ts";
+import { CallDeltas } from "./call-deltas.ts";
+import { ReasoningTags } from "./reasoning-tags.ts";
+
+/** Where a server put its reasoning, which is where it gets it back. */
+export type Spelling = "reasoning_content" | "reasoning" | "tags";
+
+const listOf = (value: unknown): Json[] => [value].flat().filter(isJson);
+const countIn = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
+
+export class Chunks {
+  /** OpenRouter's signed or encrypted reasoning. */
+  readonly reasoningDetails: JSONObject[] = [];
+  readonly #output: Output;
+  readonly #calls: CallDeltas;
+  readonly #tags = new ReasoningTags((kind, text) => this.#write(kind, text, "tags"));
+  #openReasoning: Spelling | undefined;
+  #finishReason = "";
+  #usage: Json | undefined;
+
+  constructor(output: Output, offered: readonly string[]) {
+    this.#output = output;
+    this.#calls = new CallDeltas(offered, (name) => {
+      this.flush();
+      output.callStart(validName(name));
+    });
+  }
+
+  /** Returns whether a finish reason has come. */
+  push(chunk: Json): boolean {
+    const choice: unknown = Array.isArray(chunk.choices) ? chunk.choices[0] : undefined;
+    if (isJson(chunk.usage)) this.#usage = chunk.usage;
+    else if (isJson(chunk.x_groq) && isJson(chunk.x_groq.usage)) this.#usage = chunk.x_groq.usage;
+    if (!isJson(choice)) return false;
+
+    if (isJson(choice.usage)) this.#usage = choice.usage;
+    if (isJson(choice.delta)) this.#take(choice.delta);
+    else if (isJson(choice.message) && !this.#output.begun) {
+      // A server that does not stream sends the whole message.
+      this.#take(choice.message);
+      this.#finishReason = "stop";
+    }
+    if (choice.error) throw reported(choice.error);
+    const reason = choice.finish_reason;
+    if (typeof reason === "string" && reason !== "" && reason !== "null") this.#finishReason = reason.toLowerCase();
+    return this.#finishReason !== "";
+  }
+
+  /** Writes out what was held back. */
+  flush(): void {
+    this.#tags.flush();
+    this.#endReasoning();
+  }
+
+  /** The calls, the finish reason and the usage, as one chunk in OpenAI's own dialect. */
+  last(): Json {
+    const finish_reason = FINISH_REASONS[this.#finishReason] ?? "stop";
+    if (finish_reason === "error") throw new Failure("broke-off", `its finish reason is "${this.#finishReason}"`);
+    const tool_calls = this.#calls.all().map(({ name, args, extraContent }, index) => ({
+      index,
+      id: `call_${index}`,
+      function: { name: validName(name), arguments: args },
+      extra_content: extraContent,
+    }));
+    const { prompt_tokens, completion_tokens } = this.#usage ?? {};
+    return {
+      choices: [{ delta: { tool_calls }, finish_reason }],
+      usage: { prompt_tokens: countIn(prompt_tokens), completion_tokens: countIn(completion_tokens) },
+    };
+  }
+
+  #take(delta: Json): void {
+    const { reasoning_content, reasoning, reasoning_details, content, refusal, tool_calls, function_call } = delta;
+    // Some servers send the same reasoning in both fields.
+    if (reasoning_content) this.#write("reasoning", reasoning_content, "reasoning_content");
+    else if (reasoning) this.#write("reasoning", reasoning, "reasoning");
+    if (reasoning_details) for (const detail of listOf(reasoning_details)) this.#keep(detail as JSONObject);
+
+    if (typeof content === "string") this.#tags.push(content);
+    else if (content) for (const part of listOf(content)) this.#takePart(part);
+    if (refusal) this.#write("text", refusal, "tags");
+    if (tool_calls || function_call) {
+      for (const call of [...listOf(tool_calls), ...listOf(function_call)]) this.#calls.push(call);
+    }
+  }
+
+  /** Mistral's reasoning models send a list of parts. */
+  #takePart({ type, text, thinking }: Json): void {
+    if (type !== "thinking" && typeof text === "string") this.#tags.push(text);
+    for (const piece of [thinking].flat()) this.#write("reasoning", isJson(piece) ? piece.text : piece, "tags");
+  }
+
+  /** A detail's text comes in pieces and its signature last, but it is valid only whole. */
+  #keep(detail: JSONObject): void {
+    const last = this.reasoningDetails.at(-1);
+    const field = detail.type === "reasoning.text" ? "text" : detail.type === "reasoning.summary" ? "summary" : "";
+    if (!field || !last || last.type !== detail.type || last.index !== detail.index || last.signature) {
+      this.reasoningDetails.push(detail);
+      return;
+    }
+    const text = `${last[field] ?? ""}${detail[field] ?? ""}`;
+    Object.assign(last, Object.fromEntries(Object.entries(detail).filter(([, value]) => value)), { [field]: text });
+  }
+
+  #write(kind: Kind, text: unknown, spelling: Spelling): void {
+    if (typeof text !== "string") return;
+    if (kind === "reasoning") this.#openReasoning = spelling;
+    else if (this.#openReasoning) this.#endReasoning();
+    this.#output.delta(kind, text);
+  }
+
+  #endReasoning(): void {
+    const spelling = this.#openReasoning;
+    this.#openReasoning = undefined;
+    if (spelling && spelling !== "reasoning_content") this.#output.partEnd("reasoning", { chat: { spelling } });
+  }
+}

@@ -1,0 +1,60 @@
+// What refusals have taught about each model, kept in memory and in a document for each address.
+import type { Documents } from "../protocol/providers.ts";
+import type { Endpoint } from "./address.ts";
+import { Recent } from "./recent.ts";
+
+/** Servers get upgraded. Asking again costs one refused request. */
+const REMEMBER_MS = 7 * 24 * 60 * 60 * 1000;
+
+type Lesson = { model: string; dialects: string[]; at: number };
+type Stored = { lessons: Lesson[] };
+
+export type Lessons = ReturnType<typeof lessonsIn>;
+
+/** A lesson that cannot be read or stored is learned again, so the database's faults fail no step here. */
+export function lessonsIn(documents: Documents) {
+  const addresses = new Recent<Stored & { loaded: Promise<void> }>(256);
+  const keyOf = (endpoint: Endpoint) => `dialects/${endpoint.fingerprint}`;
+  const isFresh = (lesson: Lesson) => Date.now() - lesson.at < REMEMBER_MS;
+  let writes: Promise<unknown> = Promise.resolve();
+
+  function at(endpoint: Endpoint) {
+    return addresses.ensure(keyOf(endpoint), () => {
+      const lessons: Lesson[] = [];
+      const loading = documents.get<Stored>(keyOf(endpoint));
+      const loaded = loading.then((stored) => void lessons.push(...(stored?.lessons ?? []))).catch(() => {});
+      return { lessons, loaded };
+    });
+  }
+
+  function store(endpoint: Endpoint, change: (lessons: Lesson[]) => Lesson[]): void {
+    writes = writes
+      .then(async () => {
+        const { lessons = [] } = (await documents.get<Stored>(keyOf(endpoint))) ?? {};
+        const changed = change(lessons.filter(isFresh));
+        if (lessons.length + changed.length > 0) await documents.set(keyOf(endpoint), { lessons: changed });
+      })
+      .catch(() => {});
+  }
+
+  return {
+    load: (endpoint: Endpoint): Promise<void> => at(endpoint).loaded,
+    of(endpoint: Endpoint, model: string): string[] {
+      return at(endpoint).lessons.find((lesson) => lesson.model === model && isFresh(lesson))?.dialects ?? [];
+    },
+    learn(endpoint: Endpoint, model: string, dialects: string[]): void {
+      const withIt = (lessons: Lesson[]) => [
+        { model, dialects, at: Date.now() },
+        ...lessons.filter((lesson) => lesson.model !== model),
+      ];
+      at(endpoint).lessons = withIt(at(endpoint).lessons);
+      store(endpoint, withIt);
+    },
+    forget(endpoint: Endpoint): void {
+      addresses.set(keyOf(endpoint), { lessons: [], loaded: Promise.resolve() });
+      store(endpoint, () => []);
+    },
+    /** Resolves when all that was learned is stored. */
+    stored: (): Promise<unknown> => writes,
+  };
+}
