@@ -1,32 +1,74 @@
 import type { Database } from "../db/database.ts";
+import { driverError, isOutage } from "../db/errors.ts";
+import type { ChatChanges } from "../protocol/chat-requests.ts";
+import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileRef, FileStore } from "../protocol/files.ts";
+import { changeChat, deleteChat, refuseOthersChat } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
+import type { ExportFormat } from "./export/export-chats.ts";
 import { fileStore, sweepUploads, upload } from "./files/file-store.ts";
 import { serveFile } from "./files/serve-file.ts";
+import { listChats } from "./list-chats.ts";
+import { catchUp, indexSome } from "./search/index-runs.ts";
+import { search } from "./search/search.ts";
 
 /** What is done to chats outside a run. Whatever is someone else's is `not-found`. */
 export interface Chats {
   files: FileStore;
   upload(userId: string, name: string | undefined, bytes: Uint8Array): Promise<FileRef>;
   serveFile(userId: string, id: string, download: boolean): Promise<Response>;
+  listFiles(userId: string, chatId: string): Promise<FileRef[]>;
+  list(userId: string, cursor?: string): Promise<ChatPage>;
+  change(userId: string, id: string, changes: ChatChanges): Promise<void>;
+  /** `stop` is called while the chat has an active run. */
+  delete(userId: string, id: string, stop: () => Promise<unknown>): Promise<void>;
+  search(userId: string, query: string, cursor?: string): Promise<SearchResults>;
+  exportChat(userId: string, id: string, format: ExportFormat): Promise<Response>;
+  exportAll(userId: string): Promise<Response>;
+  /** The reply has an `ImportUpdate` on each line. `signal` ends the import after the chat in hand. */
+  import(userId: string, upload: ReadableStream<Uint8Array>, signal: AbortSignal): Promise<Response>;
   close(): Promise<void>;
 }
 
 type Needs = { database: Database; onTrouble(doing: string, error: unknown): void };
 
+const INDEX_PAUSE_MS = 10_000;
 const SWEEP_PAUSE_MS = 10 * 60_000;
+
+const loadExport = () => import("./export/export-chats.ts");
 
 export function openChats({ database, onTrouble }: Needs): Chats {
   const { orm } = database;
-  const sweeper = startChore(
-    SWEEP_PAUSE_MS,
-    () => sweepUploads(orm),
-    (error) => onTrouble("removing uploads that were never sent", error),
-  );
+  const files = fileStore(database);
+  const troubleWith = (doing: string) => (error: unknown) => {
+    if (!isOutage(error)) onTrouble(doing, driverError(error));
+  };
+  const chores = [
+    startChore(INDEX_PAUSE_MS, () => indexSome(database), troubleWith("indexing chats for search")),
+    startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), troubleWith("removing uploads that were never sent")),
+  ];
+
   return {
-    files: fileStore(database),
+    files,
     upload: (userId, name, bytes) => upload(orm, userId, name, bytes),
     serveFile: (userId, id, download) => serveFile(orm, userId, id, download),
-    close: () => sweeper.stop(),
+    async listFiles(userId, chatId) {
+      await refuseOthersChat(orm, userId, chatId);
+      return files.ofChat(chatId, userId).list();
+    },
+    list: (userId, cursor) => listChats(orm, userId, cursor),
+    change: (userId, id, changes) => changeChat(database, userId, id, changes),
+    delete: (userId, id, stop) => deleteChat(database, userId, id, stop),
+    async search(userId, query, cursor) {
+      const catchingUp = !cursor && !(await catchUp(database, userId));
+      return { ...(await search(orm, userId, query, cursor)), catchingUp };
+    },
+    exportChat: async (userId, id, format) => (await loadExport()).exportChat(database, userId, id, format),
+    exportAll: async (userId) => (await loadExport()).exportAll(database, userId),
+    async import(userId, body, signal) {
+      const { importChats, importResponse } = await import("./import/import-chats.ts");
+      return importResponse(importChats({ database, userId, onTrouble: troubleWith("importing chats") }, body), signal);
+    },
+    close: async () => void (await Promise.all(chores.map((chore) => chore.stop()))),
   };
 }

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Accounts } from "../accounts/open-accounts.ts";
 import type { Agent } from "../agent/commands.ts";
+import type { Chats } from "../chats/open-chats.ts";
 import type { Database } from "../db/database.ts";
 import type { Models } from "../models/model.ts";
 import type { McpControl } from "../protocol/mcp.ts";
@@ -13,7 +14,7 @@ export type Services = {
   agent: Agent;
   models: Models;
   mcp: McpControl;
-  chats: object;
+  chats: Chats;
   accounts: Accounts;
   log: Logger;
   /** Counts one request of this user, and throws a `Refusal` if it is one too many. */

@@ -1,0 +1,7 @@
+import { ListQuery } from "@/lib/protocol/chat-requests.ts";
+import { route } from "@/lib/server/route.ts";
+
+export const GET = route(
+  { summary: "List chats: the pinned ones, then the most recent, 50 to a page", query: ListQuery },
+  async ({ services, user, query }) => Response.json(await services.chats.list(user.id, query.cursor)),
+);

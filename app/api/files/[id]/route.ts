@@ -1,0 +1,12 @@
+import { DownloadQuery, IdParams } from "@/lib/protocol/chat-requests.ts";
+import { route } from "@/lib/server/route.ts";
+
+export const GET = route(
+  {
+    summary: "Open or download a file",
+    params: IdParams,
+    query: DownloadQuery,
+    replies: { 200: { description: "The file. Unless it is downloaded, text is sent as UTF-8.", mediaType: "*/*" } },
+  },
+  ({ services, user, params, query }) => services.chats.serveFile(user.id, params.id, query.download),
+);

@@ -1,0 +1,7 @@
+import { SearchQuery } from "@/lib/protocol/chat-requests.ts";
+import { route } from "@/lib/server/route.ts";
+
+export const GET = route(
+  { summary: "Search titles, and the messages of all branches", query: SearchQuery },
+  async ({ services, user, query }) => Response.json(await services.chats.search(user.id, query.q, query.cursor)),
+);

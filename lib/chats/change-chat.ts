@@ -1,0 +1,87 @@
+import { and, eq, notExists, sql } from "drizzle-orm";
+import type { Database, Orm } from "../db/database.ts";
+import { chats, runs } from "../db/schema/chats.ts";
+import type { ChatChanges } from "../protocol/chat-requests.ts";
+import { LONGEST_TITLE } from "../protocol/chats.ts";
+import { isRefusal, Refusal } from "../protocol/errors.ts";
+import { cleanText } from "../protocol/text.ts";
+import { indexTitles } from "./search/index-titles.ts";
+
+export type ChatRow = typeof chats.$inferSelect;
+
+const MOST_STOPS = 5;
+
+const noSuchChat = (): Refusal => new Refusal("not-found", "There is no such chat.");
+
+export const cleanTitle = (title: string): string =>
+  cleanText(title.replace(/[\s\p{Cc}]+/gu, " ").slice(0, LONGEST_TITLE)).trim();
+
+export async function findChat(orm: Orm, id: string): Promise<ChatRow | undefined> {
+  return (await orm.select().from(chats).where(eq(chats.id, id)))[0];
+}
+
+export async function ownChat(orm: Orm, userId: string, id: string): Promise<ChatRow> {
+  const chat = await findChat(orm, id);
+  if (chat?.userId !== userId) throw noSuchChat();
+  return chat;
+}
+
+/** An unknown id is a new chat, which has nothing in it yet. */
+export async function refuseOthersChat(orm: Orm, userId: string, id: string): Promise<void> {
+  const chat = await findChat(orm, id);
+  if (chat && chat.userId !== userId) throw noSuchChat();
+}
+
+/** An unknown id makes the chat, so that its options can be set before its first message. */
+export async function changeChat(database: Database, userId: string, id: string, changes: ChatChanges): Promise<void> {
+  const { title, model, instructions, allowedTools, ...plain } = changes;
+  const set = {
+    ...plain,
+    ...(title !== undefined && { title: cleanTitle(title), titled: true }),
+    ...(allowedTools !== undefined && { allowedTools: [...new Set(allowedTools?.map(cleanText))] }),
+    model: model && cleanText(model),
+    instructions: instructions === "" ? null : instructions && cleanText(instructions),
+    userId,
+  };
+  if (set.title === "") throw new Refusal("malformed", "title: expected some text");
+  const changed = await database.orm
+    .insert(chats)
+    .values({ id, title: "", ...set })
+    .onConflictDoUpdate({ target: chats.id, set, setWhere: eq(chats.userId, userId) })
+    .returning({ id: chats.id });
+  if (changed.length === 0) throw noSuchChat();
+  if (title !== undefined) await indexTitles(database, [id]);
+}
+
+/** `stop` is the chat's Stop. A chat is never deleted under a run, which would go on with nobody able to stop it. */
+export async function deleteChat(
+  database: Database,
+  userId: string,
+  id: string,
+  stop: () => Promise<unknown>,
+): Promise<void> {
+  for (let stops = 0; stops < MOST_STOPS; stops++) {
+    const deleted = await database.transaction(async (tx) => {
+      const mine = and(eq(chats.id, id), eq(chats.userId, userId));
+      // A run begins by writing this row, so once it is locked the next statement sees every run.
+      if ((await tx.select({ id: chats.id }).from(chats).where(mine).for("update")).length === 0) throw noSuchChat();
+      const active = tx
+        .select()
+        .from(runs)
+        .where(and(eq(runs.chatId, id), sql`status in ('running', 'blocked')`));
+      return (
+        (
+          await tx
+            .delete(chats)
+            .where(and(mine, notExists(active)))
+            .returning({ id: chats.id })
+        ).length > 0
+      );
+    });
+    if (deleted) return;
+    await stop().catch((error: unknown) => {
+      if (!isRefusal(error, "conflict") && !isRefusal(error, "not-found")) throw error;
+    });
+  }
+  throw new Refusal("conflict", "New runs keep starting in this chat. Close it in other tabs, and try again.");
+}

@@ -1,0 +1,81 @@
+import { and, eq, isNotNull } from "drizzle-orm";
+import type { Database, Orm } from "../../db/database.ts";
+import { loadChatRuns } from "../../db/read-runs.ts";
+import { chats, runs } from "../../db/schema/chats.ts";
+import { files } from "../../db/schema/files.ts";
+import { imports } from "../../db/schema/imports.ts";
+import { type ChatRow, findChat } from "../change-chat.ts";
+import { nativeOrigin } from "../chat-origin.ts";
+import { endedEvents } from "../ended-events.ts";
+import { findFile } from "../files/file-store.ts";
+import { EXPORT_VERSION, type ExportedChat } from "./export-format.ts";
+
+/** Taken at the start, so that a chat which moves up the list meanwhile is neither missed nor written twice. */
+export async function chatIdsOf(orm: Orm, userId: string): Promise<string[]> {
+  const mine = and(eq(chats.userId, userId), isNotNull(chats.headKey));
+  const rows = await orm.select({ id: chats.id }).from(chats).where(mine).orderBy(chats.createdAt, chats.id);
+  return rows.map(({ id }) => id);
+}
+
+async function withoutFiles(database: Database, chat: ChatRow): Promise<Omit<ExportedChat, "files">> {
+  const { orm } = database;
+  const stored = await loadChatRuns(database, chat.id);
+  const rows = await orm
+    .select({ key: runs.key, id: runs.id, at: runs.createdAt })
+    .from(runs)
+    .where(eq(runs.chatId, chat.id));
+  const byKey = new Map(rows.map((row) => [row.key, row]));
+  const [imported] = await orm.select().from(imports).where(eq(imports.chatId, chat.id));
+  return {
+    id: chat.id,
+    origin: imported?.origin ?? nativeOrigin(chat),
+    title: chat.title,
+    titled: chat.titled,
+    pinned: chat.pinned,
+    options: {
+      provider: chat.provider ?? undefined,
+      model: chat.model ?? undefined,
+      instructions: chat.instructions ?? undefined,
+      onDisconnect: chat.onDisconnect ?? undefined,
+      allowedTools: chat.allowedTools,
+    },
+    createdAt: chat.createdAt.getTime(),
+    updatedAt: chat.updatedAt.getTime(),
+    head: byKey.get(chat.headKey ?? "")?.id,
+    runs: stored.map(({ key, parentKey, run }) => ({
+      id: run.id,
+      parent: byKey.get(parentKey ?? "")?.id,
+      at: byKey.get(key)?.at.getTime() ?? run.startedAt,
+      events: endedEvents(run),
+    })),
+  };
+}
+
+async function* filesOf(orm: Orm, chat: ChatRow): AsyncGenerator<string> {
+  const listed = await orm.select({ id: files.id }).from(files).where(eq(files.chatId, chat.id)).orderBy(files.version);
+  let separator = "";
+  for (const { id } of listed) {
+    const file = await findFile(orm, chat.userId, id);
+    if (!file) continue;
+    const { name, kind, mediaType, encoding, extracted, data } = file;
+    const reading = { encoding: encoding ?? undefined, extracted: extracted ?? undefined };
+    yield separator +
+      JSON.stringify({ id, name, kind, mediaType, ...reading, base64: Buffer.from(data).toString("base64") });
+    separator = ",";
+  }
+}
+
+/** A chat to a line. One chat's log, or one file, is in memory at a time. */
+export async function* exportJson(database: Database, chatIds: string[]): AsyncGenerator<string> {
+  yield `{"format":"saywhen","version":${EXPORT_VERSION},"chats":[`;
+  let separator = "\n";
+  for (const id of chatIds) {
+    const chat = await findChat(database.orm, id);
+    if (!chat) continue;
+    yield `${separator}${JSON.stringify(await withoutFiles(database, chat)).slice(0, -1)},"files":[`;
+    yield* filesOf(database.orm, chat);
+    yield "]}";
+    separator = ",\n";
+  }
+  yield "\n]}\n";
+}

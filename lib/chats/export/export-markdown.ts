@@ -1,0 +1,81 @@
+import { asText } from "../../log/call-result.ts";
+import type { Run } from "../../log/run.ts";
+import { toMessages } from "../../log/transcript.ts";
+import type { ChatMessage } from "../../protocol/messages.ts";
+import type { Receipt } from "../../protocol/receipt.ts";
+import { excerpt } from "../../protocol/text.ts";
+import { fenced } from "../fenced.ts";
+
+type Part = ChatMessage["parts"][number];
+
+const LONGEST_RESULT = 4000;
+
+const NOTES: Record<NonNullable<Receipt["reason"]> | "running" | "blocked", string> = {
+  running: "This answer was still being written.",
+  blocked: "This answer was waiting for you.",
+  length: "This answer reached the model's length limit.",
+  "step-limit": "This answer reached the step limit.",
+  user: "You stopped this answer.",
+  disconnected: "This answer stopped when its page was closed.",
+  timeout: "This answer ran out of time.",
+  aborted: "A program cancelled this answer.",
+  superseded: "A new message came while this answer was waiting.",
+  shutdown: "This answer stopped when the server did.",
+  provider: "This answer failed.",
+  lost: "This answer was cut off when the server was lost.",
+};
+
+/** One line that means itself, and is neither Markdown nor HTML. */
+const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#&|~$]/g, "\\$&");
+
+const quoted = (text: string): string => text.replace(/^/gm, "> ");
+
+/** An answer that was stopped inside a code block would otherwise take the rest of the chat into it. */
+function withFenceClosed(text: string): string {
+  let open: { indent: string; fence: string } | undefined;
+  for (const [, indent = "", fence = "", rest = ""] of text.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)$/gm)) {
+    if (!open && !rest.includes("`")) open = { indent, fence };
+    else if (open && fence.startsWith(open.fence) && !rest.trim()) open = undefined;
+  }
+  return open ? `${text}\n${open.indent}${open.fence}` : text;
+}
+
+function callBlocks(call: Extract<Part, { type: "dynamic-tool" }>): string[] {
+  const blocks = [`**Tool: ${literal(call.toolName)}**`, fenced(JSON.stringify(call.input, null, 2), "json")];
+  if (call.state === "output-available") return [...blocks, fenced(excerpt(asText(call.output), LONGEST_RESULT))];
+  if (call.state === "output-error") return [...blocks, fenced(excerpt(call.errorText, LONGEST_RESULT))];
+  return call.state === "output-denied" ? [...blocks, "*You denied this call.*"] : blocks;
+}
+
+function blocksOf(part: Part): string[] {
+  switch (part.type) {
+    case "text":
+      return [withFenceClosed(part.text.trimEnd())];
+    case "reasoning":
+      return [quoted(`**Reasoning**\n\n${part.text.trim()}`)];
+    case "file":
+      return [`*Attached: ${literal(part.filename ?? "a file")}*`];
+    case "steering-message":
+      return [quoted(["**You added**", ...part.parts.flatMap(blocksOf)].join("\n\n"))];
+    case "dynamic-tool":
+      return callBlocks(part);
+    default:
+      return [];
+  }
+}
+
+function noteOn({ status, reason, error }: Receipt): string[] {
+  const key = status === "running" || status === "blocked" ? status : reason;
+  return key ? [`*${literal(`${NOTES[key]} ${error ?? ""}`.trim())}*`] : [];
+}
+
+/** The selected branch, for people to read. */
+export function* exportMarkdown(title: string, branch: Run[]): Generator<string> {
+  yield `# ${literal(title || "Untitled chat")}\n`;
+  for (const run of branch) {
+    const [question, { parts, metadata }] = toMessages(run);
+    const heading = metadata?.model ? `## Assistant (${literal(metadata.model)})` : "## Assistant";
+    const answer = [heading, ...parts.flatMap(blocksOf), ...(metadata ? noteOn(metadata) : [])];
+    yield `\n${["## You", ...question.parts.flatMap(blocksOf), ...answer].join("\n\n")}\n`;
+  }
+}

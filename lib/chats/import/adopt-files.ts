@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { and, eq, inArray, isNull } from "drizzle-orm";
+import type { Orm } from "../../db/database.ts";
+import { files } from "../../db/schema/files.ts";
+import type { RunEvent, UserPart } from "../../log/events.ts";
+import { isRefusal } from "../../protocol/errors.ts";
+import type { FileRef } from "../../protocol/files.ts";
+import { REF_COLUMNS, refOf } from "../files/file-rows.ts";
+import { type ImportedFile, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
+
+/** By the export's ids. */
+export type Adopted = Map<string, FileRef>;
+
+/** The same each time, so that a later import finds the file, and never the id of anyone else's. */
+const idHere = (userId: string, chatId: string, exportedId: string): string =>
+  createHash("sha256")
+    .update(JSON.stringify([userId, chatId, exportedId]))
+    .digest("hex")
+    .slice(0, 32);
+
+/**
+ * Stores the files that the chat lacks, one at a time and as uploads: reading a PDF is too slow for a transaction.
+ * If the import gets no further, they are swept like any upload that was never sent.
+ */
+export async function adoptFiles(
+  orm: Orm,
+  { userId, chatId }: { userId: string; chatId: string },
+  wanted: ImportedFile[],
+  leaveOut: LeaveOut,
+): Promise<Adopted> {
+  const adopted: Adopted = new Map();
+  if (wanted.length === 0) return adopted;
+  const held = await orm
+    .select(REF_COLUMNS)
+    .from(files)
+    .where(and(eq(files.chatId, chatId), eq(files.userId, userId)));
+  for (const [exportedId, { load }] of new Map(wanted.map((file) => [file.id, file]))) {
+    const id = idHere(userId, chatId, exportedId);
+    const known = held.find((file) => file.id === id || file.id === exportedId);
+    if (known) {
+      adopted.set(exportedId, known);
+      continue;
+    }
+    const file = await load().catch((error: unknown) => {
+      if (isRefusal(error)) return "unusable" as const;
+      throw error;
+    });
+    if (typeof file !== "object") {
+      leaveOut(file ? LEFT_OUT.unusableFile : LEFT_OUT.missingFile);
+      continue;
+    }
+    await orm
+      .insert(files)
+      .values({ ...file, id, userId })
+      .onConflictDoNothing();
+    adopted.set(exportedId, refOf({ ...file, id }));
+  }
+  return adopted;
+}
+
+export async function attachAdopted(tx: Orm, chatId: string, adopted: Adopted): Promise<void> {
+  const ids = [...adopted.values()].map(({ id }) => id);
+  if (ids.length > 0)
+    await tx
+      .update(files)
+      .set({ chatId })
+      .where(and(inArray(files.id, ids), isNull(files.chatId)));
+}
+
+/** No id from an export stays in an event: it could name another user's file, which the model would then be given. */
+export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent {
+  if (event.type === "call.ended" && event.files) {
+    return { ...event, files: event.files.flatMap(({ id }) => adopted.get(id) ?? []) };
+  }
+  if (event.type !== "run.started") return event;
+  const parts = event.message.parts.map((part): UserPart => {
+    if (part.type === "text") return part;
+    const file = adopted.get(part.file.id);
+    return file
+      ? { type: "file", file }
+      : { type: "text", text: `[The attachment “${part.file.name}” was not imported.]\n` };
+  });
+  return { ...event, message: { ...event.message, parts } };
+}

@@ -1,0 +1,145 @@
+// Other apps keep a tree of messages. Saywhen keeps a tree of runs, each one question and one answer to it.
+import { createHash } from "node:crypto";
+import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
+import { Id } from "../../protocol/requests.ts";
+import { estimateTokens } from "../../protocol/text.ts";
+import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
+
+export type AnswerPart = { kind: PartKind; text: string };
+
+/** One with neither `asks` nor `answers` only holds the tree together. */
+export type ForeignMessage = {
+  id: string;
+  parent?: string;
+  at?: number;
+  model?: string;
+  asks?: UserPart[];
+  answers?: AnswerPart[];
+};
+
+export type ForeignChat = {
+  app: "chatgpt" | "claude";
+  id?: string;
+  title?: string;
+  pinned: boolean;
+  createdAt?: number;
+  updatedAt?: number;
+  /** The last message of the selected branch. */
+  current?: string;
+  messages: ForeignMessage[];
+  files: ImportedFile[];
+};
+
+/** `id` is that of its last message, which tells apart the answers to one question, also in a later export. */
+type Turn = { id: string; parent?: string; question: ForeignMessage; answer: ForeignMessage[]; at: number };
+
+const NO_QUESTION: UserPart[] = [{ type: "text", text: "(The assistant spoke first.)" }];
+const NO_ANSWER = "The export holds no answer to this message.";
+
+const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+const safeId = (id: string): string => (Id.safeParse(id).success ? id : digest(id));
+
+/** Stands for a file until the import has read it. */
+export const filePart = (id: string, name: string): UserPart => ({
+  type: "file",
+  file: { id, name, kind: "text", mediaType: "text/plain", size: 0 },
+});
+
+export const textParts = (text: string): UserPart[] => (text.trim() ? [{ type: "text", text }] : []);
+
+function eventsOf(app: string, { question, answer }: Turn): EventBody[] {
+  const message = { id: safeId(question.id), parts: question.asks ?? NO_QUESTION };
+  const parts = answer.flatMap((said) => said.answers ?? []);
+  if (parts.length === 0) {
+    return [
+      { type: "run.started", message },
+      { type: "run.ended", ending: { status: "failed", reason: "provider", error: NO_ANSWER } },
+    ];
+  }
+  const outputTokens = estimateTokens(parts.reduce((length, part) => length + part.text.length, 0));
+  const model = answer.findLast((said) => said.model)?.model ?? app;
+  return [
+    { type: "run.started", message },
+    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: 0 },
+    ...joinNeighbours(parts).map((part, index): EventBody => ({ type: "part.written", id: `p${index}`, ...part })),
+    { type: "step.ended", finish: "stop", usage: { inputTokens: 0, outputTokens, estimated: true } },
+    { type: "run.ended", ending: { status: "completed" } },
+  ];
+}
+
+function joinNeighbours(parts: AnswerPart[]): AnswerPart[] {
+  const joined: AnswerPart[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (last?.kind === part.kind) last.text += `\n\n${part.text}`;
+    else joined.push({ ...part });
+  }
+  return joined;
+}
+
+/** Only `parent` is trusted: newer exports of ChatGPT leave out `children`. */
+function childrenOf(messages: Map<string, ForeignMessage>): Map<string | undefined, ForeignMessage[]> {
+  const children = new Map<string | undefined, ForeignMessage[]>();
+  for (const message of messages.values()) {
+    const parent = message.parent !== undefined && messages.has(message.parent) ? message.parent : undefined;
+    const siblings = children.get(parent) ?? [];
+    siblings.push(message);
+    children.set(parent, siblings);
+  }
+  return children;
+}
+
+function turnsOf(chat: ForeignChat, startedAt: number, leaveOut: LeaveOut): { turns: Turn[]; head?: string } {
+  const unseen = new Map(chat.messages.map((message) => [message.id, message]));
+  const children = childrenOf(unseen);
+  const turns = new Map<string, Turn>();
+  let head: string | undefined;
+
+  // A queue and not recursion: a long chat is thousands of messages deep.
+  const queue: { message: ForeignMessage; open?: Turn }[] = (children.get(undefined) ?? []).map((message) => ({
+    message,
+  }));
+  for (const { message, open } of queue) {
+    unseen.delete(message.id);
+    const at = Math.max(message.at ?? 0, open ? open.at + 1 : startedAt);
+    const id = safeId(message.id);
+    let turn = open;
+    if (message.asks?.length) {
+      if (open) turns.set(open.id, open);
+      turn = { id, parent: open?.id, question: message, answer: [], at };
+    } else if (message.answers?.length) {
+      const question = open?.question ?? { id: `before-${message.id}` };
+      turn = { id, parent: open?.parent, question, answer: [...(open?.answer ?? []), message], at };
+    }
+    if (message.id === chat.current) head = turn?.id;
+    const next = children.get(message.id) ?? [];
+    if (turn && next.length === 0) turns.set(turn.id, turn);
+    for (const child of next) queue.push({ message: child, open: turn });
+  }
+  for (const _ of unseen) leaveOut(LEFT_OUT.detached);
+  return { turns: [...turns.values()], head };
+}
+
+export function fromForeign(chat: ForeignChat, leaveOut: LeaveOut): ImportedChat {
+  const createdAt = chat.createdAt ?? chat.messages.find((message) => message.at)?.at ?? Date.now();
+  const { turns, head } = turnsOf(chat, createdAt, leaveOut);
+  const runs = turns.map((turn): ImportedRun => {
+    const asked = Math.min(turn.question.at ?? turn.at, turn.at);
+    const events = eventsOf(chat.app, turn).map((event, seq) => ({ ...event, at: seq < 2 ? asked : turn.at }));
+    return { id: turn.id, parent: turn.parent, at: turn.at, events };
+  });
+  const opening = turns[0]?.question.asks?.find((part) => part.type === "text")?.text.slice(0, 60);
+  return {
+    origin: `${chat.app}:${safeId(chat.id ?? JSON.stringify([chat.createdAt, chat.title, turns[0]?.question]))}`,
+    row: {
+      title: chat.title?.trim() || opening || "Imported chat",
+      titled: true,
+      pinned: chat.pinned,
+      createdAt: new Date(createdAt),
+      updatedAt: new Date(chat.updatedAt ?? turns.at(-1)?.at ?? createdAt),
+    },
+    head,
+    runs,
+    files: chat.files,
+  };
+}

@@ -1,0 +1,143 @@
+import { createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Database } from "../../db/database.ts";
+import { isOutage } from "../../db/errors.ts";
+import type { ImportReport, ImportUpdate } from "../../protocol/chats.ts";
+import { isRefusal, Refusal } from "../../protocol/errors.ts";
+import { cleanTitle } from "../change-chat.ts";
+import { textStream } from "../text-stream.ts";
+import { type Archive, openArchive } from "./archive.ts";
+import { readChatGpt } from "./chatgpt.ts";
+import { readClaude } from "./claude.ts";
+import { fromForeign } from "./foreign-chat.ts";
+import { type ImportedChat, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
+import { jsonItems, NOT_AN_EXPORT, WHAT_TO_CHOOSE } from "./json-items.ts";
+import { readSaywhen } from "./saywhen.ts";
+import { storeChat } from "./store-chat.ts";
+
+export type Importer = { database: Database; userId: string; onTrouble(error: unknown): void };
+
+const PROGRESS_EVERY_MS = 100;
+const MOST_EXAMPLES = 3;
+
+const has = <Key extends string>(item: unknown, key: Key): item is Record<Key, unknown> =>
+  typeof item === "object" && item !== null && key in item;
+
+/** Each app is known by the field that holds a chat's messages. */
+function readerFor(item: unknown, archive: Archive): ((leaveOut: LeaveOut) => ImportedChat) | undefined {
+  if (has(item, "runs")) return () => readSaywhen(item);
+  if (has(item, "mapping")) return (leaveOut) => fromForeign(readChatGpt(item, archive.findAsset, leaveOut), leaveOut);
+  if (has(item, "chat_messages")) return (leaveOut) => fromForeign(readClaude(item, leaveOut), leaveOut);
+  return undefined;
+}
+
+function note(report: ImportReport, what: string, item?: unknown): void {
+  let entry = report.leftOut.find((known) => known.what === what);
+  if (!entry) {
+    entry = { what, count: 0, examples: [] };
+    report.leftOut.push(entry);
+  }
+  entry.count++;
+  const name = has(item, "title") ? item.title : has(item, "name") && item.name;
+  const title = typeof name === "string" ? cleanTitle(name) : "";
+  if (title && entry.examples.length < MOST_EXAMPLES && !entry.examples.includes(title)) entry.examples.push(title);
+}
+
+/** Gives what it had to leave out. One chat that cannot be read costs no other. */
+async function importChat(
+  { database, userId }: Importer,
+  read: (leaveOut: LeaveOut) => ImportedChat,
+  report: ImportReport,
+): Promise<string[]> {
+  const leftOut: string[] = [];
+  const leaveOut: LeaveOut = (what) => void leftOut.push(what);
+  let chat: ImportedChat;
+  try {
+    chat = read(leaveOut);
+  } catch {
+    return [LEFT_OUT.unreadable];
+  }
+  if (chat.runs.length === 0) return [leftOut.includes(LEFT_OUT.detached) ? LEFT_OUT.unreadable : LEFT_OUT.empty];
+  const stored = await storeChat(database, userId, chat, leaveOut);
+  if (stored === "busy") return [LEFT_OUT.busy];
+  report[stored]++;
+  return stored === "unchanged" ? [] : leftOut;
+}
+
+function problemOf(error: unknown): string {
+  if (isRefusal(error)) return error.message;
+  const cause = isOutage(error) ? "The database is out of reach." : "Something went wrong; see the server's log.";
+  return `${cause} Import the file again to get the rest.`;
+}
+
+async function* importArchive(importer: Importer, archive: Archive): AsyncGenerator<ImportUpdate> {
+  const report: ImportReport = { added: 0, updated: 0, unchanged: 0, leftOut: [] };
+  const size = archive.documents.reduce((sum, document) => sum + document.size, 0);
+  let bytesRead = 0;
+  let chats = 0;
+  let lastProgress = 0;
+  try {
+    for (const document of archive.documents) {
+      for await (const item of jsonItems(document, (bytes) => (bytesRead += bytes))) {
+        const read = readerFor(item, archive);
+        for (const what of read ? await importChat(importer, read, report) : [LEFT_OUT.unreadable])
+          note(report, what, item);
+        if (read) chats++;
+        if (!read || Date.now() - lastProgress < PROGRESS_EVERY_MS) continue;
+        lastProgress = Date.now();
+        yield { type: "progress", fraction: bytesRead / size, chats };
+      }
+    }
+  } catch (error) {
+    if (chats === 0) throw error;
+    if (!isRefusal(error)) importer.onTrouble(error);
+    report.problem = problemOf(error);
+  }
+  if (chats === 0 && report.leftOut.length > 0) throw new Refusal("malformed", NOT_AN_EXPORT);
+  if (chats === 0) throw new Refusal("malformed", `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
+  for (const _ of archive.otherData) note(report, LEFT_OUT.projects);
+  yield { type: "report", report };
+}
+
+/**
+ * Until its first update it has changed nothing, and throws a `Refusal` for a file that is no export. Later faults
+ * end it with a report. A caller that stops reading stops the import, after a whole chat.
+ */
+export async function* importChats(
+  importer: Importer,
+  upload: AsyncIterable<Uint8Array>,
+): AsyncGenerator<ImportUpdate> {
+  const folder = await mkdtemp(join(tmpdir(), "saywhen-import-"));
+  let archive: Archive | undefined;
+  try {
+    const path = join(folder, "upload");
+    await pipeline(upload, createWriteStream(path));
+    archive = await openArchive(path);
+    yield* importArchive(importer, archive);
+  } finally {
+    archive?.close();
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** A line of JSON for each update. The first is awaited, so that a refusal still gets its status. */
+export async function importResponse(updates: AsyncGenerator<ImportUpdate>, signal: AbortSignal): Promise<Response> {
+  const first = await updates.next();
+  // A client that has left already never reads the reply, and so never cancels it.
+  const end = (): Promise<IteratorResult<ImportUpdate>> => updates.return(undefined);
+  if (signal.aborted) await end();
+  else signal.addEventListener("abort", end, { once: true });
+  async function* lines(): AsyncGenerator<string> {
+    if (!first.done) yield `${JSON.stringify(first.value)}\n`;
+    for await (const update of updates) yield `${JSON.stringify(update)}\n`;
+  }
+  const headers = {
+    "content-type": "application/x-ndjson",
+    "cache-control": "no-cache, no-transform",
+    "x-accel-buffering": "no",
+  };
+  return new Response(textStream(lines()), { headers });
+}

@@ -1,0 +1,67 @@
+import { JSONParser, TokenType } from "@streamparser/json";
+import iconv from "iconv-lite";
+import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
+import { EXPORT_VERSION } from "../export/export-format.ts";
+import { detectEncoding } from "../files/text-encoding.ts";
+import type { Document } from "./archive.ts";
+
+/** One chat is in memory at a time, with its files. */
+const LARGEST_CHAT = 512 * 2 ** 20;
+const DEEPEST = 500;
+
+export const WHAT_TO_CHOOSE = "Choose the zip or conversations.json from ChatGPT or Claude, or JSON from Saywhen.";
+export const NOT_AN_EXPORT = `This is not an export of chats. ${WHAT_TO_CHOOSE}`;
+
+/** Exports are UTF-8, until an editor or PowerShell saves them again. */
+async function decoderFor(start: Buffer): Promise<(bytes: Buffer) => Buffer | string> {
+  const wholeLetters = start.subarray(0, start.findLastIndex((byte) => byte < 0x80) + 1);
+  const found = await detectEncoding(wholeLetters);
+  if (typeof found === "string" || found.encoding === "utf-8") return (bytes) => bytes;
+  const decoder = iconv.getDecoder(found.encoding as iconv.Encoding);
+  return (bytes) => decoder.write(bytes);
+}
+
+function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
+  const root = start.trimStart()[0];
+  if (root !== "[" && root !== "{") throw new Refusal("malformed", NOT_AN_EXPORT);
+  const paths = root === "[" ? ["$.*"] : ["$.version", "$.chats.*", "$.conversations.*"];
+  const parser = new JSONParser({ paths, keepStack: false });
+  let depth = 0;
+  parser.onToken = ({ token }) => {
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
+    if (depth > DEEPEST) throw new Error(`it is nested more than ${DEEPEST} deep`);
+  };
+  parser.onValue = ({ key, value }) => {
+    if (key !== "version") return onItem(value);
+    if (typeof value !== "number" || value <= EXPORT_VERSION) return;
+    throw new Refusal("malformed", "This export is from a newer release of Saywhen. Update this one to import it.");
+  };
+  return parser;
+}
+
+/** The chats of a document, one at a time. Where it is damaged, those before that place come first. */
+export async function* jsonItems(document: Document, onRead: (bytes: number) => void): AsyncGenerator<unknown> {
+  const items: unknown[] = [];
+  let decode: Awaited<ReturnType<typeof decoderFor>> | undefined;
+  let parser: JSONParser | undefined;
+  let sinceItem = 0;
+  try {
+    for await (const bytes of (await document.open()) as AsyncIterable<Buffer>) {
+      decode ??= await decoderFor(bytes);
+      const piece = decode(bytes);
+      parser ??= parserFor(piece.toString(), (item) => items.push(item));
+      parser.write(piece);
+      onRead(bytes.length);
+      sinceItem = items.length > 0 ? 0 : sinceItem + bytes.length;
+      if (sinceItem > LARGEST_CHAT) throw new Refusal("too-large", "One chat in this export has more than 512 MB.");
+      yield* items.splice(0);
+    }
+  } catch (error) {
+    yield* items;
+    if (isRefusal(error)) throw error;
+    throw new Refusal("malformed", `${document.name} is damaged, or is not JSON in UTF-8: ${messageOf(error)}`);
+  }
+  if (!parser) throw new Refusal("malformed", `${document.name} is empty.`);
+  if (!parser.isEnded) throw new Refusal("malformed", `${document.name} is cut off. Download or copy it again.`);
+}

@@ -1,0 +1,54 @@
+import { foldRun } from "../../log/run.ts";
+import { openCalls } from "../../log/schedule.ts";
+import { isActive } from "../../protocol/receipt.ts";
+import { cleanText } from "../../protocol/text.ts";
+import { endedEvents } from "../ended-events.ts";
+import { ExportedChat } from "../export/export-format.ts";
+import { cleanName } from "../files/file-rows.ts";
+import type { ImportedChat, ImportedFile, ImportedRun } from "./imported-chat.ts";
+
+function checkedRun(run: ImportedRun): ImportedRun {
+  const events = endedEvents(foldRun(run.id, run.events));
+  const ended = foldRun(run.id, events);
+  const endings = events.filter((event) => event.type === "run.ended");
+  if (isActive(ended.status) || endings.length > 1 || openCalls(ended).length > 0) {
+    throw new Error(`run ${run.id} does not end properly`);
+  }
+  return { ...run, events };
+}
+
+/** Refuses a parent that is missing, and so a ring too. */
+function parentsFirst(runs: ImportedRun[]): ImportedRun[] {
+  const children = new Map<string | undefined, ImportedRun[]>();
+  for (const run of runs) children.set(run.parent, [...(children.get(run.parent) ?? []), run]);
+  const ordered = new Set(children.get(undefined));
+  for (const run of ordered) for (const child of children.get(run.id) ?? []) ordered.add(child);
+  if (new Set([...ordered].map((run) => run.id)).size !== runs.length) throw new Error("its runs do not form a tree");
+  return [...ordered];
+}
+
+function importedFile({ base64, ...file }: ExportedChat["files"][number]): ImportedFile {
+  const load: ImportedFile["load"] = async () => {
+    const data = Buffer.from(base64, "base64");
+    const extracted = file.kind === "pdf" ? cleanText(file.extracted) : undefined;
+    return { ...file, name: cleanName(file.name), size: data.length, data, extracted };
+  };
+  return { id: file.id, load };
+}
+
+export function readSaywhen(item: unknown): ImportedChat {
+  const { id, origin, title, titled, pinned, options, createdAt, updatedAt, head, runs, files } =
+    ExportedChat.parse(item);
+  const row: ImportedChat["row"] = {
+    ...options,
+    model: options.model && cleanText(options.model),
+    instructions: options.instructions && cleanText(options.instructions),
+    allowedTools: options.allowedTools.map(cleanText),
+    title,
+    titled,
+    pinned,
+    createdAt: new Date(createdAt),
+    updatedAt: new Date(updatedAt),
+  };
+  return { id, origin, row, head, runs: parentsFirst(runs).map(checkedRun), files: files.map(importedFile) };
+}

@@ -1,0 +1,98 @@
+import { eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { Orm } from "../../db/database.ts";
+import { chats, runs } from "../../db/schema/chats.ts";
+import { passages, titles } from "../../db/schema/search.ts";
+import type { MessageHit, SearchResults, TitleHit } from "../../protocol/chats.ts";
+import { findTerms, mark, snippetOf } from "./snippet.ts";
+import { type Term, termsOf, toQuery } from "./tokens.ts";
+
+const MESSAGES_PER_PAGE = 20;
+const MOST_TITLES = 6;
+
+/** How many of the newest rows are read one by one before the index is asked. */
+const RECENT_ROWS = 1000;
+
+type Scope = { table: typeof passages | typeof titles; mine: SQL; terms: Term[]; limit: number };
+
+/**
+ * The ids of the newest matches. The token index has no order and returns every match, which is quick for a rare word
+ * and slow for a common one. A common word fills the page from the newest rows alone, so those are tried first.
+ */
+async function newestMatches(orm: Orm, { table, mine, terms, limit }: Scope): Promise<string[]> {
+  const matches = sql`tokens @@ ${toQuery(terms)}::text::tsquery`;
+  const newest = sql`order by at desc, ${sql.identifier(table.id.name)} desc`;
+  const id = sql.identifier(table.id.name);
+  const idsOf = async (query: SQL): Promise<string[]> =>
+    (await orm.execute<{ found: string }>(query)).map((row) => row.found);
+
+  const recent = await idsOf(sql`
+    select ${id}::text as found
+    from (select ${id}, at, tokens from ${table} where ${mine} ${newest} limit ${RECENT_ROWS}) as recent
+    where ${matches} ${newest} limit ${limit}`);
+  if (recent.length === limit) return recent;
+  return idsOf(sql`
+    with matching as materialized (select ${id}, at, user_id from ${table} where ${matches})
+    select ${id}::text as found from matching where ${mine} ${newest} limit ${limit}`);
+}
+
+async function searchTitles(orm: Orm, userId: string, terms: Term[]): Promise<TitleHit[]> {
+  const ids = await newestMatches(orm, { table: titles, mine: sql`user_id = ${userId}`, terms, limit: MOST_TITLES });
+  if (ids.length === 0) return [];
+  const rows = await orm
+    .select({ chatId: titles.id, text: titles.text, at: titles.at })
+    .from(titles)
+    .where(inArray(titles.id, ids));
+  return rows
+    .sort((a, b) => b.at - a.at)
+    .flatMap(({ chatId, text, at }) => {
+      const spans = findTerms(text, terms);
+      return spans ? [{ chatId, title: mark(text, spans), at }] : [];
+    });
+}
+
+async function searchMessages(
+  orm: Orm,
+  userId: string,
+  terms: Term[],
+  cursor: string | undefined,
+): Promise<Pick<SearchResults, "messages" | "cursor">> {
+  const [beforeAt, beforeId] = cursor?.split("_") ?? [];
+  const mine = sql`user_id = ${userId}`;
+  if (cursor) mine.append(sql` and (at, id) < (${beforeAt}::bigint, ${beforeId}::bigint)`);
+  const ids = await newestMatches(orm, { table: passages, mine, terms, limit: MESSAGES_PER_PAGE + 1 });
+  if (ids.length === 0) return { messages: [] };
+
+  const { id, at, role, text } = passages;
+  const rows = await orm
+    .select({ id, at, role, text, runId: runs.id, chatId: chats.id, title: chats.title })
+    .from(passages)
+    .innerJoin(runs, eq(runs.key, passages.runKey))
+    .innerJoin(chats, eq(chats.id, runs.chatId))
+    .where(inArray(passages.id, ids.slice(0, MESSAGES_PER_PAGE).map(Number)));
+  rows.sort((a, b) => b.at - a.at || b.id - a.id);
+
+  // A long message has several passages, and each new answer to a question repeats the question.
+  const hits = new Map<string, MessageHit>();
+  for (const { id: _, text, ...hit } of rows) {
+    const same = `${hit.chatId} ${hit.role} ${hit.role === "user" ? text : hit.runId}`;
+    const spans = hits.has(same) ? undefined : findTerms(text, terms);
+    if (spans) hits.set(same, { ...hit, snippet: snippetOf(text, spans) });
+  }
+  const last = ids.length > MESSAGES_PER_PAGE ? rows.at(-1) : undefined;
+  return { messages: [...hits.values()], cursor: last && `${last.at}_${last.id}` };
+}
+
+export async function search(
+  orm: Orm,
+  userId: string,
+  query: string,
+  cursor?: string,
+): Promise<Omit<SearchResults, "catchingUp">> {
+  const terms = termsOf(query);
+  if (terms.length === 0) return { titles: [], messages: [] };
+  const [foundTitles, page] = await Promise.all([
+    cursor ? [] : searchTitles(orm, userId, terms),
+    searchMessages(orm, userId, terms, cursor),
+  ]);
+  return { titles: foundTitles, ...page };
+}

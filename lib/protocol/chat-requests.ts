@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { LONGEST_QUERY, LONGEST_TITLE } from "./chats.ts";
+import { Id } from "./requests.ts";
+
+export const IdParams = z.object({ id: Id });
+
+const NOT_A_CURSOR = "expected the `cursor` of the page before";
+
+export const ListQuery = z.object({
+  cursor: z
+    .string()
+    .regex(/^[01]_\d{1,14}_[\w.:@~-]{1,128}$/, NOT_A_CURSOR)
+    .optional(),
+});
+
+export const SearchQuery = z.object({
+  q: z.string().max(LONGEST_QUERY).describe("Words that a message must all hold. The last may be unfinished."),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}_\d{1,15}$/, NOT_A_CURSOR)
+    .optional(),
+});
+
+/** A field that is absent stays as it is, and `null` clears one. */
+export const ChatChanges = z.strictObject({
+  title: z.string().trim().min(1).max(LONGEST_TITLE).optional(),
+  pinned: z.boolean().optional(),
+  provider: Id.nullish(),
+  model: z.string().min(1).max(500).nullish(),
+  instructions: z.string().max(100_000).nullish(),
+  onDisconnect: z.enum(["stop", "continue"]).nullish(),
+  allowedTools: z.array(z.string().max(200)).max(1000).nullish(),
+});
+export type ChatChanges = z.infer<typeof ChatChanges>;
+
+export const ExportQuery = z.object({ format: z.enum(["markdown", "json"]).default("json") });
+export const UploadQuery = z.object({ name: z.string().optional() });
+export const DownloadQuery = z.object({ download: z.stringbool().default(false) });
