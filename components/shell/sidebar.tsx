@@ -1,5 +1,7 @@
 import { Settings2, SquarePen, X } from "lucide-react";
 import Link from "next/link";
+import { SearchButton } from "@/components/search/search-button.tsx";
+import { ChatList } from "@/components/sidebar/chat-list.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Wordmark } from "@/components/ui/marks.tsx";
@@ -25,9 +27,11 @@ export function Sidebar() {
           <SquarePen />
           New chat
         </ChatLink>
-        {/* Search goes here. */}
+        <SearchButton />
       </div>
-      <div className="relative min-h-0 grow overflow-y-auto px-2 pb-2">{/* The list of chats goes here. */}</div>
+      <div className="relative min-h-0 grow overflow-y-auto px-2 pb-2">
+        <ChatList />
+      </div>
       <div className="flex items-center gap-1 border-t p-2">
         <Link href="/settings" prefetch={false} onClick={close} className={SIDEBAR_ROW}>
           <Settings2 />

@@ -1,0 +1,85 @@
+"use client";
+import { useEffect, useRef, useState } from "react";
+import { Button } from "@/components/ui/button.tsx";
+import { EmptyState, Loading, Notice } from "@/components/ui/states.tsx";
+import { chatList, followChats, loadOlderChats, refreshChats } from "@/lib/client/chat-list.ts";
+import { groupChats } from "@/lib/client/date-groups.ts";
+import { useCurrentChatId } from "@/lib/client/navigation.ts";
+import { runningHere } from "@/lib/client/tab-chats.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import type { ChatSummary } from "@/lib/protocol/chats.ts";
+import { ChatRow } from "./chat-row.tsx";
+
+/** While streams hold all of the browser's connections no list can load, and yet each run needs its Stop. */
+function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSummary[] {
+  const unlisted = [...running].filter((id) => !chats.some((chat) => chat.id === id)).reverse();
+  return [
+    ...chats.filter((chat) => chat.pinned),
+    ...unlisted.map((id) => ({ id, title: "", pinned: false, updatedAt: Date.now() })),
+    ...chats.filter((chat) => !chat.pinned),
+  ];
+}
+
+export function ChatList() {
+  const { chats, cursor, loaded, error } = useStore(chatList);
+  const running = useStore(runningHere);
+  const currentId = useCurrentChatId();
+  useEffect(followChats, []);
+  const groups = groupChats(withRunning(chats, running), new Date());
+
+  return (
+    <>
+      {groups.map(([heading, group]) => (
+        <div key={heading} className="pb-3">
+          <h2 className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</h2>
+          <ul aria-label={heading} className="flex flex-col gap-px">
+            {group.map((chat) => (
+              <ChatRow key={chat.id} chat={chat} current={chat.id === currentId} runsHere={running.has(chat.id)} />
+            ))}
+          </ul>
+        </div>
+      ))}
+      {cursor && !error && <OlderChats key={cursor} />}
+      {groups.length === 0 && !error && !loaded && <Loading>Loading chats…</Loading>}
+      {groups.length === 0 && !error && loaded && (
+        <EmptyState title="No chats yet">Send a message to begin, or import your chats in Settings.</EmptyState>
+      )}
+      {error && (
+        <div className="sticky bottom-0 bg-panel pt-1">
+          <Notice
+            tone="warn"
+            action={
+              <Button size="sm" className="ml-6.5" onClick={() => refreshChats()}>
+                Refresh the list
+              </Button>
+            }
+          >
+            {error}
+          </Notice>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Loads the next page when it scrolls into view, or when it is pressed. */
+function OlderChats() {
+  const button = useRef<HTMLButtonElement>(null);
+  const [busy, setBusy] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && button.current?.click());
+    if (button.current) observer.observe(button.current);
+    return () => observer.disconnect();
+  }, []);
+
+  async function load() {
+    setBusy(true);
+    await loadOlderChats();
+    setBusy(false);
+  }
+  return (
+    <Button ref={button} variant="ghost" size="sm" busy={busy} className="w-full" onClick={load}>
+      Older chats
+    </Button>
+  );
+}
