@@ -8,6 +8,4 @@ await runTool("@biomejs/biome", ["biome", "check"]);
 await bringUpToDate();
 await runTool("typescript", ["tsc", "--noEmit"]);
 await runTool("vitest", ["vitest", "run"]);
-const { provideBrowser } = await import("./browser.mjs");
-await provideBrowser();
 await runTool("@playwright/test", ["playwright", "test"]);

@@ -1,22 +1,25 @@
 import type { Logger } from "pino";
-import { type ErrorBody, isRefusal, STATUS_OF_CODE } from "../protocol/errors.ts";
+import { isOutage } from "../db/errors.ts";
+import { type ErrorBody, isRefusal, Refusal, STATUS_OF_CODE } from "../protocol/errors.ts";
 
-export type Failure = { status: number; body: ErrorBody };
+export type Failure = { status: number; headers: Record<string, string>; body: ErrorBody };
 
 /** What nginx logs for a client that left before its reply. Nobody receives it. */
 export const CLIENT_LEFT = 499;
 
-/** What a client is told of an error. One that nobody foresaw is logged, and its words stay on the server. */
-export function failureOf(error: unknown, log: Logger): Failure {
-  if (isRefusal(error)) {
-    return { status: STATUS_OF_CODE[error.code], body: { error: { code: error.code, message: error.message } } };
-  }
-  log.error({ error }, "request failed");
-  return { status: 500, body: { error: { code: "internal", message: "Something went wrong. See the server's log." } } };
+function refused(refusal: Refusal & { retryAfterSeconds?: number }): Failure {
+  const { code, message, retryAfterSeconds = 5 } = refusal;
+  const headers: Failure["headers"] = { "content-type": "application/json" };
+  if (code === "signed-out") headers["www-authenticate"] = "Bearer";
+  if (code === "rate-limited" || code === "unavailable") headers["retry-after"] = String(retryAfterSeconds);
+  return { status: STATUS_OF_CODE[code], headers, body: { error: { code, message } } };
 }
 
-export function headersOf({ status }: Failure): Record<string, string> {
-  if (status === 401) return { "www-authenticate": "Bearer" };
-  if (status === 429 || status === 503) return { "retry-after": "5" };
-  return {};
+/** What a client is told of an error. One that nobody foresaw is logged, and its words stay on the server. */
+export function failureOf(error: unknown, log: Logger): Failure {
+  if (isRefusal(error)) return refused(error);
+  log.error({ error }, "request failed");
+  if (isOutage(error)) return refused(new Refusal("unavailable", "The database is out of reach. Try again shortly."));
+  const body = { error: { code: "internal", message: "Something went wrong. The server's log says what." } };
+  return { status: 500, headers: { "content-type": "application/json" }, body };
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { Refusal } from "../protocol/errors.ts";
 import type { User } from "../protocol/providers.ts";
-import { CLIENT_LEFT, failureOf, headersOf } from "./errors.ts";
+import { CLIENT_LEFT, failureOf } from "./errors.ts";
 import { check, limitedBody, parseJson, readText } from "./input.ts";
 import { currentServices, type Services } from "./services.ts";
 
@@ -71,11 +71,14 @@ export function route<const Spec extends RouteSpec>(
       const params = spec.params && check(spec.params, await context.params, "path");
       const query = spec.query && check(spec.query, Object.fromEntries(new URL(request.url).searchParams), "query");
       const body = await readBody(spec, request, services);
-      return await handle({ request, services, user, params, query, body } as RouteInput<Spec>);
+      const response = await handle({ request, services, user, params, query, body } as RouteInput<Spec>);
+      // Else the Back button shows a chat as it once was.
+      if (response.ok && !response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
+      return response;
     } catch (error) {
       if (request.signal.aborted) return new Response(null, { status: CLIENT_LEFT });
-      const failure = failureOf(error, services.log);
-      return Response.json(failure.body, { status: failure.status, headers: headersOf(failure) });
+      const { body, status, headers } = failureOf(error, services.log);
+      return Response.json(body, { status, headers });
     }
   }
   return Object.assign(handler, { spec });

@@ -22,3 +22,9 @@ export function hostsToAnswer(listeningOn: string, listed: string[]): string[] {
   const own = isLoopback(listeningOn) ? [] : machineNames();
   return [...new Set([...LOOPBACK_NAMES, listeningOn, ...own, ...listed].map(nameOf))];
 }
+
+/** Where someone on this machine reaches the server. */
+export function addressOf(listeningOn: string, port: number): string {
+  const everywhere = { "0.0.0.0": "127.0.0.1", "::": "localhost" }[listeningOn];
+  return `http://${everywhere ?? nameOf(listeningOn)}:${port}`;
+}

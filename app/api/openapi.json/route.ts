@@ -1,0 +1,9 @@
+import { describeRoutes, type RouteFiles } from "@/lib/server/openapi.ts";
+import { route } from "@/lib/server/route.ts";
+import { version } from "@/package.json";
+
+const files = import.meta.glob("/app/api/**/route.ts") as RouteFiles;
+
+export const GET = route({ summary: "This document", access: "public" }, async () =>
+  Response.json(await describeRoutes(files, version)),
+);

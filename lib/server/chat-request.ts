@@ -1,0 +1,41 @@
+// What `useChat` sends, over HTTP or a WebSocket, as a command to the agent.
+import type { z } from "zod";
+import type { Agent, AttemptOptions, RunStream } from "../agent/commands.ts";
+import type { Answer } from "../protocol/receipt.ts";
+import { type ChatBody, LastMessage } from "../protocol/requests.ts";
+import { check } from "./input.ts";
+
+type AssistantPart = Extract<z.infer<typeof LastMessage>, { role: "assistant" }>["parts"][number];
+
+function answerIn({ state, approval, output = null, errorText }: AssistantPart, always: boolean): Answer | undefined {
+  if (state === "output-available") return { output };
+  if (state === "output-error") return { declined: true, reason: errorText };
+  if (state !== "approval-responded" || approval?.approved === undefined) return undefined;
+  return { approved: approval.approved, reason: approval.reason, ...(always && approval.approved && { always }) };
+}
+
+/** Calls that ended long ago look the same as answers. The agent takes only those for which a hook is pending. */
+function answersIn(parts: AssistantPart[], alwaysAllow: string[] = []): Map<string, Answer> {
+  const always = new Set(alwaysAllow);
+  const answers = new Map<string, Answer>();
+  for (const part of parts) {
+    if (part.toolCallId === undefined) continue;
+    const answer = answerIn(part, always.has(part.toolCallId));
+    if (answer) answers.set(part.toolCallId, answer);
+  }
+  return answers;
+}
+
+/** Starts or continues a run. `left` is aborted when the client goes away. */
+export function submit(agent: Agent, userId: string, body: ChatBody, left: AbortSignal): Promise<RunStream> {
+  const { runId, provider, model, onDisconnect, timeoutMs } = body;
+  const chat = agent.chat(body.id, userId);
+  const attempt: AttemptOptions = { signal: left, abortMeans: "disconnected", onDisconnect, timeoutMs };
+  const message = check(LastMessage, body.messages.at(-1), "the last message");
+  if (message.role === "assistant") {
+    return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...attempt, runId: message.id });
+  }
+  const regenerate = body.trigger === "regenerate-message";
+  const replaces = body.messageId ?? (regenerate ? message.id : undefined);
+  return chat.prompt({ runId, provider, model, message, replaces, regenerate }, attempt);
+}
