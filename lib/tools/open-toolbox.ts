@@ -2,7 +2,9 @@ import type { McpControl } from "../protocol/mcp.ts";
 import type { Settings } from "../settings/settings.ts";
 import { askUser } from "./built-in/ask-user.ts";
 import { demoTools } from "./built-in/demo.ts";
+import { fetchUrl } from "./built-in/fetch-url.ts";
 import { fileTools } from "./built-in/files.ts";
+import { runJavascript } from "./built-in/run-javascript.ts";
 import { shell } from "./built-in/shell.ts";
 import { type McpOptions, openMcp } from "./mcp/open-mcp.ts";
 import type { Tool, ToolRequest, ToolSource } from "./tool.ts";
@@ -18,7 +20,7 @@ export type Toolbox = ToolSource & { mcp: McpControl; close(): Promise<void> };
 export function openToolbox(options: ToolboxOptions): Toolbox {
   const { settings, tools: ownTools = [] } = options;
   const mcp = openMcp(options);
-  const forEveryone = [askUser, ...fileTools];
+  const forEveryone = [askUser, runJavascript(), fetchUrl(settings.fetchAllowedHosts), ...fileTools];
   const offers = new WeakMap<Tool[], Map<string, Tool[]>>();
 
   function assemble(mcpTools: Tool[], { admin, demo }: ToolRequest): Tool[] {

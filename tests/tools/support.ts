@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -106,3 +108,12 @@ export function isAlive(pid) {
 }
 
 export const ended = (pid) => eventually(`process ${pid} ended`, () => !isAlive(pid));
+
+/** A loopback server for one test. */
+export async function serve(handle) {
+  const server = createServer(handle).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const { port } = server.address();
+  return { server, port, url: `http://127.0.0.1:${port}` };
+}

@@ -1,9 +1,7 @@
 import { z } from "zod";
 import type { ChatFiles, FileContent } from "../../protocol/files.ts";
 import { defineTool } from "../define-tool.ts";
-
-/** Under the size from which a result reaches the model as an excerpt. */
-const PAGE_CHARACTERS = 40_000;
+import { offset, partOf } from "./parts.ts";
 
 const name = z.string().min(1).describe("The file's name, such as notes.md.");
 
@@ -25,23 +23,14 @@ const listFiles = defineTool({
   },
 });
 
-function pageOf(text: string, offset: number): string {
-  if (text === "") return "The file is empty.";
-  if (offset >= text.length) throw new Error(`The file has only ${text.length} characters.`);
-  let end = offset + PAGE_CHARACTERS;
-  if (end >= text.length) return text.slice(offset);
-  if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-  return `${text.slice(offset, end)}\n\n[The file has ${text.length} characters. Read on with offset ${end}.]`;
-}
-
 const readText = defineTool({
   name: "read_file",
   description: "Read one of this chat's files. A long one comes in parts.",
-  input: z.object({ name, offset: z.number().min(0).optional().describe("The character to start at.") }),
+  input: z.object({ name, offset }),
   readOnly: true,
-  async execute({ name, offset = 0 }, { files }) {
+  async execute({ name, offset }, { files }) {
     const content = await contentOf(files, name);
-    return content.kind === "text" ? pageOf(content.text, Math.floor(offset)) : `${name} is an image.`;
+    return content.kind === "text" ? partOf(content.text, offset) || "The file is empty." : `${name} is an image.`;
   },
 });
 

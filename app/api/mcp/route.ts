@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { route } from "@/lib/server/route.ts";
+
+export const GET = route(
+  { summary: "List the MCP servers, with their state and tools", access: "admin" },
+  async ({ services }) => Response.json(await services.mcp.overview()),
+);
+
+export const POST = route(
+  { summary: "Add MCP servers from their JSON", access: "admin", body: z.object({ json: z.string().max(100_000) }) },
+  async ({ services, body }) => {
+    await services.mcp.add(body.json);
+    return Response.json(await services.mcp.overview());
+  },
+);

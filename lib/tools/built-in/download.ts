@@ -1,0 +1,58 @@
+import { isIP } from "node:net";
+import { Agent, fetch, type Response } from "undici";
+import { isAllowedHost, isPublicAddress, privateAddressError, publicLookup } from "./addresses.ts";
+
+export type Download = { url: string; status: number; contentType: string; bytes: Uint8Array; cut: boolean };
+export type DownloadRules = { allowedHosts: string[]; megabytes: number; redirects: number };
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const HEADERS = {
+  "user-agent": "Mozilla/5.0 (compatible; Saywhen)",
+  accept: "text/markdown, text/html;q=0.9, */*;q=0.8",
+};
+
+function agentFor(url: URL, allowedHosts: string[]): Agent {
+  if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
+  if (url.username || url.password) throw new Error("An address with a user name or password cannot be fetched.");
+  if (isAllowedHost(url, allowedHosts)) return new Agent();
+  // A socket looks up no address that is given as a number.
+  const literal = url.hostname.replace(/^\[|\]$/g, "");
+  if (isIP(literal) && !isPublicAddress(literal)) throw privateAddressError(url.hostname);
+  return new Agent({ connect: { lookup: publicLookup } });
+}
+
+/** The limit counts bytes after decompression. */
+async function readUpTo(response: Response, limit: number): Promise<Pick<Download, "bytes" | "cut">> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  return { bytes: Buffer.concat(chunks, Math.min(size, limit)), cut: size > limit };
+}
+
+/** Follows redirects itself, so that every hop meets the rule on private addresses. */
+export async function download(first: URL, rules: DownloadRules, signal: AbortSignal): Promise<Download> {
+  let url = first;
+  for (let hop = 0; hop <= rules.redirects; hop++) {
+    const dispatcher = agentFor(url, rules.allowedHosts);
+    try {
+      const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
+      const { status, headers } = response;
+      const location = REDIRECTS.includes(status) && headers.get("location");
+      if (!location) {
+        const body = await readUpTo(response, Math.floor(rules.megabytes * 2 ** 20));
+        return { url: url.href, status, contentType: headers.get("content-type") ?? "", ...body };
+      }
+      url = new URL(Buffer.from(location, "latin1").toString(), url);
+    } catch (error) {
+      const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      throw new Error(`${url.href} could not be fetched: ${cause.message || cause.code}`);
+    } finally {
+      await dispatcher.destroy();
+    }
+  }
+  throw new Error(`The page redirects more than ${rules.redirects} times.`);
+}

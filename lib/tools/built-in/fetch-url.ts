@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { excerpt } from "../../protocol/text.ts";
+import { defineTool } from "../define-tool.ts";
+import type { RunnableTool } from "../tool.ts";
+import { withDeadline } from "../waiting.ts";
+import { offset, partOf } from "./parts.ts";
+import { runWorker } from "./run-worker.ts";
+
+const LIMITS = { seconds: 30, megabytes: 5, redirects: 5 };
+
+function parseUrl(given: string): URL {
+  const text = given.trim();
+  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i.test(text);
+  const url = URL.parse(hasScheme ? text : `https://${text}`);
+  if (!url) throw new Error(`"${given}" is not a web address.`);
+  return url;
+}
+
+export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS): RunnableTool {
+  async function read(url: URL, signal: AbortSignal): Promise<string> {
+    const { download } = await import("./download.ts");
+    const page = await download(url, { allowedHosts, ...limits }, signal);
+    const reading = runWorker("readable", page, { signal });
+    if (page.status >= 400) {
+      throw new Error(
+        `${page.url} answered with HTTP ${page.status}.\n${excerpt(await reading.catch(() => ""), 2000)}`,
+      );
+    }
+    const notes = [
+      page.url === url.href ? "" : `[Redirected to ${page.url}]\n`,
+      page.cut ? `[Only the first ${limits.megabytes} MB were read.]\n` : "",
+    ];
+    return notes.join("") + ((await reading) || "The page has no text. It may need JavaScript.");
+  }
+
+  return defineTool({
+    name: "fetch_url",
+    description: "Fetch a public web page, text file or PDF as readable text. A long one comes in parts.",
+    input: z.object({ url: z.string(), offset }),
+    readOnly: true,
+    needsApproval: true,
+    async execute(input, { signal }) {
+      const deadline = { ms: seconds * 1000, message: `The page could not be read within ${seconds} s.` };
+      return partOf(
+        await withDeadline(signal, deadline, (limited) => read(parseUrl(input.url), limited)),
+        input.offset,
+      );
+    },
+  });
+}
