@@ -1,0 +1,55 @@
+// One chat on a running server, over HTTP.
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import type { ReadableStream } from "node:stream/web";
+import { type ErrorBody, messageOf } from "../protocol/errors.ts";
+import type { ChatChunk, ChatMessage, Transcript } from "../protocol/messages.ts";
+import type { Receipt } from "../protocol/receipt.ts";
+import type { ChatBody } from "../protocol/requests.ts";
+
+export type RemoteChat = {
+  send(body: Omit<ChatBody, "id">): AsyncGenerator<ChatChunk>;
+  stop(runId: string): Promise<Receipt>;
+  lastMessage(): Promise<ChatMessage | undefined>;
+};
+
+export function remoteChat(server: string, id: string, key?: string): RemoteChat {
+  async function request(path: string, body?: object): Promise<Response> {
+    const response = await fetch(`${server}/api/chat${path}`, {
+      method: body ? "POST" : "GET",
+      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      body: body && JSON.stringify(body),
+    }).catch((error: Error) => {
+      throw new Error(
+        `Nothing answers at ${server} (${messageOf(error.cause ?? error)}). Start \`saywhen\`, or give --url.`,
+      );
+    });
+    if (response.ok) return response;
+    if (response.status === 401) throw new Error("This server needs a valid API key: give --key, or SAYWHEN_API_KEY.");
+    const refusal: Partial<ErrorBody> | undefined = await response.json().catch(() => undefined);
+    throw new Error(refusal?.error?.message ?? `${server} replied ${response.status}. Is it a Saywhen server?`);
+  }
+
+  const path = `/${encodeURIComponent(id)}`;
+  return {
+    async *send(body) {
+      const response = await request("", { ...body, id });
+      const input = Readable.fromWeb(response.body as ReadableStream);
+      try {
+        // The server writes each chunk on one line.
+        for await (const line of createInterface({ input })) {
+          if (line === "data: [DONE]") return;
+          if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
+        }
+      } catch {
+        // A broken stream and one that merely stops short get the same words.
+      }
+      throw new Error(`The connection to ${server} ended before the answer did.`);
+    },
+    stop: async (runId) => (await request(`${path}/stop`, { runId })).json(),
+    async lastMessage() {
+      const { messages }: Transcript = await (await request(`${path}?limit=2`)).json();
+      return messages.at(-1);
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import type { ChatCommands, Prompt, RunStream } from "../agent/commands.ts";
+import { isRefusal, Refusal } from "../protocol/errors.ts";
+import type { ChatChunk } from "../protocol/messages.ts";
+import type { Answer } from "../protocol/receipt.ts";
+import { Id } from "../protocol/requests.ts";
+import { abortError, type Lane, type Lanes } from "./lanes.ts";
+import { RunFailed } from "./run-failed.ts";
+import type { Attachment, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
+import { follow, steer, unlessAborted } from "./while-running.ts";
+
+/** `cancel` ends the call's own run. `wait` ends only its waiting for the runs of others. */
+type Call = { lane: Lane; cancel: AbortSignal; wait: AbortSignal };
+type Begin = (call: Call) => Promise<{ run: RunStream; joined?: boolean }>;
+
+export function checkedChatId(id: string): string {
+  const fault = Id.safeParse(id).error?.issues[0];
+  if (fault) throw new Refusal("malformed", `The chat's id: ${fault.message}.`);
+  return id;
+}
+
+async function filePart(file: Attachment): Promise<Prompt["message"]["parts"][number]> {
+  if (!(file instanceof Blob))
+    return { type: "file", url: file.url, filename: file.filename, mediaType: file.mediaType };
+  const data = Buffer.from(await file.arrayBuffer()).toString("base64");
+  return { type: "file", filename: file.name, url: `data:application/octet-stream;base64,${data}` };
+}
+
+/** A cancelled or failed run throws, so that its partial text is never taken for an answer. */
+function resultOf(run: RunStream, cancel: AbortSignal): RunResult {
+  const { id, parts, metadata } = run.message();
+  const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+  const result = { ...metadata, id, text };
+  if (result.status === "completed" || result.status === "blocked") return result;
+  cancel.throwIfAborted();
+  if (result.status === "failed") throw new RunFailed(result);
+  throw Object.assign(abortError(`The run was cancelled: ${result.reason ?? "shutdown"}.`), { receipt: result });
+}
+
+async function lastOf<Result>(chunks: AsyncGenerator<unknown, Result>): Promise<Result> {
+  for (;;) {
+    const next = await chunks.next();
+    if (next.done) return next.value;
+  }
+}
+
+function unlessNew(error: unknown): undefined {
+  if (isRefusal(error, "not-found")) return undefined;
+  throw error;
+}
+
+export function openChat(id: string, chat: ChatCommands, lanes: Lanes): Chat {
+  /** The program's signal is heard until `leave`, and no longer. */
+  function enter(signal?: AbortSignal) {
+    signal?.throwIfAborted();
+    const { lane, wait, leave } = lanes.enter(id);
+    const cancel = new AbortController();
+    function abort(): void {
+      cancel.abort(signal?.reason);
+      wait.abort(signal?.reason);
+    }
+    signal?.addEventListener("abort", abort);
+    return {
+      call: { lane, cancel: cancel.signal, wait: wait.signal } satisfies Call,
+      abort,
+      leave() {
+        signal?.removeEventListener("abort", abort);
+        leave();
+      },
+    };
+  }
+
+  async function* attend(begin: Begin, { signal }: CallOptions): AsyncGenerator<ChatChunk, RunResult> {
+    const { call, abort, leave } = enter(signal);
+    let begun: Awaited<ReturnType<Begin>> | undefined;
+    try {
+      begun = await begin(call);
+      const { run, joined } = begun;
+      const next = () => (joined ? unlessAborted(run.next(), call.wait) : run.next());
+      for (let chunks = await next(); chunks; chunks = await next()) yield* chunks;
+      begun = undefined;
+      run.close();
+      return resultOf(run, call.cancel);
+    } finally {
+      // `begun` is still set if the loop was left early: its run has to end before the next statement runs.
+      if (begun) abort();
+      while (begun && !begun.joined && (await begun.run.next().catch(() => undefined)));
+      begun?.run.close();
+      leave();
+    }
+  }
+
+  function prompting(text: string, { files = [], whileRunning }: PromptOptions): Begin {
+    return async ({ lane, cancel, wait }) => {
+      if (typeof text !== "string") throw new Refusal("malformed", "A prompt's text must be a string.");
+      const begin = () =>
+        lane.commands(async () => {
+          const parts = [{ type: "text" as const, text }, ...(await Promise.all(files.map(filePart)))];
+          return chat.prompt({ message: { parts } }, { signal: cancel });
+        });
+      if (whileRunning === undefined) return { run: await begin() };
+      if (whileRunning === "followUp") return { run: await queued(lane, () => follow(chat, begin, wait), wait) };
+      if (whileRunning !== "steer") throw new Refusal("malformed", '`whileRunning` is "steer" or "followUp".');
+      if (files.length > 0) throw new Refusal("malformed", "A steer has only text. Send files in a follow-up.");
+      return steer(chat, text, begin, wait);
+    };
+  }
+
+  function answering(callId: string, answer: Answer): Begin {
+    return async ({ lane, cancel }) => ({
+      run: await lane.commands(() => chat.answer(new Map([[callId, answer]]), { signal: cancel })),
+    });
+  }
+
+  async function within<Result>(signal: AbortSignal | undefined, work: (call: Call) => Promise<Result>) {
+    const { call, leave } = enter(signal);
+    return work(call).finally(leave);
+  }
+
+  return {
+    id,
+    prompt: (text, options = {}) => lastOf(attend(prompting(text, options), options)),
+    async *stream(text, options = {}) {
+      yield* attend(prompting(text, options), options);
+    },
+    answer: (callId, answer, options = {}) => lastOf(attend(answering(callId, answer), options)),
+    compact: ({ signal, instructions } = {}) =>
+      within(signal, ({ wait }) => chat.compact({ signal: wait, instructions })),
+    abort: () =>
+      within(undefined, ({ lane }) => {
+        for (const wait of lane.waits) wait.abort(abortError("The chat was stopped."));
+        return lane.commands(() => chat.stop().catch(unlessNew));
+      }),
+    messages: () => within(undefined, async () => (await chat.transcript().catch(unlessNew))?.messages ?? []),
+  };
+}
+
+/** An abort frees the call at once while it is in the queue. Once its turn has come, `work` sees to that. */
+async function queued(lane: Lane, work: () => Promise<RunStream>, wait: AbortSignal): Promise<RunStream> {
+  let started = false;
+  const result = lane.followUps(() => {
+    started = true;
+    return work();
+  });
+  return unlessAborted(result, wait).catch((error) => (started ? result : Promise.reject(error)));
+}

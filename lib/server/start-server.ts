@@ -1,0 +1,86 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openParts } from "../library/open-parts.ts";
+import { addressOf } from "../settings/hosts.ts";
+import type { Settings } from "../settings/settings.ts";
+import { unknownVariables } from "../settings/variables.ts";
+import { handleRequest } from "./handle-request.ts";
+import { openLive } from "./live.ts";
+import { logObserver, openLog } from "./log.ts";
+import { openNextApp } from "./next-app.ts";
+import { requestCounter } from "./rate-limit.ts";
+import { provideServices, type Services } from "./services.ts";
+
+export type RunningServer = { url: string; close(): Promise<void> };
+
+/** How long open requests get to finish at a shutdown, once every run has ended. */
+const DRAIN_MS = 1500;
+
+/** Longer than proxies keep an idle connection (60 s), so that they never reuse one that is just being closed. */
+const KEEP_ALIVE_MS = 65_000;
+
+/** Node's five minutes would cut a large import off. */
+const UPLOAD_MS = 60 * 60_000;
+
+async function listen(server: Server, { host, port }: Settings): Promise<number> {
+  await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "EADDRINUSE") throw new Error(`Port ${port} is in use. Set PORT to another one.`);
+    throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${error.message}`);
+  });
+  return (server.address() as AddressInfo).port;
+}
+
+async function openApp(settings: Settings, port: number, dev: boolean) {
+  const log = openLog(settings);
+  for (const name of unknownVariables(settings.env)) log.warn({ name }, "unknown setting, ignored");
+  const { tracesUrl, env, limits } = settings;
+  const stopTracing = tracesUrl ? (await import("./tracing.ts")).startTracing(tracesUrl, env) : undefined;
+  // The embedded database opens in a thread of its own, while this one loads Next.js.
+  const [{ close: closeParts, ...parts }, app, countRequest] = await Promise.all([
+    openParts({ settings, observer: logObserver(log) }),
+    openNextApp(port, dev),
+    requestCounter(limits.requestsPerMinute),
+  ]);
+  const services: Services = { ...parts, settings, log, countRequest };
+  provideServices(services);
+  const closeRest = () => Promise.allSettled([closeParts(), app.close(), stopTracing?.()]);
+  return { services, app, live: openLive(services), closeRest };
+}
+
+export async function startServer(settings: Settings, dev = false): Promise<RunningServer> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS });
+  // The port comes first: a taken one is known at once, and a request that comes early just waits.
+  const port = await listen(server, settings);
+  const opening = openApp(settings, port, dev);
+  const ready = opening.catch(() => undefined);
+  let openRequests = 0;
+
+  server.on("request", async (request, response) => {
+    openRequests++;
+    response.once("close", () => openRequests--);
+    const opened = await ready;
+    if (opened && !response.destroyed) await handleRequest(request, response, opened.services, opened.app);
+  });
+  server.on("upgrade", async (request, socket, head) => {
+    socket.on("error", () => socket.destroy());
+    const opened = await ready;
+    const isHotReload = dev && request.url?.startsWith("/_next/");
+    await opened?.[isHotReload ? "app" : "live"].upgrade(request, socket, head);
+  });
+
+  const { services, live, closeRest } = await opening;
+
+  async function close(): Promise<void> {
+    server.close();
+    await services.agent.close();
+    const deadline = Date.now() + DRAIN_MS;
+    while ((openRequests > 0 || live.isBusy()) && Date.now() < deadline) await sleep(10);
+    live.close();
+    server.closeAllConnections();
+    await closeRest();
+  }
+
+  return { url: addressOf(settings.host, port), close };
+}
