@@ -21,6 +21,8 @@ export type Provider = {
   defaultModel?: string;
   /** Context windows that a person has set, by model. */
   contextTokens?: Record<string, number>;
+  /** Why it cannot be used as it is stored, such as a key that can no longer be decrypted. */
+  problem?: string;
 };
 
 export type ListedModel = { id: string; contextTokens?: number };

@@ -1,0 +1,63 @@
+// An answer to a hook continues the blocked run.
+import { allowTools } from "../db/chat-rows.ts";
+import { placeAtEnd } from "../log/chunks.ts";
+import { answerHooks, toolsAlwaysAllowed } from "../log/decisions.ts";
+import { Refusal } from "../protocol/errors.ts";
+import type { Answer } from "../protocol/receipt.ts";
+import { bindCaller } from "./cancel.ts";
+import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
+import type { AttemptOptions, RunStream } from "./commands.ts";
+import type { Feed } from "./feed.ts";
+import { follow } from "./follow.ts";
+import { runLoop } from "./loop.ts";
+import { tryAppend } from "./outside.ts";
+import { checkRoomForRun, claim, own } from "./own.ts";
+import { streamOf } from "./run-stream.ts";
+import type { Scope } from "./runtime.ts";
+
+export async function answer(
+  scope: Scope,
+  answers: Map<string, Answer>,
+  options: AttemptOptions & { runId?: string } = {},
+): Promise<RunStream> {
+  const { runtime, chatId, userId } = scope;
+  options.signal?.throwIfAborted();
+  const [chat, profile] = await Promise.all([requireChat(scope), runtime.profile(userId)]);
+  for (;;) {
+    const stored = await findRun(scope, chat, options.runId);
+    if (!stored) throw new Refusal("conflict", "This chat has no such run waiting for an answer.");
+    const events = answerHooks(stored.run, answers);
+    for (const event of events)
+      if (event.type === "hook.answered") checkTextSize(runtime, JSON.stringify(event.answer));
+    const allowed = toolsAlwaysAllowed(stored.run, answers);
+    const place = placeAtEnd(stored.run);
+    let feed: Feed | undefined;
+
+    if (stored.owner) {
+      // A call is held open, here or on another replica, and its process goes on with the run.
+      options.signal?.throwIfAborted();
+      if (!(await tryAppend(scope, stored, events))) continue;
+      await runtime.attempts.get(chatId)?.refresh();
+      feed = follow(scope, stored);
+    } else {
+      await checkRoomForRun(scope);
+      const earlier = (await runtime.branches.load(chatId, stored.key)).slice(0, -1).map(({ run }) => run);
+      options.signal?.throwIfAborted();
+      const attempt = await claim(scope, async (lease) =>
+        (await tryAppend(scope, stored, events, lease)) ? stored : undefined,
+      );
+      if (!attempt) continue;
+      own(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat, earlier }));
+      feed = attempt;
+    }
+    bindCaller(scope, feed, options, chat.options.onDisconnect ?? profile.onDisconnect);
+    const stream = streamOf(feed, place);
+    // The run itself knows from its log. Failing to tell later runs only means that they ask again.
+    if (allowed.length > 0) {
+      await allowTools(runtime.database, chatId, allowed).catch((error: unknown) =>
+        runtime.observer.trouble("allowing a tool", error),
+      );
+    }
+    return stream;
+  }
+}

@@ -1,0 +1,73 @@
+// Cancelling a run, wherever it is owned.
+import type { StoredRun } from "../db/read-runs.ts";
+import { requestCancel, settle } from "../log/decisions.ts";
+import type { Run } from "../log/run.ts";
+import type { OnDisconnect } from "../protocol/messages.ts";
+import type { CancelReason } from "../protocol/receipt.ts";
+import type { AttemptOptions } from "./commands.ts";
+import type { Feed } from "./feed.ts";
+import { decideOutside, loadLive, takeAndSettle, type Where } from "./outside.ts";
+import { pollFor } from "./waits.ts";
+
+/** Enough for another replica to notice, and to give a tool its grace. One that takes longer is frozen or dead. */
+const OWNER_PATIENCE_MS = 1100;
+
+/** Resolves with the run once it has ended, in this way or another. */
+export async function cancelRun(where: Where, key: string, reason: CancelReason): Promise<StoredRun> {
+  const attempt = where.runtime.attempts.get(where.chatId);
+  if (attempt?.stored.key === key) {
+    // Abort first and store second: the model's connection never waits for the database.
+    attempt.cancel(reason);
+    await attempt.done;
+    if (attempt.run.end && !attempt.isLost) return attempt.stored;
+  }
+  return cancelThroughLog(where, key, reason);
+}
+
+/** `check` sees the state on which the cancellation is decided, and may refuse. */
+export async function cancelThroughLog(
+  where: Where,
+  key: string,
+  reason: CancelReason,
+  check?: (run: Run) => void,
+): Promise<StoredRun> {
+  const asked = await decideOutside(where, key, ({ run, owner }) => {
+    check?.(run);
+    return owner ? requestCancel(run, reason) : settle(run, { status: "cancelled", reason }, Date.now());
+  });
+  if (!asked.owner) return asked;
+  const ended = await pollFor(OWNER_PATIENCE_MS, async () => {
+    const stored = await loadLive(where, key);
+    return stored.run.end && stored;
+  });
+  return ended ?? takeAndSettle(where, key, asked.owner, true);
+}
+
+/** Lets the caller's signal and deadline cancel the run, until it ends or blocks. */
+export function bindCaller(where: Where, feed: Feed, options: AttemptOptions, usualOnDisconnect: OnDisconnect): void {
+  const { signal, timeoutMs, abortMeans = "aborted", onDisconnect = usualOnDisconnect } = options;
+  const cancel = (reason: CancelReason): void => {
+    release();
+    cancelRun(where, feed.stored.key, reason).catch((error: unknown) =>
+      where.runtime.observer.trouble("cancelling a run", error),
+    );
+  };
+  const onAbort = (): void => {
+    if (abortMeans === "disconnected" && onDisconnect === "continue") return;
+    cancel((signal?.reason as Error | undefined)?.name === "TimeoutError" ? "timeout" : abortMeans);
+  };
+  // A timer of our own: on Node 20, a timeout signal inside `AbortSignal.any` can be collected before it fires.
+  const timer = timeoutMs === undefined ? undefined : setTimeout(cancel, timeoutMs, "timeout");
+  const releaseIfOver = (): void => {
+    if (feed.run.status !== "running" || feed.isDetached) release();
+  };
+  const unsubscribe = feed.subscribe(releaseIfOver);
+  function release(): void {
+    unsubscribe();
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", onAbort);
+  }
+  if (signal?.aborted) onAbort();
+  else signal?.addEventListener("abort", onAbort, { once: true });
+  releaseIfOver();
+}

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "../db/database.ts";
+import { isOutage } from "../db/errors.ts";
+import { insertDeltas } from "../db/write-runs.ts";
+import type { Delta } from "../log/events.ts";
+
+export interface DeltaSource {
+  readonly owner: string;
+  readonly isLost: boolean;
+  committed(deltas: Delta[]): void;
+  lose(): void;
+}
+
+type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish(): void };
+
+/** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
+const GAP_MS = 10;
+export const RETRY_GAP_MS = 200;
+
+function newBatch(): Batch {
+  let finish = (): void => {};
+  const written = new Promise<void>((resolve) => {
+    finish = resolve;
+  });
+  return { deltas: new Map(), written, finish };
+}
+
+/** Group commit: while one statement is in flight, the deltas of all runs gather for the next. */
+export class DeltaWriter {
+  readonly #database: Database;
+  readonly #patienceMs: number;
+  #gathering = newBatch();
+  #isWriting = false;
+  #isUrgent = false;
+  #lastStart = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(database: Database, patienceMs: number) {
+    this.#database = database;
+    this.#patienceMs = patienceMs;
+  }
+
+  /** Resolves once `source` has been told of the commit, or has been lost. */
+  add(source: DeltaSource, delta: Delta): Promise<void> {
+    const { deltas, written } = this.#gathering;
+    const own = deltas.get(source);
+    const last = own?.at(-1);
+    if (last?.id === delta.id) last.text += delta.text;
+    else if (own) own.push(delta);
+    else deltas.set(source, [delta]);
+    if (delta.offset === 0) this.#isUrgent = true;
+    this.#schedule();
+    return written;
+  }
+
+  /** A decision waits for this source's deltas, so they do not wait for company. */
+  hurry(source: DeltaSource): void {
+    if (!this.#gathering.deltas.has(source)) return;
+    this.#isUrgent = true;
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    if (this.#isWriting || this.#gathering.deltas.size === 0 || (this.#timer && !this.#isUrgent)) return;
+    const wait = this.#isUrgent ? 0 : this.#lastStart + GAP_MS - performance.now();
+    if (wait > 0) {
+      this.#timer = setTimeout(() => this.#writeNext(), wait);
+      return;
+    }
+    this.#isWriting = true;
+    queueMicrotask(() => this.#writeNext());
+  }
+
+  async #writeNext(): Promise<void> {
+    const batch = this.#gathering;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#gathering = newBatch();
+    this.#isWriting = true;
+    this.#isUrgent = false;
+    this.#lastStart = performance.now();
+    const wrote = await this.#insert(batch);
+    for (const [source, deltas] of batch.deltas) {
+      if (wrote(source.owner)) source.committed(deltas);
+      else source.lose();
+    }
+    this.#isWriting = false;
+    batch.finish();
+    this.#schedule();
+  }
+
+  async #insert({ deltas }: Batch): Promise<(owner: string) => boolean> {
+    for (;;) {
+      const rows = [...deltas].flatMap(([{ owner, isLost }, own]) =>
+        isLost ? [] : own.map((delta) => ({ owner, delta })),
+      );
+      if (rows.length === 0) return () => false;
+      try {
+        return await insertDeltas(this.#database, rows);
+      } catch (error) {
+        if (!isOutage(error) || performance.now() > this.#lastStart + this.#patienceMs) return () => false;
+        await sleep(RETRY_GAP_MS);
+      }
+    }
+  }
+}

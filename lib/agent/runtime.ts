@@ -1,0 +1,37 @@
+import type { Database } from "../db/database.ts";
+import type { Models } from "../models/model.ts";
+import type { FileStore } from "../protocol/files.ts";
+import type { Profile } from "../protocol/providers.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { ToolSource } from "../tools/tool.ts";
+import type { Attempt } from "./attempt.ts";
+import type { BranchCache } from "./branch-cache.ts";
+import type { AgentObserver } from "./commands.ts";
+import type { DeltaWriter } from "./delta-writer.ts";
+
+/** What the agent is given. */
+export type AgentParts = {
+  settings: Pick<Settings, "leaseSeconds" | "maxSteps" | "taskModel" | "limits">;
+  database: Database;
+  models: Models;
+  tools: ToolSource;
+  files: FileStore;
+  profile(userId: string): Promise<Profile>;
+  observer?: AgentObserver;
+};
+
+/** That, and what this process is doing. Nothing here is a truth of its own: the log is. */
+export type Runtime = Required<AgentParts> & {
+  /** By chat id. */
+  attempts: Map<string, Attempt>;
+  /** The owner tokens of this process, from just before the database learns of them. */
+  tokens: Set<string>;
+  /** Requests for titles, by chat id. */
+  titles: Map<string, AbortController>;
+  deltas: DeltaWriter;
+  branches: BranchCache;
+  closing: boolean;
+};
+
+/** One user's hold on one chat. */
+export type Scope = { runtime: Runtime; chatId: string; userId: string };
