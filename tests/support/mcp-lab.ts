@@ -10,6 +10,7 @@
 //   stubborn     has its effect and replies even after a cancellation
 //   progress     first reports 1 of 2, "Halfway"
 //   ask          records "asked", asks "Which colour?" for { colour }, and records "accept", "decline" or "cancel"
+//   withdraw     asks, takes its question back, and returns
 //   fail         returns `text` as an error
 //   crash        ends the process
 //   image        returns a PNG
@@ -35,7 +36,7 @@ export type LabEvent = { event: string; label?: string; pid: number };
 export type McpLab = ReturnType<typeof openMcpLab>;
 
 const SERVER = fileURLToPath(new URL("./mcp-server.mjs", import.meta.url));
-const AUTO_APPROVED = "write read stubborn progress ask fail crash image environment learn".split(" ");
+const AUTO_APPROVED = "write read stubborn progress ask withdraw fail crash image environment learn".split(" ");
 
 /** The name under which the model is offered a tool of the server "lab". */
 export const labTool = (name: string): string => `lab__${name}`;

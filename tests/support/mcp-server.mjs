@@ -55,6 +55,11 @@ const behaviours = {
     record(result?.action ?? "refused", label);
     return say(JSON.stringify(result ?? error));
   },
+  async withdraw({ label }) {
+    void askClient({ message: "Which colour?", requestedSchema: COLOUR_FORM });
+    post({ method: "notifications/cancelled", params: { requestId: `question-${questionCount}` } });
+    return say(`withdrew ${label}`);
+  },
   progress(input, call) {
     const params = { progressToken: call.progressToken, progress: 1, total: 2, message: "Halfway" };
     post({ method: "notifications/progress", params });

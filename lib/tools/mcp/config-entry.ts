@@ -69,18 +69,22 @@ function filledValues(values: Entry["env"], fill: Fill): Record<string, string> 
   );
 }
 
+function readEnvFile(file: string): Record<string, string> {
+  return parseEnv(readFileSync(file, "utf8").replace(/^\uFEFF/, "")) as Record<string, string>;
+}
+
 function stdioTarget(line: string, entry: Entry, fill: Fill, { env, folder }: Surroundings): StdioTarget {
   const path = (value: string): string => fill(value).replace(/^~(?=$|[\\/])/, () => homedir());
   // Cursor takes a whole command line as the command.
   const isLine = !entry.args?.length && !existsSync(path(line));
   const words = isLine ? [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map((m) => m[1] ?? m[2] ?? m[0]) : [line];
   const [command = "", ...args] = [...words, ...(entry.args ?? [])].map(path);
-  const fromFile = entry.envFile ? parseEnv(readFileSync(resolve(folder, path(entry.envFile)), "utf8")) : {};
+  const fromFile = entry.envFile ? readEnvFile(resolve(folder, path(entry.envFile))) : {};
   return {
     kind: "stdio",
     command,
     args,
-    env: { ...networkEnvironment(env), ...(fromFile as Record<string, string>), ...filledValues(entry.env, fill) },
+    env: { ...networkEnvironment(env), ...fromFile, ...filledValues(entry.env, fill) },
     cwd: entry.cwd ? resolve(folder, path(entry.cwd)) : undefined,
   };
 }

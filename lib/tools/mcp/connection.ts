@@ -31,8 +31,8 @@ export type ConnectOptions = {
 const UNLIMITED = { timeout: 2 ** 31 - 1 };
 
 const MISSED_QUESTION =
-  "The server asked a question while it was working for several chats, so it was put to none of them. " +
-  "If this call needed an answer, make it again.";
+  "[The server asked a question while it worked for several chats, so nobody was shown it. Only if the result " +
+  "above says that a question was cancelled, make the call again.]";
 
 async function load({ target }: ServerConfig): Promise<{ client: Client; link: Link }> {
   const { Client } = await import("@modelcontextprotocol/client");
@@ -78,10 +78,10 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
           onprogress: ({ progress, total, message }) => context.progress({ done: progress, total, message }),
         },
       );
-      if (!ticket.leave("answered").missedQuestion) return result;
+      if (!ticket.finish().missedQuestion) return result;
       return { ...result, content: [...result.content, { type: "text", text: MISSED_QUESTION }] };
     } catch (error) {
-      ticket.leave(context.signal.aborted ? "cancelled" : "failed");
+      ticket.abandon();
       // The client reports an abort as a time-out.
       context.signal.throwIfAborted();
       if (link.sessionId && isSessionGone(error)) {
@@ -94,10 +94,10 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
   }
 
   client.onclose = close;
-  client.setRequestHandler("elicitation/create", ({ params }) =>
+  client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
     params.mode === "url"
       ? { action: "decline" }
-      : desk.answer({ message: params.message, schema: params.requestedSchema as JSONSchema7 }),
+      : desk.answer({ message: params.message, schema: params.requestedSchema as JSONSchema7 }, mcpReq.signal),
   );
 
   let listing: Promise<McpTool[]> | undefined;

@@ -7,26 +7,28 @@ import { atMost } from "../waiting.ts";
 export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
 
 /** What one server's tools have been seen to do. A tool that has not run yet is absent. */
-export type Habits = Map<string, "asks" | "quiet">;
+export type Habits = Map<string, "asks" | "may-ask" | "quiet">;
 
-type Call = Caller & { cancelledAt?: number; questions: Promise<unknown>; missedQuestion: boolean };
+type Call = Caller & { abandonedAt?: number; questions: Promise<unknown>; missedQuestion: boolean };
 
 export type Ticket = {
-  /** Says whether a question was turned away that may have been this call's. */
-  leave(how: "answered" | "failed" | "cancelled"): { missedQuestion: boolean };
+  /** The call has its result. Says whether a question was turned away that may have been this call's. */
+  finish(): { missedQuestion: boolean };
+  /** It was cancelled or broke off, so the server may still be at work on it. */
+  abandon(): void;
 };
 
 export type QuestionDesk = {
   /** A tool that is known to ask does not join another chat's calls. */
   hasRoomFor(tool: string, chatId: string): boolean;
   enter(caller: Caller): Ticket;
-  answer(question: Question): Promise<ElicitResult>;
+  answer(question: Question, withdrawn: AbortSignal): Promise<ElicitResult>;
 };
 
 /** A server that ignores a cancellation can still ask on behalf of that call. */
-const CANCELLED_CALL_LINGERS_MS = 5 * 60_000;
+const ABANDONED_CALL_LINGERS_MS = 5 * 60_000;
 
-const isLive = (call: Call): boolean => call.cancelledAt === undefined;
+const isLive = (call: Call): boolean => call.abandonedAt === undefined;
 
 export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDesk {
   const calls = new Set<Call>();
@@ -34,7 +36,7 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
 
   function present(): Call[] {
     for (const call of calls) {
-      if (call.cancelledAt && Date.now() - call.cancelledAt > CANCELLED_CALL_LINGERS_MS) calls.delete(call);
+      if (call.abandonedAt && Date.now() - call.abandonedAt > ABANDONED_CALL_LINGERS_MS) calls.delete(call);
     }
     return [...calls];
   }
@@ -49,7 +51,7 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
   }
 
   /** The call that asked cannot end before it has an answer, so each call that does end is ruled out. */
-  async function findAsker(): Promise<Call | undefined> {
+  async function findAsker(withdrawn: AbortSignal): Promise<Call | undefined> {
     const atFirst = suspects();
     const remaining = (): Call[] => atFirst.filter((call) => calls.has(call));
     const isOneChat = (): boolean => new Set(remaining().map((call) => call.chatId)).size === 1;
@@ -64,10 +66,17 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
     look();
     await atMost(patienceMs, clear);
     onLeave.delete(look);
+    // Its call may be among those that have ended.
+    if (withdrawn.aborted) return;
     const live = remaining().filter(isLive);
-    for (const call of live) habits.set(call.tool, "asks");
-    if (isOneChat()) return live[0];
-    for (const call of live) call.missedQuestion = true;
+    if (live[0] && isOneChat()) {
+      habits.set(live[0].tool, "asks");
+      return live[0];
+    }
+    for (const call of live) {
+      call.missedQuestion = true;
+      if (habits.get(call.tool) !== "asks") habits.set(call.tool, "may-ask");
+    }
   }
 
   async function put(question: Question, call: Call): Promise<ElicitResult> {
@@ -79,26 +88,29 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
 
   return {
     hasRoomFor(tool, chatId) {
-      if (habits.get(tool) !== "asks") return true;
+      if ((habits.get(tool) ?? "quiet") === "quiet") return true;
       return present().every((call) => call.chatId === chatId || isOutOfTheWay(call));
     },
     enter(caller) {
       const call: Call = { ...caller, questions: Promise.resolve(), missedQuestion: false };
       calls.add(call);
       return {
-        leave(how) {
-          if (how === "cancelled") {
-            // Its chat and its tool are all that is needed from here on; `ask` would keep the whole run in memory.
-            Object.assign(call, { cancelledAt: Date.now(), ask: async () => undefined });
-          } else calls.delete(call);
-          if (how === "answered" && !habits.has(call.tool)) habits.set(call.tool, "quiet");
+        finish() {
+          calls.delete(call);
+          if (!call.missedQuestion && habits.get(call.tool) !== "asks") habits.set(call.tool, "quiet");
           for (const look of onLeave) look();
           return call;
         },
+        abandon() {
+          call.abandonedAt = Date.now();
+          // The real one would keep its whole run in memory.
+          call.ask = async () => undefined;
+          for (const look of onLeave) look();
+        },
       };
     },
-    async answer(question) {
-      const call = await findAsker();
+    async answer(question, withdrawn) {
+      const call = await findAsker(withdrawn);
       if (!call) return { action: "cancel" };
       // A call has one hook at a time.
       const answer = call.questions.then(() => put(question, call)).catch((): ElicitResult => ({ action: "cancel" }));

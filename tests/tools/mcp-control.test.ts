@@ -1,0 +1,85 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ended, memoryDocuments, newLab, newToolbox, outputOf } from "./support.ts";
+
+const signal = new AbortController().signal;
+const json = (mcpServers) => JSON.stringify({ mcpServers });
+
+test("an added server is stored sealed, and it and its switch reach another replica", async () => {
+  const lab = newLab();
+  const documents = memoryDocuments();
+  const here = newToolbox({}, { documents });
+  const there = newToolbox({}, { documents, timing: { refreshMs: 20 } });
+  await there.list();
+  expect(await here.mcp.add(json({ lab: lab.entry }))).toEqual(["lab"]);
+  expect(documents.rows.get("mcp")).not.toContain("MCP_LAB");
+  await expect.poll(() => there.names()).toContain("lab__write");
+  await here.mcp.setEnabled("lab", false);
+  await ended((await lab.saw("booted")).pid);
+  expect(await there.names()).not.toContain("lab__write");
+  expect(await there.state("lab")).toMatchObject({ state: "off", source: "settings" });
+  await here.mcp.remove("lab");
+  expect(await there.mcp.overview()).toEqual({ servers: [], problems: [] });
+});
+
+test("start shows a server's tools, and a second start replaces its process", async () => {
+  const lab = newLab({ tools: ["write", "publish"] });
+  const toolbox = newToolbox({ lab: { ...lab.entry, disabled: true } });
+  await expect(toolbox.mcp.start("lab", signal)).rejects.toMatchObject({ code: "conflict" });
+  await toolbox.mcp.setEnabled("lab", true);
+  await toolbox.mcp.start("lab", signal);
+  expect((await toolbox.state("lab")).tools).toEqual([
+    { name: "write", description: "The lab's write tool.", autoApproved: true },
+    { name: "publish", description: "The lab's publish tool.", autoApproved: false },
+  ]);
+  await toolbox.mcp.start("lab", signal);
+  await ended((await lab.saw("booted")).pid);
+  expect(await toolbox.state("lab")).toMatchObject({ state: "ready" });
+});
+
+test("a tool whose server was switched off meanwhile makes no call", async () => {
+  const lab = newLab();
+  const toolbox = newToolbox({ lab: lab.entry });
+  const write = await toolbox.tool("lab__write");
+  await toolbox.mcp.setEnabled("lab", false);
+  await expect(outputOf(write)).rejects.toThrow("the call was not made");
+  expect(lab.calls()).toEqual([]);
+});
+
+test("a refused change stores nothing, and changes made at once all count", async () => {
+  const documents = memoryDocuments();
+  const { mcp } = newToolbox({ filed: { command: "x" } }, { documents });
+  const good = { command: "x" };
+  await expect(mcp.add(json({ good, bad: {} }))).rejects.toMatchObject({ code: "malformed" });
+  await expect(mcp.add(" ")).rejects.toMatchObject({ code: "malformed" });
+  await expect(mcp.add(json({ good, filed: good }))).rejects.toMatchObject({ code: "conflict" });
+  await expect(mcp.remove("filed")).rejects.toMatchObject({ code: "conflict" });
+  await expect(mcp.setEnabled("nobody", true)).rejects.toMatchObject({ code: "not-found" });
+  expect(documents.rows.size).toBe(0);
+  await Promise.all([mcp.add(json({ a: good })), mcp.add(json({ b: good }))]);
+  expect((await mcp.overview()).servers.map(({ name }) => name)).toEqual(["a", "b", "filed"]);
+});
+
+test("a faulty entry or file is reported once, and stops nothing", async () => {
+  const troubles = [];
+  const toolbox = newToolbox({ bad: {}, lab: newLab().entry }, { onTrouble: ({ message }) => troubles.push(message) });
+  const tools = await toolbox.list();
+  writeFileSync(toolbox.file, "{ oops");
+  await toolbox.mcp.overview();
+  const { servers, problems } = await toolbox.mcp.overview();
+  expect(problems).toEqual([expect.stringContaining("Line 1"), expect.stringContaining('Server "bad"')]);
+  expect(troubles).toEqual(problems.toReversed());
+  expect(servers).toMatchObject([{ name: "lab", state: "ready" }]);
+  expect(await toolbox.list()).toBe(tools);
+});
+
+test("a server that can no longer be unsealed says so, and can be removed", async () => {
+  const toolbox = newToolbox({}, { unseal: () => undefined });
+  await toolbox.mcp.add(json({ old: { command: "x" } }));
+  expect(await toolbox.state("old")).toMatchObject({
+    state: "failed",
+    lastError: expect.stringMatching(/AUTH_SECRET/),
+  });
+  await toolbox.mcp.remove("old");
+  expect(await toolbox.state("old")).toBeUndefined();
+});
