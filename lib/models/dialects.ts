@@ -23,10 +23,12 @@ export type Dialect = {
 const all = (...patterns: RegExp[]): RegExp =>
   new RegExp(`^${patterns.map(({ source }) => `(?=.*(?:${source}))`).join("")}`, "is");
 
+const any = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "is");
+
 const UNWANTED =
   /not (currently |yet )?(support|allow|permit|enabled|accept|available)|n't (support|accept)|unsupported|unknown|unrecogni[sz]ed|unexpected|extra.(input|field|forbidden)|additional propert/;
 const WANTED = /missing|must (be passed|include|contain|be provided|be present)|required|requires/;
-const IMAGE = /image|vision|multi-?modal|mmproj/;
+const IMAGE = /image|\bvision|multi-?modal|mmproj/;
 
 /** The first row that matches a refusal, and that would change the request, is tried next. */
 export const DIALECTS: readonly Dialect[] = [
@@ -62,32 +64,40 @@ export const DIALECTS: readonly Dialect[] = [
     refusal: /function_?declarations|schema conversion|invalid schema for|unable to generate parser|parse grammar/i,
     prompt: prompts.withPlainSchemas,
   },
-  // Ollama, OpenRouter, vLLM without a tool parser, llama.cpp without --jinja.
   {
     name: "no-tools",
-    refusal: new RegExp(
-      `${all(/\btools\b|tool[ _](use|call(ing|s)?\b|choice)|function.call/, UNWANTED).source}|support tool use|tool-choice|--jinja`,
-      "is",
+    refusal: any(
+      /(not|n't|that) (currently |yet )?support (tools|tool.(use|call)|function)/, // Ollama, OpenRouter, DeepSeek
+      /(\btools|tool.(use|calling|calls)|function.calling)\W* (is |are )?(not (yet )?(supported|enabled)|unsupported)/,
+      /(unsupported|unknown|unrecognized) [a-z ]+\W+tools(?![\w[]|\.\w)/, // OpenAI, Azure
+      /enable-auto-tool-choice|requires --jinja/, // vLLM and llama.cpp, started without them
     ),
+    prompt: prompts.withoutTools,
+  },
+  // Looser words may be about one tool or one call, so the next step offers tools again.
+  {
+    name: "troubled-by-tools",
+    refusal: all(/^(?!.*tool_use_failed)/, /\btools?\b|tool_choice|function.call/, UNWANTED),
+    forget: true,
     prompt: prompts.withoutTools,
   },
   // Gemma's template, and o1-mini.
   {
     name: "no-system",
-    refusal: new RegExp(
-      `${all(/system.? (role|message|prompt|instruction)|role.{0,30}system|developer instruction/, UNWANTED).source}|roles must alternate|only user and assistant`,
-      "is",
+    refusal: any(
+      all(/system.? (role|message|prompt|instruction)|role.{0,30}system|developer instruction/, UNWANTED),
+      /roles must alternate|only user and assistant/,
     ),
     prompt: prompts.withoutSystem,
   },
 
-  // Anthropic's and OpenAI's words for one bad picture, which must not be taken for a model without sight.
+  // The first pattern keeps one bad picture from being taken for a model without sight.
   {
     name: "no-images",
     refusal: all(
-      /^(?!.*(format|mime|media.type|corrupt|decod|unsupported image(?!.input)|too (large|small|many)|at most))/,
+      /^(?!.*(\bformat|mime|(media|image|file).type|image\/|corrupt|decod|animated|size|unsupported.image(?!.input)))/,
       IMAGE,
-      new RegExp(`${UNWANTED.source}|only supported|not a multi-?modal|support image|missing data required`),
+      any(UNWANTED, /only supported|not a multi-?modal|support image|missing data required/),
     ),
     prompt: prompts.withoutImages,
   },
@@ -128,24 +138,25 @@ export const FINISH_REASONS: Record<string, "length" | "content_filter" | "error
   malformed_function_call: "error",
 };
 
-const OVERFLOWS = [
+const OVERFLOW = any(
   /context.(length|window|size|limit).{0,40}(exceed|overflow|too (small|long))/, // OpenAI's code, MiniMax, llama.cpp
   /(exceed|greater than|longer than|larger than|overflow|reached).{0,60}context.(length|window|size|limit)/, // most
   /maximum (context|prompt|model|input|sequence) length/, // OpenAI, OpenRouter, vLLM, Mistral, xAI
   /(prompt|input|conversation|messages?)( is| was| are)? too long/, // Anthropic, Bedrock, Ollama
   /(input|prompt) (token count|tokens|length).{0,40}exceed/, // Google, Copilot
   /reduce the length of the (messages|prompt|input)/, // Groq, Cerebras
-  /exceeded model token limit|token limit exceeded|too many (input )?tokens/, // Kimi, Cohere
+  /exceeded model token limit|prompt exceeds max length/, // Kimi, Z.ai
   /context (the )?overflow|exceed_context_size|n_keep.{0,20}n_ctx/, // LM Studio, llama.cpp
   /max_new_tokens.{0,3} must be <=|`inputs` must have less than|range of input length/, // TGI, Together, Alibaba
-  /prompt exceeds max length/, // Z.ai
-];
-const OVERFLOW = new RegExp(OVERFLOWS.map(({ source }) => source).join("|"), "i");
+);
+/** Cohere's and others' words for an overflow, unless they come with a 429. */
+const TOO_MANY_TOKENS = /too many (input )?tokens|token limit exceeded/i;
 /** Limits on tokens by the minute are worded much like an overflow. */
-const RATE_LIMIT = /rate.?limit|per.min|\bTPM\b|throttl|please wait|quota/i;
+const RATE_LIMIT = /rate.?limit|per.min|\bTPM\b|throttl|quota/i;
 
 export function isOverflow({ kind, status, body }: Failure): boolean {
-  return kind === "refused" && (status === 413 || OVERFLOW.test(body)) && !RATE_LIMIT.test(body);
+  if (kind !== "refused" || RATE_LIMIT.test(body)) return false;
+  return status === 413 || OVERFLOW.test(body) || (status !== 429 && TOO_MANY_TOKENS.test(body));
 }
 
 /** Comes as a 429, but no wait cures it. */

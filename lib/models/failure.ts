@@ -105,11 +105,18 @@ function retryAfter(headers: Headers, body: string): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
+/** Pydantic and Groq quote the request or the model's output, whose words must not be taken for the server's. */
+function withoutQuotes(body: string): string {
+  const json = parseJson(body);
+  const unquoted = (field: string, value: unknown) => (/^(input|failed_generation)$/.test(field) ? undefined : value);
+  return json === undefined ? body : JSON.stringify(json, unquoted);
+}
+
 /** The failure that a response with an error status stands for. */
 export function refusal(status: number, headers: Headers, body: string): Failure {
   const said = isWebPage(body) ? (/<title>([^<]*)/i.exec(body)?.[1] ?? "") : wordsIn(body);
   const words = status < 400 && headers.location ? `It has moved to ${headers.location}` : said;
-  return new Failure("refused", words, { status, body, retryAfterMs: retryAfter(headers, body) });
+  return new Failure("refused", words, { status, body: withoutQuotes(body), retryAfterMs: retryAfter(headers, body) });
 }
 
 /** What an AI SDK model threw, or sent as an `error` part. */

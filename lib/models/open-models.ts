@@ -11,6 +11,7 @@ import { openHttp } from "./http.ts";
 import { lessonsIn } from "./lessons.ts";
 import { isWrongRoute, refusalOfNothing } from "./list-models.ts";
 import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
+import { modelsOf, type OwnModel } from "./models-of.ts";
 import { sendNative } from "./send-native.ts";
 import { type Caller, runStep, type Try } from "./step.ts";
 import { untilAborted } from "./until-aborted.ts";
@@ -19,7 +20,12 @@ import { untilAborted } from "./until-aborted.ts";
 const FIRST_LISTING_MS = 500;
 const NO_MODELS = "The server lists no models. Load one there, or name the model to use.";
 
-type Options = { settings: Pick<Settings, "env" | "stallSeconds" | "contextTokens">; documents: Documents };
+type Options = {
+  settings: Pick<Settings, "env" | "stallSeconds" | "contextTokens">;
+  documents: Documents;
+  /** A program's own model, which then answers everything. */
+  model?: OwnModel;
+};
 
 function briefly(work: Promise<unknown>): Promise<unknown> {
   return new Promise((resolve) => {
@@ -40,7 +46,8 @@ async function at<T>(provider: Provider, work: (endpoint: Endpoint) => Promise<T
   }
 }
 
-export function openModels({ settings, documents }: Options): Models {
+export function openModels({ settings, documents, model: own }: Options): Models {
+  if (own) return modelsOf(own, settings);
   const http = openHttp(settings.env);
   const catalog = openCatalog(http);
   const lessons = lessonsIn(documents);
