@@ -1,5 +1,56 @@
-import { TopBar } from "@/components/shell/top-bar.tsx";
+"use client";
+import { useEffect, useMemo } from "react";
+import { Composer } from "@/components/composer/composer.tsx";
+import { DropZone } from "@/components/composer/drop-zone.tsx";
+import type { Session } from "@/lib/client/chat/session.ts";
+import { newChatId, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
+import { stop } from "@/lib/client/chat/stop.ts";
+import { loadMe, loadModelCatalog } from "@/lib/client/me.ts";
+import { chatPath, useCurrentChatId } from "@/lib/client/navigation.ts";
+import { useSpareEscape } from "@/lib/client/shortcuts.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import { ChatHeader } from "./chat-header.tsx";
+import { Transcript } from "./transcript.tsx";
 
+/** Both `/` and `/chat/{id}`. It goes by the address alone, so that moving between chats needs no server. */
 export function ChatScreen() {
-  return <TopBar title="Saywhen" />;
+  const addressed = useCurrentChatId();
+  const fresh = useStore(newChatId);
+  const id = addressed ?? fresh;
+  const session = useMemo(() => sessionFor(id, id === newChatId.get()), [id]);
+  const begun = useStore(session.state, (state) => state.turns.length > 0);
+
+  useEffect(() => {
+    if (addressed) settleNewChat(session);
+    else if (begun) history.replaceState(null, "", chatPath(session.id));
+  }, [addressed, begun, session]);
+
+  // A chat works without these; a failure shows when the picker is opened.
+  useEffect(() => void Promise.allSettled([loadMe(), loadModelCatalog()]), []);
+
+  return <ChatView key={id} session={session} />;
+}
+
+function ChatView({ session }: { session: Session }) {
+  useEffect(() => show(session), [session]);
+  useSpareEscape(() => void stop(session));
+  return (
+    <>
+      <ChatHeader session={session} />
+      <Transcript session={session} />
+      <Composer session={session} />
+      <DropZone session={session} />
+      <Announcer session={session} />
+    </>
+  );
+}
+
+/** The transcript itself is silent: a screen reader hears how a run ended, and not each token. */
+function Announcer({ session }: { session: Session }) {
+  const announcement = useStore(session.state, (state) => state.announcement);
+  return (
+    <p role="status" className="sr-only">
+      {announcement}
+    </p>
+  );
 }

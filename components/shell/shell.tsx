@@ -1,21 +1,35 @@
 "use client";
 import { type ReactNode, useEffect, useRef } from "react";
 import { cx } from "@/components/ui/cx.ts";
+import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { keepDraftsFor } from "@/lib/client/drafts.ts";
 import { drawerOpen, useOpenChat } from "@/lib/client/navigation.ts";
-import { useShortcut } from "@/lib/client/shortcuts.ts";
+import { shortcutsOpen, useShortcut } from "@/lib/client/shortcuts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { Sidebar } from "./sidebar.tsx";
 
+const ShortcutsDialog = overlayOnDemand(() => import("./shortcuts-dialog.tsx"));
+
 /** The sidebar, which is a drawer on a phone, beside a page. The page scrolls its own content. */
-export function Shell({ children }: { children: ReactNode }) {
+export function Shell({ userId, children }: { userId: string; children: ReactNode }) {
+  // Before any page reads a draft, which it does while it renders.
+  keepDraftsFor(userId);
   const open = useStore(drawerOpen);
   const openChat = useOpenChat();
   const drawer = useRef<HTMLElement>(null);
+  const listingShortcuts = useStore(shortcutsOpen);
+  useShortcut("/", () => shortcutsOpen.set(!listingShortcuts));
   useShortcut("o", () => openChat(), { shift: true });
   useEffect(() => (open ? holdDrawer(drawer.current) : undefined), [open]);
 
   return (
     <div className="fixed inset-0 flex">
+      <a
+        href="#main"
+        className="sr-only z-40 rounded-lg bg-raised focus:not-sr-only focus:absolute focus:m-2 focus:p-2"
+      >
+        Skip the sidebar
+      </a>
       {open && <div aria-hidden className="fixed inset-0 z-20 bg-scrim" onClick={() => drawerOpen.set(false)} />}
       <nav
         ref={drawer}
@@ -27,9 +41,10 @@ export function Shell({ children }: { children: ReactNode }) {
       >
         <Sidebar />
       </nav>
-      <main inert={open} className="relative flex min-w-0 grow flex-col">
+      <main id="main" inert={open} className="relative flex min-w-0 grow flex-col">
         {children}
       </main>
+      {listingShortcuts && <ShortcutsDialog onClose={() => shortcutsOpen.set(false)} />}
     </div>
   );
 }

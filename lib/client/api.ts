@@ -19,6 +19,8 @@ export const hasStatus = (error: unknown, status: number): boolean =>
 export const unreachable = (): ApiError =>
   new ApiError(0, "offline", "Saywhen can't be reached. Check your connection and that the server is running.");
 
+export const signInPath = (next: string): string => `/sign-in?${new URLSearchParams({ next })}`;
+
 /** `fetch` that throws an `ApiError` for anything but success or an abort. A lapsed session leads to the sign-in page. */
 export async function request(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(input, init).catch((error: unknown) => {
@@ -30,7 +32,7 @@ export async function request(input: RequestInfo | URL, init?: RequestInit): Pro
   const body: Partial<ErrorBody> | undefined = await response.json().catch(() => undefined);
   const { code = "unknown", message = `The server answered with status ${response.status}. Try again.` } =
     body?.error ?? {};
-  if (code === "signed-out" && location.pathname !== "/sign-in") location.assign("/sign-in");
+  if (code === "signed-out" && location.pathname !== "/sign-in") location.assign(signInPath(location.pathname));
   throw new ApiError(response.status, code, message);
 }
 

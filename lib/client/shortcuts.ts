@@ -1,4 +1,7 @@
 import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { createStore } from "./store.ts";
+
+export const shortcutsOpen = createStore(false);
 
 /** Safari ends a composition before the key's event, which then has only this code to show for it. */
 export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
@@ -17,6 +20,20 @@ export function useShortcut(key: string, onPress: () => void, { shift = false } 
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   }, [key, shift]);
+}
+
+/** Calls back for an Esc that has nothing else to do: no dialog or menu to close, no composition or edit to cancel. */
+export function useSpareEscape(onPress: () => void): void {
+  const press = useEffectEvent(onPress);
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      // A key that is held down has already closed something.
+      if (event.key !== "Escape" || event.repeat || event.defaultPrevented || isComposing(event)) return;
+      if (!document.querySelector("dialog[open], [role=menu], [data-overlay]")) press();
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, []);
 }
 
 const never = () => () => {};

@@ -9,6 +9,7 @@ export type ActiveStatus = "running" | "blocked";
 export type ChatNews = { id: string; title: string; status?: ActiveStatus; updatedAt?: number | string };
 
 export interface HeldChat {
+  title(): string;
   stop(): Promise<void>;
   hear(news: ChatNews): void;
   dispose(): void;

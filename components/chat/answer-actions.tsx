@@ -1,0 +1,75 @@
+import { ChevronLeft, ChevronRight, Info, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { focusMessageBox } from "@/components/composer/message-box.tsx";
+import { IconButton } from "@/components/ui/button.tsx";
+import { CopyButton } from "@/components/ui/copy-button.tsx";
+import { cx } from "@/components/ui/cx.ts";
+import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { regenerate } from "@/lib/client/chat/runs.ts";
+import { report, type Session } from "@/lib/client/chat/session.ts";
+import { selectBranch } from "@/lib/client/chat/transcript.ts";
+import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
+import type { ChatMessage } from "@/lib/protocol/messages.ts";
+
+const DetailsDialog = overlayOnDemand(() => import("./details-dialog.tsx"));
+
+type Props = { session: Session; turn: Turn; answer: ChatMessage; siblings?: string[]; busy: boolean; last: boolean };
+
+export function AnswerActions({ session, turn, answer, siblings, busy, last }: Props) {
+  const [detailed, setDetailed] = useState(false);
+  const text = textOf(answer);
+  function answerAgain() {
+    focusMessageBox();
+    void regenerate(session, turn);
+  }
+  return (
+    <div className="-mt-1 -ml-1.5 flex items-center">
+      {siblings && siblings.length > 1 && (
+        <BranchSwitcher session={session} runId={turn.runId} siblings={siblings} busy={busy} />
+      )}
+      <div
+        className={cx(
+          "flex transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100",
+          !last && "pointer-fine:opacity-0",
+        )}
+      >
+        {text && <CopyButton text={text} label="Copy the answer" />}
+        <IconButton size="sm" label="Regenerate" disabled={busy} onClick={answerAgain}>
+          <RefreshCw />
+        </IconButton>
+        <IconButton size="sm" label="Details" onClick={() => setDetailed(true)}>
+          <Info />
+        </IconButton>
+      </div>
+      {detailed && <DetailsDialog session={session} runId={turn.runId} onClose={() => setDetailed(false)} />}
+    </div>
+  );
+}
+
+type SwitcherProps = { session: Session; runId: string; siblings: string[]; busy: boolean };
+
+function BranchSwitcher({ session, runId, siblings, busy }: SwitcherProps) {
+  const at = siblings.indexOf(runId);
+  async function choose(other: string) {
+    await selectBranch(session, other).catch((error) => report(session, error));
+    // The button that was pressed went with its branch.
+    const switcher = `[data-run="${CSS.escape(other)}"] fieldset[name=branch]`;
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(`${switcher} button:enabled`)?.focus());
+  }
+  const button = (label: string, other: string | undefined, icon: ReactNode) => (
+    <IconButton size="sm" label={label} disabled={busy || !other} onClick={() => other && choose(other)}>
+      {icon}
+    </IconButton>
+  );
+  return (
+    <fieldset
+      name="branch"
+      aria-label={`Branch ${at + 1} of ${siblings.length}`}
+      className="flex items-center text-muted text-xs tabular-nums"
+    >
+      {button("Previous branch", siblings[at - 1], <ChevronLeft />)}
+      {at + 1} / {siblings.length}
+      {button("Next branch", siblings[at + 1], <ChevronRight />)}
+    </fieldset>
+  );
+}

@@ -1,0 +1,73 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: parts are only ever appended, and most have no id.
+import { ChevronRight, CornerDownRight } from "lucide-react";
+import { memo, useState } from "react";
+import { Prose } from "@/components/markdown/prose.tsx";
+import { cx } from "@/components/ui/cx.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
+import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
+import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import { CallCard } from "./call-card.tsx";
+import { BUBBLE } from "./user-message.tsx";
+
+type Props = { session: Session; turn: Turn; answer: ChatMessage; canAnswer: boolean };
+
+export function AnswerParts({ session, turn, answer, canAnswer }: Props) {
+  const receipt = answer.metadata;
+  const calls = new Map(receipt?.calls.map((call) => [call.id, call]));
+  return answer.parts.map((part, at) => {
+    const growing = "state" in part && part.state === "streaming";
+    switch (part.type) {
+      case "text":
+        return /\S/.test(part.text) && <Prose key={at} text={part.text} growing={growing} />;
+      case "reasoning": {
+        const thinking = growing && at === answer.parts.length - 1;
+        return <Fold key={at} label={thinking ? "Thinking…" : "Reasoning"} text={part.text} growing={growing} />;
+      }
+      case "data-compaction":
+        return <Fold key={at} label="Older turns were summarised for the model" text={part.data.summary} />;
+      case "steering-message":
+        return <Steer key={at} text={textOf(part)} />;
+      case "dynamic-tool":
+        return (
+          <CallCard
+            key={at}
+            session={session}
+            turn={turn}
+            part={part}
+            call={calls.get(part.toolCallId)}
+            canAnswer={canAnswer && receipt?.status === "blocked"}
+          />
+        );
+      default:
+        return null;
+    }
+  });
+}
+
+/** Text that is not drawn until the reader unfolds it. */
+const Fold = memo(function Fold({ label, text, growing }: { label: string; text: string; growing?: boolean }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className="group/fold text-muted text-sm/6" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="flex w-fit items-center gap-1 rounded-md hover:text-ink">
+        <ChevronRight className="-ml-1 transition-transform group-open/fold:rotate-90" />
+        {label}
+      </summary>
+      <div className="mt-2 ml-0.75 border-l pl-4">{open && <Prose text={text} growing={growing} />}</div>
+    </details>
+  );
+});
+
+export function Steer({ text, waiting }: { text: string; waiting?: boolean }) {
+  return (
+    <div className="flex flex-col items-end gap-1">
+      <p dir="auto" className={cx(BUBBLE, waiting && "border border-edge border-dashed bg-transparent!")}>
+        {text}
+      </p>
+      <p className="flex items-center gap-1 text-muted text-xs">
+        <CornerDownRight className="size-3" />
+        {waiting ? "Reaches the model at its next step" : "You steered"}
+      </p>
+    </div>
+  );
+}

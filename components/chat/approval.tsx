@@ -1,0 +1,40 @@
+import { useState } from "react";
+import { Button } from "@/components/ui/button.tsx";
+import { TextField } from "@/components/ui/fields.tsx";
+import type { Answer } from "@/lib/protocol/receipt.ts";
+import { CallInput } from "./call-values.tsx";
+
+type Props = { input: unknown; disabled: boolean; onAnswer(answer: Answer): void };
+
+export function Approval({ input, disabled, onAnswer }: Props) {
+  const [reason, setReason] = useState("");
+  return (
+    <div className="space-y-3 p-3">
+      <CallInput input={input} />
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onAnswer({ approved: false, reason: reason.trim() || undefined });
+        }}
+      >
+        <fieldset disabled={disabled} className="flex flex-wrap items-center gap-2">
+          <Button variant="primary" onClick={() => onAnswer({ approved: true })}>
+            Approve
+          </Button>
+          <Button onClick={() => onAnswer({ approved: true, always: true })}>Always allow in this chat</Button>
+          <div className="flex grow basis-60 gap-2 md:pl-4">
+            <TextField
+              label="Reason for denying"
+              hideLabel
+              placeholder="Reason (optional)"
+              value={reason}
+              onChange={(event) => setReason(event.target.value)}
+              className="grow"
+            />
+            <Button type="submit">Deny</Button>
+          </div>
+        </fieldset>
+      </form>
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import { Download, Files, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
+import { useEffect, useState } from "react";
+import { TopBar } from "@/components/shell/top-bar.tsx";
+import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
+import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
+import { compact } from "@/lib/client/chat/submit.ts";
+import { shortcutsOpen } from "@/lib/client/shortcuts.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import { ContextMeter } from "./context-meter.tsx";
+
+const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
+const FilesDialog = overlayOnDemand(() => import("./files-dialog.tsx"));
+
+export function ChatHeader({ session }: { session: Session }) {
+  const { title, turns, context, loaded } = useStore(session.state);
+  const [dialog, setDialog] = useState<"options" | "files">();
+  const close = () => setDialog(undefined);
+
+  useEffect(() => {
+    document.title = title ? `${title} · Saywhen` : "Saywhen";
+  }, [title]);
+
+  const onceBegun: MenuItem[] = [
+    { label: "Files", icon: <Files />, onSelect: () => setDialog("files") },
+    { label: "Compact older turns", icon: <FoldVertical />, onSelect: () => compact(session) },
+    { label: "Export as Markdown", icon: <Download />, download: chatsApi(session, "/export?format=markdown") },
+    { label: "Export as JSON", icon: <Download />, download: chatsApi(session, "/export?format=json") },
+  ];
+  const items: MenuItem[] = [
+    { label: "Instructions and options", icon: <SlidersHorizontal />, onSelect: () => setDialog("options") },
+    ...(turns.length > 0 ? onceBegun : []),
+    { label: "Keyboard shortcuts", icon: <Keyboard />, onSelect: () => shortcutsOpen.set(true) },
+  ];
+
+  return (
+    <TopBar title={title || "Untitled chat"} hideTitle={!title}>
+      {context && <ContextMeter {...context} />}
+      <Menu label="Chat menu" items={items} />
+      {dialog === "options" && loaded && <OptionsDialog session={session} onClose={close} />}
+      {dialog === "files" && <FilesDialog session={session} onClose={close} />}
+    </TopBar>
+  );
+}

@@ -1,0 +1,45 @@
+import { Dialog } from "@/components/ui/dialog.tsx";
+import { describeCalls, describeEnding } from "@/lib/client/chat/endings.ts";
+import { chatApi, type Session } from "@/lib/client/chat/session.ts";
+import { formatDuration } from "@/lib/client/format.ts";
+import type { RunDetails } from "@/lib/protocol/messages.ts";
+import type { Receipt } from "@/lib/protocol/receipt.ts";
+import { Fetched } from "./fetched.tsx";
+import { Timeline } from "./timeline.tsx";
+
+function factsOf(receipt: Receipt): [name: string, value: string][] {
+  const { model, startedAt, endedAt, usage, status } = receipt;
+  const tokens = `${usage.inputTokens.toLocaleString()} read, ${usage.outputTokens.toLocaleString()} written`;
+  const ending = describeEnding(receipt)?.note ?? (status === "completed" ? "Completed" : "Not yet");
+  return [
+    ["Model", model ?? "None was asked"],
+    ["Started", new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })],
+    ["Took", formatDuration((endedAt ?? Date.now()) - startedAt) + (endedAt ? "" : " so far")],
+    ["Tokens", usage.estimated ? `${tokens} (estimated)` : tokens],
+    ["Ending", [ending, ...describeCalls(receipt)].join(" · ")],
+  ];
+}
+
+type Props = { session: Session; runId: string; onClose(): void };
+
+export default function DetailsDialog({ session, runId, onClose }: Props) {
+  return (
+    <Dialog title="About this answer" wide onClose={onClose}>
+      <Fetched<RunDetails> path={chatApi(session, `/runs/${encodeURIComponent(runId)}`)}>
+        {(details) => (
+          <>
+            <dl className="space-y-1.5 text-sm">
+              {factsOf(details.receipt).map(([name, value]) => (
+                <div key={name} className="flex gap-3">
+                  <dt className="w-16 shrink-0 text-muted">{name}</dt>
+                  <dd className="wrap-anywhere">{value}</dd>
+                </div>
+              ))}
+            </dl>
+            {details.timeline.length > 0 && <Timeline details={details} />}
+          </>
+        )}
+      </Fetched>
+    </Dialog>
+  );
+}

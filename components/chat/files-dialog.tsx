@@ -1,0 +1,28 @@
+import { Dialog } from "@/components/ui/dialog.tsx";
+import { EmptyState } from "@/components/ui/states.tsx";
+import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
+import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
+import { Fetched } from "./fetched.tsx";
+import { FileLink } from "./file-link.tsx";
+
+export default function FilesDialog({ session, onClose }: { session: Session; onClose(): void }) {
+  return (
+    <Dialog title="Files in this chat" onClose={onClose}>
+      <Fetched<{ files: FileRef[] }> path={chatsApi(session, "/files")}>
+        {({ files }) =>
+          files.length === 0 ? (
+            <EmptyState title="No files yet">Attach one to a message, or ask the model to write one.</EmptyState>
+          ) : (
+            <ul className="space-y-2">
+              {files.map(({ id, name, size }) => (
+                <li key={id}>
+                  <FileLink url={fileUrl(id)} name={name} size={size} image={false} />
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Fetched>
+    </Dialog>
+  );
+}

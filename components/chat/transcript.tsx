@@ -1,0 +1,89 @@
+import { ArrowDown } from "lucide-react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { IconButton } from "@/components/ui/button.tsx";
+import { Loading } from "@/components/ui/states.tsx";
+import { report, type Session } from "@/lib/client/chat/session.ts";
+import { reveal } from "@/lib/client/chat/transcript.ts";
+import { wantedTurn } from "@/lib/client/tab-chats.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import { OlderTurns } from "./older-turns.tsx";
+import { TurnView } from "./turn-view.tsx";
+import { useFollow } from "./use-follow.ts";
+import { Welcome } from "./welcome.tsx";
+
+/** The turn that a search result asked for, once it has loaded. */
+function useWantedTurn(session: Session): { runId: string } | undefined {
+  const wanted = useStore(wantedTurn);
+  const [found, setFound] = useState<{ runId: string }>();
+  useEffect(() => {
+    if (wanted?.chatId !== session.id) return;
+    wantedTurn.set(undefined);
+    reveal(session, wanted.runId).then(
+      () => setFound(wanted),
+      (error) => report(session, error),
+    );
+  }, [wanted, session]);
+  return found;
+}
+
+export function Transcript({ session }: { session: Session }) {
+  const { turns, loaded, hasMore, branches, status, stopping, outOfTouch } = useStore(session.state);
+  const scroller = useRef<HTMLDivElement>(null);
+  const { following, toEnd, release } = useFollow(scroller);
+  const found = useWantedTurn(session);
+
+  const sent = session.reading?.watching === false ? session.reading.turn : undefined;
+  useLayoutEffect(() => sent && toEnd(), [sent, toEnd]);
+  useLayoutEffect(() => {
+    if (!found) return;
+    release();
+    scroller.current?.querySelector(`[data-run="${CSS.escape(found.runId)}"]`)?.scrollIntoView();
+  }, [found, release]);
+
+  const busy = stopping || status === "running" || status === "compacting";
+  return (
+    <div className="relative min-h-0 grow">
+      <div
+        ref={scroller}
+        className="relative h-full overflow-y-auto overflow-x-hidden [scrollbar-gutter:stable_both-edges]"
+      >
+        <div className="mx-auto flex min-h-full max-w-3xl flex-col px-4 pt-3 pb-6 md:px-6">
+          {hasMore && <OlderTurns session={session} scroller={scroller} watch={!following} />}
+          <div role="log" aria-label="Transcript" aria-live="off" className="space-y-6">
+            {turns.map((turn, at) => {
+              const last = at === turns.length - 1;
+              return (
+                <TurnView
+                  key={turn.runId}
+                  session={session}
+                  turn={turn}
+                  siblings={branches[turn.runId]}
+                  busy={busy}
+                  last={last}
+                  stopping={last && stopping}
+                  found={turn.runId === found?.runId}
+                />
+              );
+            })}
+          </div>
+          {loaded && turns.length === 0 && <Welcome session={session} />}
+          {!loaded && !outOfTouch && (
+            <div className="my-auto animate-late">
+              <Loading />
+            </div>
+          )}
+        </div>
+      </div>
+      {!following && (
+        <IconButton
+          label="Go to the end"
+          variant="secondary"
+          onClick={toEnd}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full! shadow-card"
+        >
+          <ArrowDown />
+        </IconButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { useChat } from "@ai-sdk/react";
+import { memo } from "react";
+import { cx } from "@/components/ui/cx.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
+import type { Turn } from "@/lib/client/chat/turn.ts";
+import { ActivityLine } from "./activity-line.tsx";
+import { AnswerActions } from "./answer-actions.tsx";
+import { AnswerParts, Steer } from "./answer-parts.tsx";
+import { Marker, StoppingMarker } from "./marker.tsx";
+import { UserMessage } from "./user-message.tsx";
+
+type Props = {
+  session: Session;
+  turn: Turn;
+  siblings?: string[];
+  /** The chat is running, so nothing can begin another run. */
+  busy: boolean;
+  last: boolean;
+  stopping: boolean;
+  found: boolean;
+};
+
+export const TurnView = memo(function TurnView({ session, turn, siblings, busy, last, stopping, found }: Props) {
+  const { messages } = useChat({ chat: turn.chat });
+  const question = messages.find((message) => message.role === "user");
+  const answer = messages.findLast((message) => message.role === "assistant");
+  const receipt = answer?.metadata;
+  const status = receipt?.status ?? "running";
+  const active = status === "running" || status === "blocked";
+
+  return (
+    <article
+      data-run={turn.runId}
+      className={cx(
+        "group/turn scroll-mt-4 rounded-xl",
+        found && "bg-warn-soft/40 shadow-[0_0_0_0.75rem] shadow-warn-soft/40",
+      )}
+    >
+      {question && <UserMessage session={session} turn={turn} message={question} busy={busy} />}
+      <div className="flex flex-col gap-3 text-[0.9375rem]/6.5">
+        <span className="sr-only">Answer:</span>
+        {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
+        {status === "completed" && answer?.parts.every((part) => part.type === "step-start") && (
+          <p className="text-muted italic">The model's reply was empty.</p>
+        )}
+        {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}
+        {receipt?.steers.map(({ id, text }) => (
+          <Steer key={id} text={text} waiting />
+        ))}
+        {active && stopping && <StoppingMarker />}
+        {receipt && !active && <Marker session={session} turn={turn} receipt={receipt} offering={last && !busy} />}
+        {answer && status !== "running" && (
+          <AnswerActions session={session} turn={turn} answer={answer} siblings={siblings} busy={busy} last={last} />
+        )}
+      </div>
+    </article>
+  );
+});

@@ -1,0 +1,100 @@
+import { Pencil } from "lucide-react";
+import { type KeyboardEvent, memo, useRef, useState } from "react";
+import { focusMessageBox } from "@/components/composer/message-box.tsx";
+import { Button, IconButton } from "@/components/ui/button.tsx";
+import { CopyButton } from "@/components/ui/copy-button.tsx";
+import { editMessage } from "@/lib/client/chat/runs.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
+import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
+import { isComposing } from "@/lib/client/shortcuts.ts";
+import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import { FileLink } from "./file-link.tsx";
+
+export const BUBBLE =
+  "wrap-anywhere max-w-[88%] whitespace-pre-wrap rounded-2xl rounded-br-md bg-wash px-4 py-2 text-[0.9375rem]/6.5";
+
+type Props = { session: Session; turn: Turn; message: ChatMessage; busy: boolean };
+
+export const UserMessage = memo(function UserMessage({ session, turn, message, busy }: Props) {
+  const [editing, setEditing] = useState(false);
+  const editButton = useRef<HTMLButtonElement>(null);
+  const text = textOf(message);
+  const files = message.parts.filter((part) => part.type === "file");
+
+  function close() {
+    setEditing(false);
+    editButton.current?.focus();
+  }
+  function save(edited: string) {
+    setEditing(false);
+    focusMessageBox();
+    void editMessage(session, turn, edited);
+  }
+
+  return (
+    <div className="flex flex-col items-end gap-1">
+      <span className="sr-only">You:</span>
+      {files.length > 0 && (
+        <div className="mb-1 flex max-w-full flex-wrap items-end justify-end gap-2">
+          {files.map(({ url, filename, mediaType }) => (
+            <FileLink key={url} url={url} name={filename ?? "File"} image={mediaType.startsWith("image/")} />
+          ))}
+        </div>
+      )}
+      {editing && <Editor text={text} busy={busy} onSave={save} onCancel={close} />}
+      {!editing && text && (
+        <p dir="auto" className={BUBBLE}>
+          {text}
+        </p>
+      )}
+      <div className="flex pointer-fine:opacity-0 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
+        <CopyButton text={text} label="Copy your message" />
+        <IconButton ref={editButton} size="sm" label="Edit" disabled={busy} onClick={() => setEditing(!editing)}>
+          <Pencil />
+        </IconButton>
+      </div>
+    </div>
+  );
+});
+
+type EditorProps = { text: string; busy: boolean; onSave(text: string): void; onCancel(): void };
+
+function focusAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}
+
+function Editor({ text, busy, onSave, onCancel }: EditorProps) {
+  const [edited, setEdited] = useState(text);
+  const ready = !busy && edited.trim() !== "";
+  function onKeyDown(event: KeyboardEvent) {
+    const saves = event.key === "Enter" && !event.shiftKey;
+    if (isComposing(event.nativeEvent) || !(saves || event.key === "Escape")) return;
+    event.preventDefault();
+    if (!saves) onCancel();
+    else if (ready) onSave(edited);
+  }
+  return (
+    <div className="w-full rounded-2xl border border-edge bg-raised p-2">
+      <textarea
+        ref={focusAtEnd}
+        aria-label="Edited text"
+        dir="auto"
+        rows={3}
+        value={edited}
+        onChange={(event) => setEdited(event.target.value)}
+        onKeyDown={onKeyDown}
+        className="field-sizing-content block max-h-80 min-h-14 w-full resize-none px-2 py-1 outline-none md:text-[0.9375rem]/6.5"
+      />
+      <div className="flex items-center gap-2 pl-2">
+        <p className="grow text-muted text-xs">The original stays, as another branch.</p>
+        <Button size="sm" variant="ghost" onClick={onCancel}>
+          Cancel
+        </Button>
+        <Button size="sm" variant="primary" disabled={!ready} onClick={() => onSave(edited)}>
+          Save and send
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { CircleAlert, FileText, Paperclip, X } from "lucide-react";
+import { type ChangeEvent, type ReactNode, useRef } from "react";
+import { IconButton } from "@/components/ui/button.tsx";
+import { cx } from "@/components/ui/cx.ts";
+import { Spinner } from "@/components/ui/states.tsx";
+import { attach, dropUpload } from "@/lib/client/chat/attach.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
+import { patch } from "@/lib/client/store.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+import { fileUrl } from "@/lib/protocol/files.ts";
+import { focusMessageBox } from "./message-box.tsx";
+
+export function AttachButton({ session }: { session: Session }) {
+  const input = useRef<HTMLInputElement>(null);
+  function onChange({ target }: ChangeEvent<HTMLInputElement>) {
+    for (const file of target.files ?? []) void attach(session, file);
+    // Or the same file could not be chosen again.
+    target.value = "";
+    focusMessageBox();
+  }
+  return (
+    <>
+      <input ref={input} type="file" multiple hidden onChange={onChange} />
+      <IconButton label="Attach files" onClick={() => input.current?.click()}>
+        <Paperclip />
+      </IconButton>
+    </>
+  );
+}
+
+type ChipProps = { name: string; icon: ReactNode; problem?: string; onRemove(): void };
+
+function Chip({ name, icon, problem, onRemove }: ChipProps) {
+  return (
+    <li
+      className={cx(
+        "flex max-w-full items-center gap-2 rounded-lg p-1 pl-2 text-sm",
+        problem ? "bg-danger-soft" : "bg-wash",
+      )}
+    >
+      {icon}
+      {problem ? (
+        <span role="alert" className="wrap-anywhere">
+          {problem.includes(name) ? problem : `“${name}” was not attached. ${problem}`}
+        </span>
+      ) : (
+        <span className="max-w-48 truncate">{name}</span>
+      )}
+      <IconButton size="sm" label={`Remove ${name}`} onClick={onRemove}>
+        <X />
+      </IconButton>
+    </li>
+  );
+}
+
+export function Attachments({ session }: { session: Session }) {
+  const files = useStore(session.draft, (draft) => draft.files);
+  const uploads = useStore(session.state, (state) => state.uploads);
+  if (files.length + uploads.length === 0) return null;
+  return (
+    <ul aria-label="Attachments" className="flex max-h-40 flex-wrap gap-1.5 overflow-y-auto px-2.5 pt-2.5">
+      {files.map((file) => (
+        <Chip
+          key={file.id}
+          name={file.name}
+          icon={
+            file.kind === "image" ? (
+              <img src={fileUrl(file.id)} alt="" className="-ml-1 size-7 rounded-md object-cover" />
+            ) : (
+              <FileText className="text-muted" />
+            )
+          }
+          onRemove={() => patch(session.draft, { files: files.filter((other) => other !== file) })}
+        />
+      ))}
+      {uploads.map(({ id, name, problem }) => (
+        <Chip
+          key={id}
+          name={name}
+          problem={problem}
+          icon={problem ? <CircleAlert className="text-danger" /> : <Spinner />}
+          onRemove={() => dropUpload(session, id)}
+        />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,40 @@
+import { X } from "lucide-react";
+import { Button, IconButton } from "@/components/ui/button.tsx";
+import { Notice } from "@/components/ui/states.tsx";
+import { refresh } from "@/lib/client/chat/runs.ts";
+import { type Session, update } from "@/lib/client/chat/session.ts";
+import { useStore } from "@/lib/client/use-store.ts";
+
+export function Notices({ session }: { session: Session }) {
+  const { problem, outOfTouch, status } = useStore(session.state);
+  if (problem) {
+    const dismiss = (
+      <IconButton
+        size="sm"
+        label="Dismiss"
+        className="-my-1 -mr-1.5"
+        onClick={() => update(session, { problem: undefined })}
+      >
+        <X />
+      </IconButton>
+    );
+    return (
+      <Notice tone="error" action={dismiss}>
+        {problem}
+      </Notice>
+    );
+  }
+  if (outOfTouch) {
+    const retry = (
+      <Button size="sm" onClick={() => refresh(session)}>
+        Try now
+      </Button>
+    );
+    return (
+      <Notice tone="warn" action={retry}>
+        {outOfTouch} This page keeps trying.
+      </Notice>
+    );
+  }
+  return status === "compacting" && <Notice>Summarising older turns for the model. Nothing is deleted.</Notice>;
+}

@@ -1,0 +1,30 @@
+import { Dialog } from "@/components/ui/dialog.tsx";
+import { Keys } from "@/components/ui/keys.tsx";
+
+const SHORTCUTS = [
+  ["Stop the answer", "Esc"],
+  ["Send, or steer a running answer", "Enter"],
+  ["Queue a follow-up", "Alt Enter"],
+  ["New line", "Shift Enter"],
+  ["New chat", "Mod Shift O"],
+  ["Search all chats", "Mod K"],
+  ["Summarise older turns", "/compact"],
+  ["This list", "Mod /"],
+] as const;
+
+export default function ShortcutsDialog({ onClose }: { onClose(): void }) {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <dl className="divide-y text-sm">
+        {SHORTCUTS.map(([action, keys]) => (
+          <div key={keys} className="flex items-center justify-between gap-4 py-2">
+            <dt>{action}</dt>
+            <dd className="rounded-md border bg-raised px-2 py-0.5">
+              <Keys>{keys}</Keys>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

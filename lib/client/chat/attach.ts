@@ -1,0 +1,44 @@
+import { messageOf } from "../../protocol/errors.ts";
+import type { FileRef } from "../../protocol/files.ts";
+import { api, hasStatus } from "../api.ts";
+import { formatBytes } from "../format.ts";
+import { newId } from "../ids.ts";
+import { shrinkImage } from "../shrink-image.ts";
+import { patch } from "../store.ts";
+import { type Session, update } from "./session.ts";
+
+/** The server's limit for a request. A browser that is refused in mid-upload reports only a broken connection. */
+const LARGEST_BYTES = 25 * 1024 * 1024;
+
+export function dropUpload(session: Session, id: string): void {
+  update(session, { uploads: session.state.get().uploads.filter((upload) => upload.id !== id) });
+}
+
+async function upload(original: File): Promise<FileRef> {
+  // A dropped folder looks like a file until it is read.
+  await original
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Error(`“${original.name}” can't be read. If it is a folder, attach its files.`)));
+  const file = await shrinkImage(original);
+  const tooLarge = new Error(`“${file.name}” is too large at ${formatBytes(file.size)}. Attach a part of it.`);
+  if (file.size > LARGEST_BYTES) throw tooLarge;
+  return api<FileRef>(`/api/files?${new URLSearchParams({ name: file.name })}`, { body: file }).catch((error) => {
+    throw hasStatus(error, 413) ? tooLarge : error;
+  });
+}
+
+/** A file is uploaded at once, so that one which cannot be used says why before the message is sent. */
+export async function attach(session: Session, file: File): Promise<void> {
+  const pending = { id: newId(), name: file.name };
+  const uploads = () => session.state.get().uploads;
+  update(session, { uploads: [...uploads(), pending] });
+  try {
+    const stored = await upload(file);
+    if (uploads().includes(pending)) patch(session.draft, { files: [...session.draft.get().files, stored] });
+    dropUpload(session, pending.id);
+  } catch (error) {
+    const failed = { ...pending, problem: messageOf(error) };
+    update(session, { uploads: uploads().map((other) => (other === pending ? failed : other)) });
+  }
+}

@@ -1,0 +1,98 @@
+// One chat as this tab holds it: plain data, which the functions of this folder act on.
+import { messageOf } from "../../protocol/errors.ts";
+import type { ChatOptions } from "../../protocol/messages.ts";
+import { isActive, type Receipt } from "../../protocol/receipt.ts";
+import { type Draft, EMPTY_DRAFT, joinDrafts } from "../drafts.ts";
+import { createStore, patch, type Store } from "../store.ts";
+import { type ActiveStatus, setRunningHere } from "../tab-chats.ts";
+import { receiptOf, type Turn } from "./turn.ts";
+
+export type FollowUp = Draft & { id: string };
+export type Upload = { id: string; name: string; problem?: string };
+
+/** It changes when a run begins or ends, never for a token or a keystroke. */
+export type SessionState = {
+  loaded: boolean;
+  title: string;
+  options: ChatOptions;
+  turns: Turn[];
+  hasMore: boolean;
+  branches: Record<string, string[]>;
+  status: ActiveStatus | "compacting" | "idle";
+  stopping: boolean;
+  context?: Receipt["context"];
+  followUps: FollowUp[];
+  uploads: Upload[];
+  /** Why the last thing that the user tried did not work. */
+  problem?: string;
+  /** Why the transcript may be out of date. */
+  outOfTouch?: string;
+  /** For screen readers. */
+  announcement?: string;
+};
+
+/** A stream that is being read. `accepted` says whether the server took the request, once that is known. */
+export type Reading = { turn: Turn; watching: boolean; accepted: Promise<boolean>; ended: Promise<void> };
+
+export type Session = {
+  id: string;
+  state: Store<SessionState>;
+  draft: Store<Draft>;
+  inView: boolean;
+  reading?: Reading;
+  compaction?: AbortController;
+  /** The Stop on its way. It says whether it found the run. */
+  stopping?: Promise<boolean>;
+  /** Counts changes to the turns. A transcript that was asked for before the latest one is stale. */
+  version: number;
+  retry?: ReturnType<typeof setTimeout>;
+};
+
+export function createSession(id: string, isNew: boolean): Session {
+  const state = createStore<SessionState>({
+    loaded: isNew,
+    title: "",
+    options: { allowedTools: [] },
+    turns: [],
+    hasMore: false,
+    branches: {},
+    status: "idle",
+    stopping: false,
+    followUps: [],
+    uploads: [],
+  });
+  return { id, state, draft: createStore(EMPTY_DRAFT), inView: false, version: 0 };
+}
+
+export const chatApi = ({ id }: Session, path = ""): string => `/api/chat/${encodeURIComponent(id)}${path}`;
+export const chatsApi = ({ id }: Session, path = ""): string => `/api/chats/${encodeURIComponent(id)}${path}`;
+
+export const lastTurn = (session: Session): Turn | undefined => session.state.get().turns.at(-1);
+
+function statusOf(session: Session): SessionState["status"] {
+  if (session.compaction) return "compacting";
+  if (session.reading) return "running";
+  const status = receiptOf(lastTurn(session))?.status;
+  return status && isActive(status) ? (status as ActiveStatus) : "idle";
+}
+
+/** Applies changes, and works out again what follows from the turns. */
+export function update(session: Session, changes: Partial<SessionState> = {}): void {
+  patch(session.state, changes);
+  const measured = session.state.get().turns.findLast((turn) => receiptOf(turn)?.context);
+  patch(session.state, { status: statusOf(session), context: receiptOf(measured)?.context });
+  setRunningHere(session.id, Boolean(session.reading || session.compaction));
+}
+
+export const report = (session: Session, error: unknown): void => update(session, { problem: messageOf(error) });
+
+/** Puts what could not be sent back into the box, ahead of anything typed since. */
+export function giveBack(session: Session, drafts: Draft[]): void {
+  if (drafts.length > 0) session.draft.set(joinDrafts([...drafts, session.draft.get()]));
+}
+
+export function takeFollowUps(session: Session): FollowUp[] {
+  const { followUps } = session.state.get();
+  update(session, { followUps: [] });
+  return followUps;
+}

@@ -1,0 +1,93 @@
+// Loading a chat's turns, a page at a time from the end.
+import type { ChatOptions, Transcript } from "../../protocol/messages.ts";
+import { api, hasStatus } from "../api.ts";
+import { chatApi, chatsApi, type Session, update } from "./session.ts";
+import { toTurns } from "./turn.ts";
+
+const PAGE_MESSAGES = 20;
+const FAR_PAGE_MESSAGES = 200;
+
+function showEnd(session: Session, transcript: Transcript): void {
+  const { turns: known, hasMore, branches } = session.state.get();
+  const turns = toTurns(session.id, transcript.messages, known);
+  // A run has one line of ancestors, so the turns before one that is known still hold.
+  const older = known.slice(0, Math.max(0, turns[0] ? known.indexOf(turns[0]) : 0));
+  update(session, {
+    turns: [...older, ...turns],
+    hasMore: older.length > 0 ? hasMore : transcript.hasMore,
+    branches: { ...branches, ...transcript.branches },
+  });
+}
+
+/** The turn that is being read belongs to its stream. */
+function updateEarlierTurns(session: Session, messages: Transcript["messages"]): void {
+  const earlier = session.state.get().turns.filter((turn) => turn !== session.reading?.turn);
+  toTurns(session.id, messages, earlier);
+}
+
+export async function loadEnd(session: Session): Promise<void> {
+  const version = ++session.version;
+  const transcript = await api<Transcript>(chatApi(session, `?limit=${PAGE_MESSAGES}`)).catch((error: unknown) => {
+    // An unknown id is a new chat.
+    if (!hasStatus(error, 404)) throw error;
+  });
+  if (version === session.version) {
+    if (session.reading) updateEarlierTurns(session, transcript?.messages ?? []);
+    else if (transcript) showEnd(session, transcript);
+    else update(session, { turns: [], hasMore: false });
+  }
+  const { title, options } = transcript ?? session.state.get();
+  update(session, { title, options, loaded: true, outOfTouch: undefined });
+}
+
+/** Fetches the page before the first turn, and returns the function that shows it: the view has its place to keep. */
+export async function fetchOlder(session: Session, limit = PAGE_MESSAGES): Promise<() => void> {
+  const first = session.state.get().turns[0];
+  const query = new URLSearchParams({ limit: String(limit), before: first?.chat.messages[0]?.id ?? "" });
+  const page = await api<Transcript>(chatApi(session, `?${query}`));
+  return () => {
+    const { turns, branches } = session.state.get();
+    if (turns[0] !== first) return;
+    update(session, {
+      turns: [...toTurns(session.id, page.messages, []), ...turns],
+      hasMore: page.hasMore && page.messages.length > 0,
+      branches: { ...page.branches, ...branches },
+    });
+  };
+}
+
+/** So that coming back to a chat costs no more than opening it. */
+export function dropOlder(session: Session): void {
+  const { turns } = session.state.get();
+  if (turns.length > PAGE_MESSAGES / 2) update(session, { turns: turns.slice(-PAGE_MESSAGES / 2), hasMore: true });
+}
+
+async function loadBackTo(session: Session, runId: string): Promise<boolean> {
+  while (!session.state.get().turns.some((turn) => turn.runId === runId)) {
+    if (!session.state.get().hasMore) return false;
+    (await fetchOlder(session, FAR_PAGE_MESSAGES))();
+  }
+  return true;
+}
+
+export async function selectBranch(session: Session, runId: string): Promise<void> {
+  const transcript = await api<Transcript>(chatApi(session, `/branch?limit=${PAGE_MESSAGES}`), { body: { runId } });
+  session.version++;
+  showEnd(session, transcript);
+  await loadBackTo(session, runId);
+}
+
+/** Loads as much as it takes to show this run, and changes the branch only if it has to. */
+export async function reveal(session: Session, runId: string): Promise<void> {
+  await loadEnd(session);
+  if (!(await loadBackTo(session, runId))) await selectBranch(session, runId);
+}
+
+/** `null` clears an option. */
+export type OptionChanges = { [Key in keyof ChatOptions]?: ChatOptions[Key] | null };
+
+export async function saveOptions(session: Session, changes: OptionChanges): Promise<void> {
+  await api(chatsApi(session), { method: "PATCH", body: changes });
+  const entries = Object.entries({ ...session.state.get().options, ...changes });
+  update(session, { options: Object.fromEntries(entries.filter(([, value]) => value !== null)) as ChatOptions });
+}

@@ -1,0 +1,59 @@
+import { Chat } from "@ai-sdk/react";
+import type { Activity, ChatChunk, ChatMessage, Progress } from "../../protocol/messages.ts";
+import type { Receipt } from "../../protocol/receipt.ts";
+import { newId } from "../ids.ts";
+import { createStore, patch, type Store } from "../store.ts";
+import { transport } from "./transport.ts";
+
+/** What a stream tells of a run and no message holds. Outputs and progress are by call id. */
+export type Live = { activity?: Activity; outputs: Record<string, string>; progress: Record<string, Progress> };
+
+/**
+ * A user's message and the answer to it. Each turn is a `Chat` of its own, so a token touches nothing of the other
+ * turns, however many there are.
+ */
+export type Turn = { runId: string; chat: Chat<ChatMessage>; live: Store<Live> };
+
+const NOTHING_LIVE: Live = { outputs: {}, progress: {} };
+const LONGEST_LIVE_OUTPUT = 20_000;
+
+export function createTurn(chatId: string, runId: string, messages: ChatMessage[] = []): Turn {
+  return {
+    runId,
+    chat: new Chat({ id: chatId, messages, transport, generateId: newId }),
+    live: createStore(NOTHING_LIVE),
+  };
+}
+
+export const receiptOf = (turn: Turn | undefined): Receipt | undefined => turn?.chat.lastMessage?.metadata;
+
+export const textOf = (message: Pick<ChatMessage, "parts">): string =>
+  message.parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+
+export const forgetLive = (turn: Turn): void => turn.live.set(NOTHING_LIVE);
+
+export function noteLive({ live }: Turn, chunk: ChatChunk): void {
+  const { activity, outputs, progress } = live.get();
+  if (chunk.type === "data-activity") patch(live, { activity: chunk.data });
+  else if (activity) patch(live, { activity: undefined });
+
+  if (chunk.type === "data-progress") patch(live, { progress: { ...progress, [chunk.data.callId]: chunk.data } });
+  if (chunk.type === "data-output") {
+    const { callId, text } = chunk.data;
+    patch(live, { outputs: { ...outputs, [callId]: ((outputs[callId] ?? "") + text).slice(-LONGEST_LIVE_OUTPUT) } });
+  }
+}
+
+/** `known` turns are kept and brought up to date, so that their views keep their state. */
+export function toTurns(chatId: string, messages: ChatMessage[], known: Turn[]): Turn[] {
+  const byRun = new Map(known.map((turn) => [turn.runId, turn]));
+  return messages.flatMap((answer, at) => {
+    if (answer.role !== "assistant") return [];
+    const question = messages[at - 1];
+    const pair = question?.role === "user" ? [question, answer] : [answer];
+    const turn = byRun.get(answer.id);
+    if (!turn) return [createTurn(chatId, answer.id, pair)];
+    if (JSON.stringify(turn.chat.messages) !== JSON.stringify(pair)) turn.chat.messages = pair;
+    return [turn];
+  });
+}
