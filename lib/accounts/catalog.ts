@@ -5,7 +5,14 @@ import { DEMO_PROVIDER, type ListedModel, type Provider } from "../protocol/prov
 import type { ConnectedProvider } from "./providers.ts";
 
 export type ModelLister = { list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]> };
-type Question = { providers: ConnectedProvider[]; preferred?: ModelChoice; models: ModelLister; signal: AbortSignal };
+type Question = {
+  providers: ConnectedProvider[];
+  preferred?: ModelChoice;
+  /** `SAYWHEN_CONTEXT_TOKENS`: it overrules what a provider reports, but not what is set for one model. */
+  contextTokens?: number;
+  models: ModelLister;
+  signal: AbortSignal;
+};
 
 /** One provider that is down must not hold up the picker. */
 const PATIENCE_MS = 5000;
@@ -38,7 +45,7 @@ async function entryOf(provider: ConnectedProvider, question: Question): Promise
     name: provider.name,
     models: [...models, ...unlisted].map(({ id, contextTokens }) => ({
       id,
-      contextTokens: set.get(id) ?? contextTokens,
+      contextTokens: set.get(id) ?? question.contextTokens ?? contextTokens,
     })),
     problem,
   };

@@ -86,7 +86,13 @@ export async function openAccounts({
     },
     async catalog(userId, models, signal) {
       const [connected, { defaultModel }] = await Promise.all([providers.connected(), profile(userId)]);
-      return catalogOf({ providers: connected, preferred: defaultModel, models, signal });
+      return catalogOf({
+        providers: connected,
+        preferred: defaultModel,
+        contextTokens: settings.contextTokens,
+        models,
+        signal,
+      });
     },
     async handleAuth(request, body) {
       if (!settings.auth.enabled) throw new Refusal("not-found", "Accounts are off. SAYWHEN_AUTH=on switches them on.");
