@@ -1,0 +1,30 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import { AccountSettings, AccountsOff } from "@/components/settings/account-settings.tsx";
+import { KeySettings } from "@/components/settings/key-settings.tsx";
+import { PeopleSettings } from "@/components/settings/people-settings.tsx";
+import { currentUser } from "@/lib/server/current-user.ts";
+import { currentServices } from "@/lib/server/services.ts";
+
+export const metadata: Metadata = { title: "Account" };
+
+export default async function AccountPage() {
+  const user = await currentUser();
+  const { settings, accounts } = currentServices();
+  const person = user && (await accounts.people.find(user.id));
+  if (!settings.auth.enabled) {
+    return (
+      <>
+        <AccountsOff />
+        {person && <PeopleSettings description="These accounts are kept for when accounts are on again." />}
+      </>
+    );
+  }
+  if (!person) redirect("/sign-in?next=/settings/account");
+  return (
+    <>
+      <AccountSettings person={person} />
+      <KeySettings />
+    </>
+  );
+}

@@ -1,0 +1,8 @@
+import type { Metadata } from "next";
+import { GeneralSettings } from "@/components/settings/general-settings.tsx";
+
+export const metadata: Metadata = { title: "General settings" };
+
+export default function GeneralPage() {
+  return <GeneralSettings />;
+}

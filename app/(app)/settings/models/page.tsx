@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import { ModelSettings } from "@/components/settings/model-settings.tsx";
+import { currentUser } from "@/lib/server/current-user.ts";
+
+export const metadata: Metadata = { title: "Models" };
+
+export default async function ModelsPage() {
+  return <ModelSettings admin={(await currentUser())?.admin ?? false} />;
+}

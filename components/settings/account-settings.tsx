@@ -1,0 +1,76 @@
+"use client";
+import { useState } from "react";
+import { NewPasswordField } from "@/components/auth/password-field.tsx";
+import { Button } from "@/components/ui/button.tsx";
+import { TextField } from "@/components/ui/fields.tsx";
+import { Badge, Card, Section } from "@/components/ui/layout.tsx";
+import { api } from "@/lib/client/api.ts";
+import { forgetDrafts } from "@/lib/client/drafts.ts";
+import { toast, toastError } from "@/lib/client/toast.ts";
+import type { Person } from "@/lib/protocol/accounts.ts";
+import { Code, type Fields, FormDialog, RowHead } from "./parts.tsx";
+
+async function signOut() {
+  await api("/api/auth/sign-out", { body: {} });
+  forgetDrafts();
+  location.assign("/sign-in");
+}
+
+async function changePassword({ currentPassword, newPassword }: Fields) {
+  await api("/api/auth/change-password", { body: { currentPassword, newPassword, revokeOtherSessions: true } });
+  toast("Your password is changed.");
+}
+
+export function AccountSettings({ person }: { person: Person }) {
+  const [changing, setChanging] = useState(false);
+  return (
+    <Section title="Your account">
+      <Card>
+        <RowHead title={person.name} detail={person.email} badges={person.admin && <Badge>Administrator</Badge>}>
+          <Button size="sm" onClick={() => signOut().catch(toastError)}>
+            Sign out
+          </Button>
+        </RowHead>
+        <RowHead title="Password" detail="Changing it signs you out on your other devices.">
+          <Button size="sm" aria-label="Change your password" onClick={() => setChanging(true)}>
+            Change
+          </Button>
+        </RowHead>
+      </Card>
+      {changing && (
+        <FormDialog
+          title="Change your password"
+          action="Change"
+          onSubmit={changePassword}
+          onClose={() => setChanging(false)}
+        >
+          <TextField
+            label="Current password"
+            name="currentPassword"
+            type="password"
+            required
+            autoComplete="current-password"
+          />
+          <NewPasswordField label="New password" name="newPassword" />
+          <input hidden readOnly autoComplete="username" value={person.email} />
+        </FormDialog>
+      )}
+    </Section>
+  );
+}
+
+export function AccountsOff() {
+  return (
+    <Section
+      title="Accounts are off"
+      description="Whoever can open this address sees every chat and changes these settings."
+    >
+      <Card>
+        <p className="text-sm leading-relaxed">
+          To share Saywhen with other people, start it with <Code>SAYWHEN_AUTH=on</Code>. That happens by itself when it
+          listens beyond this machine. The first account is the administrator, and keeps the chats that are here now.
+        </p>
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,92 @@
+"use client";
+import { useState, useSyncExternalStore } from "react";
+import { Button } from "@/components/ui/button.tsx";
+import { SelectField, TextArea } from "@/components/ui/fields.tsx";
+import { Card, Section } from "@/components/ui/layout.tsx";
+import { Switch } from "@/components/ui/switch.tsx";
+import { currentTheme, onThemeChange, setTheme, THEMES } from "@/lib/client/theme.ts";
+import type { Me } from "@/lib/protocol/accounts.ts";
+import type { OnDisconnect } from "@/lib/protocol/messages.ts";
+import { Loaded } from "./parts.tsx";
+import { useAction } from "./use-action.ts";
+import { savePreferences, usePreference } from "./use-preference.ts";
+import { useRemote } from "./use-remote.ts";
+
+const THEME_NAMES = { system: "Same as this device", light: "Light", dark: "Dark" };
+
+function Instructions({ initial }: { initial: string }) {
+  const [text, setText] = useState(initial);
+  const [saved, setSaved] = useState<string>();
+  const { busy, error, run } = useAction();
+  const changed = text !== (saved ?? initial);
+  const save = () => changed && run(() => savePreferences({ instructions: text }).then(() => setSaved(text)));
+  return (
+    <div className="flex flex-col gap-3">
+      <TextArea
+        label="Instructions for all chats"
+        dir="auto"
+        rows={6}
+        placeholder="I am a nurse in Leeds. Be brief, and use metric units."
+        hint="The model reads them before each of your chats. A chat can add its own."
+        error={error}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onBlur={save}
+      />
+      <div className="flex items-center justify-end gap-3">
+        <span role="status" className="text-[0.8125rem] text-muted">
+          {saved === text && "Saved"}
+        </span>
+        <Button size="sm" variant="primary" busy={busy} disabled={!changed} onClick={save}>
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function KeepRunning({ initial }: { initial: OnDisconnect }) {
+  const [onDisconnect, change] = usePreference("onDisconnect", initial);
+  return (
+    <Switch
+      label="Keep running when I leave"
+      hint="An answer goes on, and spends tokens, after you close or reload the tab. Each chat can choose otherwise."
+      checked={onDisconnect === "continue"}
+      onChange={(on) => change(on ? "continue" : "stop")}
+    />
+  );
+}
+
+export function GeneralSettings() {
+  const me = useRemote<Me>("/api/me");
+  const theme = useSyncExternalStore(onThemeChange, currentTheme, () => THEMES[0]);
+  return (
+    <>
+      <Section title="Chats" description="These are yours alone, and hold on all your devices.">
+        <Loaded remote={me}>
+          {({ preferences }) => (
+            <Card>
+              <Instructions initial={preferences.instructions ?? ""} />
+              <KeepRunning initial={preferences.onDisconnect} />
+            </Card>
+          )}
+        </Loaded>
+      </Section>
+      <Section title="Appearance" description="For this browser.">
+        <Card>
+          <SelectField
+            label="Theme"
+            value={theme}
+            onChange={({ target }) => setTheme(THEMES.find((each) => each === target.value) ?? "system")}
+          >
+            {THEMES.map((each) => (
+              <option key={each} value={each}>
+                {THEME_NAMES[each]}
+              </option>
+            ))}
+          </SelectField>
+        </Card>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+"use client";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/components/ui/button.tsx";
+import { CopyButton } from "@/components/ui/copy-button.tsx";
+import { ConfirmDialog } from "@/components/ui/dialog.tsx";
+import { TextField } from "@/components/ui/fields.tsx";
+import { Card, Section } from "@/components/ui/layout.tsx";
+import { EmptyState } from "@/components/ui/states.tsx";
+import { api } from "@/lib/client/api.ts";
+import type { ApiKey } from "@/lib/protocol/accounts.ts";
+import { Code, type Fields, FormDialog, Loaded, RowHead } from "./parts.tsx";
+import { useRemote } from "./use-remote.ts";
+
+const day = (moment: string): string => new Date(moment).toLocaleDateString(undefined, { dateStyle: "medium" });
+const detailOf = ({ ending, createdAt, usedAt }: ApiKey): string =>
+  `Ends in ${ending} · made ${day(createdAt)} · ${usedAt ? `last used ${day(usedAt)}` : "never used"}`;
+
+function NewKey({ secret }: { secret: string }) {
+  return (
+    <div role="status" className="flex flex-col gap-2 rounded-xl bg-accent-soft p-4 text-sm">
+      <p className="font-medium">Copy your key now. It is not shown again.</p>
+      <div className="flex items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3">
+        <code className="grow select-all break-all font-mono text-[0.8125rem]">{secret}</code>
+        <CopyButton text={secret} label="Copy the key" />
+      </div>
+      <p className="text-[0.8125rem] text-muted">
+        Set it as <Code>SAYWHEN_API_KEY</Code> for the terminal, or send it as <Code>Authorization: Bearer</Code>.
+      </p>
+    </div>
+  );
+}
+
+export function KeySettings() {
+  const remote = useRemote<{ keys: ApiKey[] }>("/api/keys");
+  const [naming, setNaming] = useState(false);
+  const [made, setMade] = useState<ApiKey & { key: string }>();
+  const [revoking, setRevoking] = useState<ApiKey>();
+
+  async function create(body: Fields) {
+    setMade(await api("/api/keys", { body }));
+    await remote.reload();
+  }
+
+  async function revoke({ id }: ApiKey) {
+    await api(`/api/keys/${id}`, { method: "DELETE" });
+    if (made?.id === id) setMade(undefined);
+    await remote.reload();
+  }
+
+  return (
+    <Section
+      title="API keys"
+      description="For the terminal and for programs. A key can do all that you can."
+      action={
+        <Button onClick={() => setNaming(true)}>
+          <Plus />
+          Make a key
+        </Button>
+      }
+    >
+      {made && <NewKey secret={made.key} />}
+      <Loaded remote={remote}>
+        {({ keys }) => (
+          <Card>
+            {keys.length === 0 && (
+              <EmptyState title="No keys yet">Make one for each program, so that you can revoke it alone.</EmptyState>
+            )}
+            {keys.map((key) => (
+              <RowHead key={key.id} title={key.name} detail={detailOf(key)}>
+                <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => setRevoking(key)}>
+                  Revoke
+                </Button>
+              </RowHead>
+            ))}
+          </Card>
+        )}
+      </Loaded>
+      {naming && (
+        <FormDialog title="Make an API key" action="Make the key" onSubmit={create} onClose={() => setNaming(false)}>
+          <TextField label="Name" name="name" required maxLength={100} autoComplete="off" hint="What will use it." />
+        </FormDialog>
+      )}
+      {revoking && (
+        <ConfirmDialog
+          title={`Revoke ${revoking.name}?`}
+          description="Whatever uses this key is refused from now on."
+          action="Revoke"
+          onConfirm={() => revoke(revoking)}
+          onClose={() => setRevoking(undefined)}
+        />
+      )}
+    </Section>
+  );
+}

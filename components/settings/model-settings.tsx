@@ -1,0 +1,65 @@
+"use client";
+import { SelectField } from "@/components/ui/fields.tsx";
+import { Card, Section } from "@/components/ui/layout.tsx";
+import { Notice } from "@/components/ui/states.tsx";
+import type { Me, ModelCatalog } from "@/lib/protocol/accounts.ts";
+import type { ModelChoice } from "@/lib/protocol/messages.ts";
+import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
+import { Loaded } from "./parts.tsx";
+import { ProviderList } from "./provider-list.tsx";
+import { usePreference } from "./use-preference.ts";
+import { useRemote } from "./use-remote.ts";
+
+const keyOf = ({ provider, model }: ModelChoice): string => JSON.stringify({ provider, model });
+
+function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: ModelChoice }) {
+  const [chosen, choose] = usePreference("defaultModel", stored ?? null);
+  const isListed = catalog.providers.some(
+    ({ id, models }) => id === chosen?.provider && models.some((model) => model.id === chosen.model),
+  );
+  return (
+    <Card>
+      <div>
+        <SelectField
+          label="Model for new chats"
+          hint="Each chat remembers the model that you pick in it."
+          value={chosen ? keyOf(chosen) : ""}
+          onChange={({ target }) => choose(target.value ? JSON.parse(target.value) : null)}
+        >
+          <option value="">The default of {catalog.providers[0]?.name}</option>
+          {chosen && !isListed && <option value={keyOf(chosen)}>{chosen.model}</option>}
+          {catalog.providers.map(({ id: provider, name, models }) => (
+            <optgroup key={provider} label={name}>
+              {models.map(({ id: model }) => (
+                <option key={model} value={keyOf({ provider, model })}>
+                  {model}
+                </option>
+              ))}
+            </optgroup>
+          ))}
+        </SelectField>
+      </div>
+    </Card>
+  );
+}
+
+export function ModelSettings({ admin }: { admin: boolean }) {
+  const catalog = useRemote<ModelCatalog>("/api/models");
+  const me = useRemote<Me>("/api/me");
+  const reload = () => Promise.all([catalog.reload(), me.reload()]);
+  const stored = me.value?.preferences.defaultModel;
+  const demo = catalog.value?.providers[0]?.id === DEMO_PROVIDER;
+  return (
+    <>
+      {admin && <ProviderList catalog={catalog.value} onChange={reload} />}
+      {!admin && demo && <Notice>No model is connected yet, so the demo model answers. Ask an administrator.</Notice>}
+      {!demo && (!admin || catalog.value) && (
+        <Section title="Your model" description={admin ? undefined : "An administrator connects the providers."}>
+          <Loaded remote={{ value: me.value && catalog.value, error: catalog.error ?? me.error, reload }}>
+            {(value) => <DefaultModel key={keyOf(stored ?? {})} catalog={value} stored={stored} />}
+          </Loaded>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+"use client";
+import { KeyRound, Plus, Shield, ShieldOff, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { NewPasswordField } from "@/components/auth/password-field.tsx";
+import { Button } from "@/components/ui/button.tsx";
+import { ConfirmDialog } from "@/components/ui/dialog.tsx";
+import { TextField } from "@/components/ui/fields.tsx";
+import { Badge, Card, Section } from "@/components/ui/layout.tsx";
+import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
+import { api } from "@/lib/client/api.ts";
+import { toast, toastError } from "@/lib/client/toast.ts";
+import type { Person, PersonChange } from "@/lib/protocol/accounts.ts";
+import { FormDialog, Loaded, RowHead } from "./parts.tsx";
+import { useRemote } from "./use-remote.ts";
+
+const HAND_OVER = "At least 8 characters. No email is sent, so pass it on yourself.";
+
+function PersonRow({ person, isYou, onChange }: { person: Person; isYou: boolean; onChange(): Promise<unknown> }) {
+  const { id, name, email, admin, first } = person;
+  const [dialog, setDialog] = useState<"password" | "promote" | "remove">();
+  const close = () => setDialog(undefined);
+  const change = (body: PersonChange) => api(`/api/users/${id}`, { method: "PATCH", body }).then(onChange);
+
+  const reset: MenuItem = { label: "Reset password", icon: <KeyRound />, onSelect: () => setDialog("password") };
+  const role: MenuItem = admin
+    ? { label: "Make a member", icon: <ShieldOff />, onSelect: () => change({ admin: false }).catch(toastError) }
+    : { label: "Make an administrator", icon: <Shield />, onSelect: () => setDialog("promote") };
+  const remove: MenuItem = { label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setDialog("remove") };
+
+  return (
+    <div>
+      <RowHead
+        title={name}
+        detail={email}
+        badges={
+          <>
+            {isYou && <Badge tone="accent">You</Badge>}
+            {admin && <Badge>Administrator</Badge>}
+          </>
+        }
+      >
+        {!isYou && <Menu label={`More for ${name}`} size="sm" items={first ? [reset] : [reset, role, remove]} />}
+      </RowHead>
+      {dialog === "password" && (
+        <FormDialog
+          title={`Reset the password of ${name}`}
+          description="They are signed out everywhere. Their API keys keep working."
+          action="Reset"
+          onSubmit={({ password }) => change({ password }).then(() => toast(`${name} has a new password.`))}
+          onClose={close}
+        >
+          <NewPasswordField label="New password" name="password" hint={HAND_OVER} />
+        </FormDialog>
+      )}
+      {dialog === "promote" && (
+        <ConfirmDialog
+          title={`Make ${name} an administrator?`}
+          description="They can then change providers, run programs on the server as MCP servers, and reset anyone’s password."
+          action="Make an administrator"
+          onConfirm={() => change({ admin: true })}
+          onClose={close}
+        />
+      )}
+      {dialog === "remove" && (
+        <ConfirmDialog
+          title={`Remove ${name}?`}
+          description="Their runs are stopped, and their chats, files and keys are deleted. This cannot be undone."
+          action="Remove"
+          onConfirm={() => api(`/api/users/${id}`, { method: "DELETE" }).then(onChange)}
+          onClose={close}
+        />
+      )}
+    </div>
+  );
+}
+
+/** Without `you`, accounts are off: nobody is signed in, and nobody can be added. */
+export function PeopleSettings({ you, description }: { you?: string; description: string }) {
+  const remote = useRemote<{ people: Person[] }>("/api/users");
+  const [adding, setAdding] = useState(false);
+  return (
+    <Section
+      title="People"
+      description={description}
+      action={
+        you && (
+          <Button onClick={() => setAdding(true)}>
+            <Plus />
+            Add a person
+          </Button>
+        )
+      }
+    >
+      <Loaded remote={remote}>
+        {({ people }) => (
+          <Card>
+            {people.map((person) => (
+              <PersonRow key={person.id} person={person} isYou={person.id === you} onChange={remote.reload} />
+            ))}
+          </Card>
+        )}
+      </Loaded>
+      {adding && (
+        <FormDialog
+          title="Add a person"
+          action="Add"
+          onSubmit={(body) => api("/api/users", { body }).then(remote.reload)}
+          onClose={() => setAdding(false)}
+        >
+          <TextField label="Name" name="name" required maxLength={100} autoComplete="off" />
+          <TextField label="Email" name="email" type="email" required autoComplete="off" />
+          <NewPasswordField label="Password" name="password" hint={HAND_OVER} />
+        </FormDialog>
+      )}
+    </Section>
+  );
+}

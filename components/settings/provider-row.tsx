@@ -1,0 +1,85 @@
+"use client";
+import { Lock, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/components/ui/button.tsx";
+import { ConfirmDialog } from "@/components/ui/dialog.tsx";
+import { Badge } from "@/components/ui/layout.tsx";
+import { Menu } from "@/components/ui/menu.tsx";
+import { Notice } from "@/components/ui/states.tsx";
+import { api } from "@/lib/client/api.ts";
+import type { ModelCatalog, ProviderView } from "@/lib/protocol/accounts.ts";
+import { ContextWindows } from "./context-windows.tsx";
+import { counted, Disclosure, RowHead } from "./parts.tsx";
+import { TestResult, useProviderTest } from "./use-provider-test.tsx";
+
+type Props = {
+  provider: ProviderView;
+  listed?: ModelCatalog["providers"][number];
+  onEdit(): void;
+  onChange(): Promise<unknown>;
+};
+
+const KEY_STATES = { none: "no key", stored: "with a key", unreadable: "its key cannot be read" };
+
+export function ProviderRow({ provider, listed, onEdit, onChange }: Props) {
+  const { id, name, baseUrl, key, fixed } = provider;
+  const test = useProviderTest();
+  const [removing, setRemoving] = useState(false);
+
+  function edit() {
+    test.reset();
+    onEdit();
+  }
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's fields, and cannot shrink like a row.
+    <div role="group" aria-label={name} className="flex flex-col gap-3">
+      <RowHead
+        title={name}
+        detail={`${baseUrl} · ${KEY_STATES[key]}`}
+        badges={
+          fixed && (
+            <Badge>
+              <Lock className="size-3!" />
+              Fixed by the environment
+            </Badge>
+          )
+        }
+      >
+        <Button size="sm" busy={test.busy} onClick={() => test.run({ id }).then(onChange)}>
+          Test
+        </Button>
+        {!fixed && (
+          <Menu
+            label={`More for ${name}`}
+            size="sm"
+            items={[
+              { label: "Edit", icon: <Pencil />, onSelect: edit },
+              { label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setRemoving(true) },
+            ]}
+          />
+        )}
+      </RowHead>
+      {test.result ? (
+        <TestResult result={test.result} />
+      ) : (
+        listed?.problem && <Notice tone="warn">{listed.problem}</Notice>
+      )}
+      {!listed && <p className="text-[0.8125rem] text-muted">Asking for its models…</p>}
+      {listed && listed.models.length > 0 && (
+        <Disclosure summary={counted(listed.models.length, "model")}>
+          <ContextWindows provider={provider} models={listed.models} onChange={onChange} />
+        </Disclosure>
+      )}
+      {removing && (
+        <ConfirmDialog
+          title={`Remove ${name}?`}
+          description="Its key is deleted. Its chats are kept, and go on with the first provider that is left."
+          action="Remove"
+          onConfirm={() => api(`/api/providers/${id}`, { method: "DELETE" }).then(onChange)}
+          onClose={() => setRemoving(false)}
+        />
+      )}
+    </div>
+  );
+}
