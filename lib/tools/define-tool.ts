@@ -59,7 +59,6 @@ export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>
           list: () => context.files.list(),
           read: (fileName) => context.files.read(fileName),
           async write(fileName, content) {
-            context.signal.throwIfAborted();
             const file = await context.files.write(fileName, content);
             files.push(file);
             return file;

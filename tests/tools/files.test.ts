@@ -5,7 +5,7 @@ import { begin, memoryFiles } from "./support.ts";
 function chat() {
   const files = memoryFiles();
   const tool = (name) => fileTools.find((other) => other.name === name);
-  const call = (name, input, context) => begin(tool(name), input, { files, ...context }).result;
+  const call = (name, input) => begin(tool(name), input, { files }).result;
   return { files, call, text: async (name) => (await files.read(name)).text };
 }
 
@@ -42,10 +42,4 @@ test("an edit is literal, has to be unambiguous, and keeps the file's line endin
   await edit("a.\nb", "$&\nb");
   await edit("b", "c", { replace_all: true });
   expect(await text("f")).toBe("$&\r\nc\r\nc\r\n");
-});
-
-test("a stopped call writes nothing", async () => {
-  const { files, call } = chat();
-  await expect(call("write_file", { name: "f", content: "x" }, { signal: AbortSignal.abort() })).rejects.toThrow();
-  expect(await files.list()).toEqual([]);
 });

@@ -17,11 +17,9 @@ test("it inherits no secrets", async () => {
 });
 
 test("a flood of output keeps its start and its end", async () => {
-  const call = begin(shell, { command: "seq 1 500000" });
-  const { output } = await call.result;
+  const output = await run("seq 1 500000");
   expect(output).toMatch(/^1\n2\n.*characters are left out here.*\n500000\n$/s);
   expect(output.length).toBeLessThan(41_000);
-  expect(call.printed).toMatch(/not shown live.]\n$/);
 });
 
 test("Stop ends children that ignore SIGTERM, or have left for a session of their own", async () => {

@@ -7,19 +7,16 @@ import { unlessAborted, withDeadline } from "../waiting.ts";
 const MINUTES = 10;
 /** Leaves time for SIGKILL inside the half second that a cancelled tool is given. */
 const GRACE_MS = 200;
-const SHOWN_CHARACTERS = 200_000;
 const KEPT_AT_EACH_END = 20_000;
 
-/** Streams output until a card has had enough, and keeps its start and its end for the model. */
+/** Streams output, and keeps its start and its end for the model. */
 function collectOutput(print: (text: string) => void): { add(text: string): void; text(): string } {
   let head = "";
   let tail = "";
   let length = 0;
   return {
     add(text) {
-      if (length < SHOWN_CHARACTERS) {
-        print(length + text.length < SHOWN_CHARACTERS ? text : `${text}\n[Further output is not shown live.]\n`);
-      }
+      print(text);
       const room = KEPT_AT_EACH_END - head.length;
       head += text.slice(0, room);
       tail = (tail + text.slice(room)).slice(-KEPT_AT_EACH_END);

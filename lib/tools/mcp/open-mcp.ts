@@ -1,6 +1,6 @@
 // Keeps the running servers in step with the catalog.
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, Refusal } from "../../protocol/errors.ts";
+import { Refusal } from "../../protocol/errors.ts";
 import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
 import type { RunnableTool, ToolRequest } from "../tool.ts";
 import { unlessAborted } from "../waiting.ts";
@@ -119,7 +119,7 @@ export function openMcp(options: McpOptions): Mcp {
     control,
     async tools({ signal, onWait }) {
       if (!contents) {
-        const firstReading = refresh().catch((error) => options.onTrouble?.(new Error(messageOf(error))));
+        const firstReading = refresh().catch((error) => options.onTrouble?.(error));
         await unlessAborted(firstReading, signal);
       }
       signal.throwIfAborted();

@@ -9,7 +9,7 @@ export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
 /** What one server's tools have been seen to do. A tool that has not run yet is absent. */
 export type Habits = Map<string, "asks" | "may-ask" | "quiet">;
 
-type Call = Caller & { abandonedAt?: number; questions: Promise<unknown>; missedQuestion: boolean };
+type Call = Caller & { abandonedAt?: number; missedQuestion: boolean };
 
 export type Ticket = {
   /** The call has its result. Says whether a question was turned away that may have been this call's. */
@@ -79,20 +79,13 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
     }
   }
 
-  async function put(question: Question, call: Call): Promise<ElicitResult> {
-    if (!calls.has(call) || !isLive(call)) return { action: "cancel" };
-    const answer = await call.ask(question);
-    if (answer === undefined) return { action: "decline" };
-    return { action: "accept", content: (answer ?? {}) as ElicitResult["content"] };
-  }
-
   return {
     hasRoomFor(tool, chatId) {
       if ((habits.get(tool) ?? "quiet") === "quiet") return true;
       return present().every((call) => call.chatId === chatId || isOutOfTheWay(call));
     },
     enter(caller) {
-      const call: Call = { ...caller, questions: Promise.resolve(), missedQuestion: false };
+      const call: Call = { ...caller, missedQuestion: false };
       calls.add(call);
       return {
         finish() {
@@ -112,10 +105,13 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
     async answer(question, withdrawn) {
       const call = await findAsker(withdrawn);
       if (!call) return { action: "cancel" };
-      // A call has one hook at a time.
-      const answer = call.questions.then(() => put(question, call)).catch((): ElicitResult => ({ action: "cancel" }));
-      call.questions = answer;
-      return answer;
+      try {
+        const answer = await call.ask(question);
+        if (answer === undefined) return { action: "decline" };
+        return { action: "accept", content: (answer ?? {}) as ElicitResult["content"] };
+      } catch {
+        return { action: "cancel" };
+      }
     },
   };
 }

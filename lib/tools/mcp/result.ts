@@ -8,7 +8,6 @@ export async function toToolResult(result: CallToolResult, context: ToolContext)
   const files: FileRef[] = [];
 
   async function store(base64: string, mediaType = "application/octet-stream"): Promise<string> {
-    context.signal.throwIfAborted();
     const [kind, extension = "bin"] = mediaType.toLowerCase().match(/[a-z0-9]+/g) ?? [];
     const name = `${kind === "image" ? "image" : "file"}-${context.callId.slice(-6)}-${files.length + 1}.${extension}`;
     try {
