@@ -1,5 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { extractText, getDocumentProxy } from "unpdf";
+// Held at 1.7: later releases need Node 22.
+import { extractText, getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import type { PdfReading } from "./pdf-text.ts";
 
 async function read(bytes: Uint8Array): Promise<PdfReading> {
@@ -11,4 +12,6 @@ async function read(bytes: Uint8Array): Promise<PdfReading> {
   }
 }
 
+// Apart, so that a reader which cannot load is the server's error and not called a damaged file.
+await getResolvedPDFJS();
 parentPort?.postMessage(await read(workerData as Uint8Array));
