@@ -3,7 +3,7 @@ import type { Run } from "../../log/run.ts";
 import { toMessages } from "../../log/transcript.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
-import { excerpt } from "../../protocol/text.ts";
+import { cleanText, excerpt } from "../../protocol/text.ts";
 import { fenced } from "../fenced.ts";
 
 type Part = ChatMessage["parts"][number];
@@ -76,6 +76,6 @@ export function* exportMarkdown(title: string, branch: Run[]): Generator<string>
     const [question, { parts, metadata }] = toMessages(run);
     const heading = metadata?.model ? `## Assistant (${literal(metadata.model)})` : "## Assistant";
     const answer = [heading, ...parts.flatMap(blocksOf), ...(metadata ? noteOn(metadata) : [])];
-    yield `\n${["## You", ...question.parts.flatMap(blocksOf), ...answer].join("\n\n")}\n`;
+    yield cleanText(`\n${["## You", ...question.parts.flatMap(blocksOf), ...answer].join("\n\n")}\n`);
   }
 }

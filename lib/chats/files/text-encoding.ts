@@ -44,7 +44,7 @@ function likelyEncoding(bytes: Buffer): string {
   if (isUtf8(bytes)) return "utf-8";
   // A log that was cut in the middle of a character, or has one stray byte, is still UTF-8.
   const firstHigh = bytes.findIndex((byte) => byte > 0x7f);
-  const text = bytes.toString("utf8", firstHigh, firstHigh + SAMPLE_BYTES);
+  const text = new TextDecoder().decode(bytes.subarray(firstHigh, firstHigh + SAMPLE_BYTES), { stream: true });
   return count(text, /[\u0080-\ufffc]/g) > 2 * count(text, /\ufffd/g) ? "utf-8" : "windows-1252";
 }
 

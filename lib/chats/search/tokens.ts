@@ -4,7 +4,7 @@
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
   .map((script) => `\\p{sc=${script}}`)
   .join("")
-  .concat("ー");
+  .concat("\\u30fc\\u3099\\u309a"); // The long vowel and the voicing marks of kana belong to no script.
 const LETTER = "[\\p{L}\\p{N}\\p{M}]";
 const WORDS = new RegExp(
   `((?:(?=[${UNSPACED}])${LETTER})+)|(?:(?![${UNSPACED}])${LETTER})+|\\p{Extended_Pictographic}`,

@@ -1,0 +1,167 @@
+import { randomUUID as newId } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { loadAlternatives, loadChat } from "../../lib/db/chat-rows.ts";
+import { loadChatRuns } from "../../lib/db/read-runs.ts";
+import { insertDeltas } from "../../lib/db/write-runs.ts";
+import { DATABASES } from "../support/database.ts";
+import { dataUrl, PNG } from "./samples.ts";
+import { answer, COMPLETED, STEP, STEP_END, said, useChats } from "./support.ts";
+
+describe.each(DATABASES)("export (%s)", (kind) => {
+  const world = useChats(kind);
+  const exportAll = async (user: string) => (await world.chats.exportAll(user)).text();
+  const onlyChatOf = async (user: string) => (await world.chats.list(user)).chats[0]!.id;
+
+  /** Branches, options, files, a call with its approval, a steer, a summary, a Stop and hostile text. */
+  async function richChat(user: string) {
+    const id = newId();
+    await world.chats.change(user, id, { title: "All <of> it", pinned: true, instructions: "Be brief" });
+    const [file] = await world.chats.files.accept(user, [
+      { url: dataUrl(Buffer.from("é", "latin1")), filename: "a.txt" },
+    ]);
+    await world.chats.files.attach(id, [file!]);
+    const image = await world.chats.files.ofChat(id, user).write("plot.png", PNG);
+    const first = await world.turn(
+      user,
+      id,
+      [
+        { type: "file", file: file! },
+        { type: "text", text: "Plot \0 \ud83d" },
+      ],
+      [
+        STEP,
+        { type: "part.written", id: "r", kind: "reasoning", text: "Hm.", extras: { google: { signature: "s" } } },
+        { type: "call.requested", id: "c", tool: "plot", input: { of: "```" }, readOnly: false },
+        STEP_END,
+        { type: "hook.requested", id: "c", hook: { kind: "approval" } },
+        { type: "run.blocked" },
+        { type: "run.resumed" },
+        { type: "hook.answered", id: "c", answer: { approved: true } },
+        { type: "call.started", id: "c" },
+        { type: "steer.accepted", id: "s", text: "In blue" },
+        { type: "call.ended", id: "c", outcome: "done", output: "Drawn", files: [image] },
+        COMPLETED,
+      ],
+    );
+    await world.turn(user, id, "Again", [
+      ...answer("No"),
+      { type: "history.compacted", summary: "S", runId: first.run.id },
+    ]);
+    const stopped = [
+      STEP,
+      said("```js\nlet"),
+      STEP_END,
+      { type: "run.ended", ending: { status: "cancelled", reason: "user" } },
+    ] as const;
+    await world.turn(user, id, "As code", [...stopped], first.key);
+    await world.turn(user, id, "Thanks", answer("Welcome"));
+    await world.chats.change(user, id, { model: "big", allowedTools: ["plot"], onDisconnect: "continue" });
+    return id;
+  }
+
+  /** Chats and files get new ids in a copy. */
+  function withoutIds(json: string) {
+    const [chat] = JSON.parse(json).chats;
+    const ids: string[] = [chat.id, ...chat.files.map((file: { id: string }) => file.id)];
+    return JSON.parse(ids.reduce((text, id, index) => text.replaceAll(`"${id}"`, `"#${index}"`), json));
+  }
+
+  test("another user of the server imports it whole, and keeps it when the first deletes theirs", async () => {
+    const [first, second] = [newId(), newId()];
+    const id = await richChat(first);
+    const exported = await exportAll(first);
+    expect(exported).not.toContain("system-reminder");
+    expect(await world.import(second, exported)).toEqual({ added: 1, updated: 0, unchanged: 0, leftOut: [] });
+    const copy = await onlyChatOf(second);
+    expect(await loadAlternatives(world.database, copy)).toEqual(await loadAlternatives(world.database, id));
+    await world.chats.delete(first, id, async () => {});
+    expect(withoutIds(await exportAll(second))).toEqual(withoutIds(exported));
+    expect(await world.chats.files.ofChat(copy, second).read("a.txt")).toEqual({ kind: "text", text: "é" });
+  });
+
+  test("its owner gets no copy, not even of someone's copy, and after deleting it gets it back", async () => {
+    const [user, friend] = [newId(), newId()];
+    const id = await richChat(user);
+    const exported = await exportAll(user);
+    await world.import(friend, exported);
+    for (const file of [exported, await exportAll(friend)]) {
+      expect(await world.import(user, file)).toMatchObject({ added: 0, unchanged: 1 });
+    }
+    const texts = await world.texts(id);
+    await world.chats.delete(user, id, async () => {});
+    await world.import(user, exported);
+    expect(await world.texts(id)).toEqual(texts);
+  });
+
+  test("a run that is still going is imported as ended, with its text so far", async () => {
+    const [first, second] = [newId(), newId()];
+    const stored = await world.turn(first, newId(), "Count", [STEP]);
+    await insertDeltas(world.database, [
+      { owner: stored.owner!, delta: { id: "p", kind: "text", offset: 0, text: "One, two" } },
+    ]);
+    const exported = JSON.parse(await exportAll(first));
+    await world.import(second, exported);
+    const copy = await onlyChatOf(second);
+    expect(await world.texts(copy)).toEqual(["Count", "One, two"]);
+    expect((await world.messages(copy))[1]!.metadata).toMatchObject({ status: "failed", reason: "lost" });
+
+    const third = newId();
+    exported.chats[0].runs[0].events.length = 2;
+    await world.import(third, exported);
+    expect(await loadChat(world.database, await onlyChatOf(third))).toMatchObject({ activeKey: null });
+  });
+
+  test("an edited export can name nobody's file, no page as an image, and no broken log", async () => {
+    const [owner, other] = [newId(), newId()];
+    await richChat(owner);
+    const exported = await exportAll(owner);
+    const edited = (edit: (chat: ReturnType<typeof JSON.parse>) => unknown) => {
+      const file = JSON.parse(exported);
+      edit(file.chats[0]);
+      return file;
+    };
+    for (const file of [
+      edited((chat) => Object.assign(chat.files[1], { mediaType: "text/html" })),
+      edited((chat) => Object.assign(chat.runs[0], { parent: chat.runs[1].id })),
+      edited((chat) => chat.runs[0].events.splice(3, 1)),
+      edited((chat) => chat.runs[0].events.push({ type: "run.resumed", at: 1 })),
+    ]) {
+      expect(await world.import(other, file)).toMatchObject({ added: 0, leftOut: [{ examples: ["All <of> it"] }] });
+    }
+    await world.import(
+      other,
+      edited((chat) => chat.files.splice(0)),
+    );
+    const log = JSON.stringify(
+      (await loadChatRuns(world.database, await onlyChatOf(other))).map(({ run }) => run.events),
+    );
+    for (const { id } of JSON.parse(exported).chats[0].files) expect(log).not.toContain(id);
+  });
+
+  test("Markdown is the selected branch, and what one turn holds cannot swallow the next", async () => {
+    const user = newId();
+    const reply = await world.chats.exportChat(user, await richChat(user), "markdown");
+    expect(reply.headers.get("content-disposition")).toContain('filename="All of it.md"');
+    expect((await reply.text()).split("\n\n")).toEqual([
+      "# All \\<of\\> it",
+      "## You",
+      "*Attached: a.txt*",
+      "Plot  \ufffd",
+      "## Assistant (m)",
+      "> **Reasoning**\n> \n> Hm.",
+      "**Tool: plot**",
+      '````json\n{\n  "of": "```"\n}\n````',
+      "```\nDrawn\n```",
+      "> **You added**\n> \n> In blue",
+      "## You",
+      "As code",
+      "## Assistant (m)",
+      "```js\nlet\n```",
+      "*You stopped this answer.*",
+      "## You",
+      "Thanks",
+      "## Assistant (m)",
+      "Welcome\n",
+    ]);
+  });
+});

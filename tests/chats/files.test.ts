@@ -1,0 +1,108 @@
+import { randomUUID as newId } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { describe, expect, test } from "vitest";
+import { sweepUploads } from "../../lib/chats/files/file-store.ts";
+import { files } from "../../lib/db/schema/files.ts";
+import { fileUrl } from "../../lib/protocol/files.ts";
+import { DATABASES } from "../support/database.ts";
+import { dataUrl, PNG } from "./samples.ts";
+import { useChats } from "./support.ts";
+
+describe.each(DATABASES)("files (%s)", (kind) => {
+  const world = useChats(kind);
+  const rowsOf = (user: string) => world.database.orm.select().from(files).where(eq(files.userId, user));
+  async function newChat(user: string) {
+    const id = newId();
+    await world.chats.change(user, id, {});
+    return id;
+  }
+
+  test("data URLs of each form and uploads reach the model by their content", async () => {
+    const user = newId();
+    const uploaded = await world.chats.upload(user, "dot", PNG);
+    const refs = await world.chats.files.accept(user, [
+      { url: dataUrl(Buffer.from("café", "latin1"), "video/mp2t"), filename: "a.ts" },
+      { url: "data:,50%25%20caf%C3%A9 ü" },
+      { url: `http://localhost:3000${fileUrl(uploaded.id)}` },
+    ]);
+    const contents = await world.chats.files.contents([...refs.map(({ id }) => id), "gone"]);
+    const [first, second, image] = refs.map(({ id }) => contents.get(id)!);
+    expect([first, second]).toEqual([
+      { kind: "text", text: "café" },
+      { kind: "text", text: "50% café ü" },
+    ]);
+    expect(image!.kind === "image" && PNG.equals(image!.data)).toBe(true);
+    expect(contents.size).toBe(3);
+  });
+
+  test("one file that is refused stores none", async () => {
+    const user = newId();
+    for (const url of [dataUrl(""), "data:text/plain;base64,@@", "data:nothing", "notes.txt"]) {
+      const inputs = [{ url: dataUrl("fine") }, { url, filename: "bad" }];
+      await expect(world.chats.files.accept(user, inputs)).rejects.toThrow(/“bad”/);
+    }
+    expect(await rowsOf(user)).toEqual([]);
+  });
+
+  test("someone else's files are not found", async () => {
+    const [owner, other] = [newId(), newId()];
+    const chat = await newChat(owner);
+    const { id } = await world.chats.files.ofChat(chat, owner).write("mine.txt", "secret");
+    const notFound = { code: "not-found" };
+    await expect(world.chats.serveFile(other, id, false)).rejects.toMatchObject(notFound);
+    await expect(world.chats.files.accept(other, [{ url: fileUrl(id) }])).rejects.toMatchObject(notFound);
+    await expect(world.chats.listFiles(other, chat)).rejects.toMatchObject(notFound);
+  });
+
+  test("a chat lists the newest version of a name, and keeps the earlier", async () => {
+    const user = newId();
+    const mine = world.chats.files.ofChat(await newChat(user), user);
+    const first = await mine.write("notes.md", "one");
+    const second = await mine.write("notes.md", "t\0w\0o\0");
+    expect(await mine.list()).toEqual([second]);
+    expect(await mine.read("notes.md")).toEqual({ kind: "text", text: "t\0w\0o\0" });
+    expect(await (await world.chats.serveFile(user, first.id, false)).text()).toBe("one");
+  });
+
+  test("a file goes with its chat, but not from another chat that it was sent to", async () => {
+    const user = newId();
+    const [one, two] = [await newChat(user), await newChat(user)];
+    const sent = await world.chats.files.accept(user, [{ url: dataUrl("shared"), filename: "a.txt" }]);
+    await world.chats.files.attach(one, sent);
+    await world.chats.files.attach(two, await world.chats.files.accept(user, [{ url: fileUrl(sent[0]!.id) }]));
+    await world.chats.delete(user, one, async () => {});
+    expect((await rowsOf(user)).map((row) => row.chatId)).toEqual([two]);
+    expect(await world.chats.files.ofChat(two, user).read("a.txt")).toEqual({ kind: "text", text: "shared" });
+  });
+
+  test("only old uploads that were never sent are swept", async () => {
+    const user = newId();
+    await world.chats.upload(user, "forgotten", PNG);
+    await world.chats.files.attach(await newChat(user), [await world.chats.upload(user, "sent", PNG)]);
+    await world.database.orm
+      .update(files)
+      .set({ createdAt: new Date(0) })
+      .where(eq(files.userId, user));
+    await world.chats.upload(user, "drafted", PNG);
+    await sweepUploads(world.database.orm);
+    expect((await rowsOf(user)).map((row) => row.name).sort()).toEqual(["drafted", "sent"]);
+  });
+
+  test("a page is served as its source, and downloads as it came, whatever its name", async () => {
+    const user = newId();
+    const bytes = Buffer.from("\ufeff<script>alert('é')</script>", "utf16le");
+    const { id } = await world.chats.upload(user, '../"é"\r\nx: y.html', bytes);
+    const shown = await world.chats.serveFile(user, id, false);
+    expect(Object.fromEntries(shown.headers)).toMatchObject({
+      "content-type": "text/plain; charset=utf-8",
+      "x-content-type-options": "nosniff",
+      "content-security-policy": expect.stringMatching(/^sandbox; default-src 'none'/),
+    });
+    expect(await shown.text()).toBe("<script>alert('é')</script>");
+    const saved = await world.chats.serveFile(user, id, true);
+    expect(saved.headers.get("content-disposition")).toBe(
+      `attachment; filename="..____  x_ y.html"; filename*=UTF-8''.._%22%C3%A9%22%20%20x%3A%20y.html`,
+    );
+    expect(Buffer.from(await saved.arrayBuffer())).toEqual(bytes);
+  });
+});
