@@ -4,8 +4,13 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { packageRoot } from "../../lib/settings/package-root.ts";
+import { startTree } from "../../lib/tools/processes/process-tree.ts";
 import { eventually } from "../support/mcp-lab.ts";
 import { ended, isAlive, memoryDocuments, newLab, newToolbox, outputOf } from "./support.ts";
+
+const DETACHES_A_CHILD = `
+  console.log(require("child_process").spawn("sleep", ["60"], { detached: true, stdio: "ignore" }).pid);
+  process.stdin.on("end", () => process.exit(0)).resume();`;
 
 const history = (lab) => lab.events().map(({ event }) => event);
 
@@ -141,6 +146,15 @@ test("closing ends wrapped servers that ignore SIGTERM, ready or still starting"
   await toolbox.close();
   await listing;
   await expect.poll(() => seen.map(({ pid }) => isAlive(pid))).toEqual([false, false]);
+});
+
+test("closing also ends what a server started in a session of its own, as browsers are", async () => {
+  const tree = startTree(process.execPath, ["-e", DETACHES_A_CHILD], {});
+  const [pid] = await once(tree.child.stdout, "data");
+  expect(isAlive(Number(pid))).toBe(true);
+  await tree.end(5000);
+  expect(await tree.exited).toEqual({ code: 0, signal: null });
+  expect(isAlive(Number(pid))).toBe(false);
 });
 
 test("a wrapped server that ignores SIGTERM does not outlive a kill -9 of the app", async () => {

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { type ProcessTree, startTree } from "../processes/process-tree.ts";
-import { atMost } from "../waiting.ts";
 import type { StdioTarget } from "./config-entry.ts";
 
 export type Link = Transport & {
@@ -47,12 +46,6 @@ export function stdioTransport(target: StdioTarget): Link {
     }
   }
 
-  async function end({ child, exited, end }: ProcessTree): Promise<void> {
-    child.stdin.end();
-    await atMost(GRACE_MS, exited);
-    await end(GRACE_MS);
-  }
-
   const link: Link = {
     async start() {
       let stderr = "";
@@ -73,7 +66,7 @@ export function stdioTransport(target: StdioTarget): Link {
     },
     close() {
       if (!closing) {
-        closing = tree ? end(tree) : Promise.resolve();
+        closing = tree?.end(GRACE_MS) ?? Promise.resolve();
         link.onclose?.();
       }
       return closing;

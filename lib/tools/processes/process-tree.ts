@@ -9,7 +9,7 @@ export type ProcessTree = {
   child: ChildProcessWithoutNullStreams;
   /** The first process has ended and its output is read. Rejects if it could not be started. */
   exited: Promise<{ code: number | null; signal: NodeJS.Signals | null }>;
-  /** SIGTERM to all of it, and after `graceMs` SIGKILL to what is left. */
+  /** Closes its input if that is open, then sends SIGTERM to all of it, then SIGKILL. Each has `graceMs` to work. */
   end(graceMs: number): Promise<void>;
 };
 
@@ -37,9 +37,8 @@ function signalGroups(groups: number[], signal: NodeJS.Signals): void {
   }
 }
 
-async function endGroups(leader: number, graceMs: number): Promise<void> {
-  // Look first: once a parent is dead, nothing leads to a child that has left its session.
-  let groups = await livingGroups([leader]);
+async function endGroups(known: number[], graceMs: number): Promise<void> {
+  let groups = await livingGroups(known);
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     signalGroups(groups, signal);
     const deadline = Date.now() + graceMs;
@@ -71,7 +70,16 @@ export function startTree(command: string, args: string[], options: Options): Pr
   child.stdin.on("error", () => {});
 
   async function end(graceMs: number): Promise<void> {
-    if (pid) await (WINDOWS ? endOnWindows(pid) : endGroups(pid, graceMs));
+    if (pid && WINDOWS) await endOnWindows(pid);
+    else if (pid) {
+      // Look first: once a parent is dead, nothing leads to a child that has left its session.
+      const groups = await livingGroups([pid]);
+      if (child.stdin.writable) {
+        child.stdin.end();
+        await atMost(graceMs, exited);
+      }
+      await endGroups(groups, graceMs);
+    }
     watchdog?.kill("SIGKILL");
     for (const stream of child.stdio) stream?.destroy();
   }
