@@ -53,13 +53,10 @@ const TOOLS = [{ name: "write" }, { name: "read", readOnly: true }, { name: "pub
   (tool) => defineTool({ ...tool, description: tool.name, input: ToolInput, execute: act }),
 );
 
-/** The client keeps an approval in states for which the SDK's own types allow none, and keys without a value. */
+/** Without what no reader sees: keys that have no value, and an approval that the call has moved past. */
 function comparable(message: ChatMessage) {
   const copy = JSON.parse(JSON.stringify(message));
-  for (const part of copy.parts) {
-    const isUnanswered = part.state === "output-error" && part.approval?.approved === undefined;
-    if (isUnanswered || part.state === "input-available") delete part.approval;
-  }
+  for (const part of copy.parts) if (!/^approval-|^output-denied/.test(part.state)) delete part.approval;
   return copy;
 }
 
