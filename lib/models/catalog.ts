@@ -5,10 +5,18 @@ import { type Listing, listModels } from "./list-models.ts";
 import { Recent } from "./recent.ts";
 
 const FRESH_MS = 5 * 60 * 1000;
+const ASK_AGAIN_MS = 30_000;
+/** How long the first runs with a provider wait to hear of its models' windows. */
+const FIRST_WAIT_MS = 1000;
 
-type Entry = { listing?: Listing; askedAt: number; asking?: Promise<Listing> };
+type Entry = { listing?: Listing; askedAt: number; asking?: Promise<Listing>; first?: Promise<unknown> };
 
-export type Catalog = ReturnType<typeof openCatalog>;
+function briefly(work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, FIRST_WAIT_MS);
+    work.then(resolve).finally(() => clearTimeout(timer));
+  });
+}
 
 export function openCatalog(http: Http) {
   const entries = new Recent<Entry>(256);
@@ -35,12 +43,15 @@ export function openCatalog(http: Http) {
     ask,
     refresh,
     known: (endpoint: Endpoint): Listing | undefined => entryOf(endpoint).listing,
-    /** Asks again in the background when it is time. It gives a promise only for an address that was never asked. */
+    /** Asks again in the background when it is time. Only the first time is there anything to wait for. */
     keepFresh(endpoint: Endpoint): Promise<unknown> | undefined {
-      const { askedAt } = entryOf(endpoint);
-      if (Date.now() - askedAt < FRESH_MS) return undefined;
-      const asking = refresh(endpoint).catch(() => {});
-      return askedAt === 0 ? asking : undefined;
+      const entry = entryOf(endpoint);
+      if (Date.now() - entry.askedAt > (entry.listing ? FRESH_MS : ASK_AGAIN_MS)) {
+        const isFirst = entry.askedAt === 0;
+        const asking = refresh(endpoint).catch(() => {});
+        if (isFirst) entry.first = briefly(asking);
+      }
+      return entry.first;
     },
   };
 }

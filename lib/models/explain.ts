@@ -49,6 +49,7 @@ function diagnose(failure: Failure, { provider, base }: Culprit): [string, strin
   if (kind === "unreadable") return [`${server} did not answer as a model's API does`, `Check ${address}.`];
   if (kind === "unreachable") {
     const what = `${server} could not be reached`;
+    if (/proxy/i.test(body)) return [what, "Check HTTPS_PROXY and HTTP_PROXY, or name the host in NO_PROXY."];
     if (/CERT|SELF_SIGNED|VERIFY/.test(network)) return [what, "To trust its certificate, set NODE_EXTRA_CA_CERTS."];
     if (/SSL|EPROTO/.test(network)) return [what, "If it does not use TLS, begin its address with http://."];
     if (/ENOTFOUND|EAI_AGAIN/.test(network)) return [what, `Check the host name in ${address}, and the network.`];
@@ -66,7 +67,6 @@ function diagnose(failure: Failure, { provider, base }: Culprit): [string, strin
     return ["The account has no credit left", "Check its billing with the provider, or choose another model."];
   }
   if (status === 403) return ["The provider denied access", `Check that ${key} may use this model.`];
-  if (status === 407) return ["The proxy wants a password", "Put it in the address in HTTPS_PROXY."];
   if (status === 429) return ["The provider is limiting requests", `${later}, or choose another model.`];
   if (status >= 500) return [`The provider failed with status ${status}`, `${later}, or choose another model.`];
   if (/model.*(not found|not exist|not_found)|(unknown|invalid|no such) model/i.test(body)) {

@@ -130,5 +130,7 @@ export function failureOf(error: unknown): Failure {
     isRetryable?: boolean;
   };
   if (statusCode && statusCode >= 300) return refusal(statusCode, responseHeaders ?? {}, responseBody || error.message);
+  // Its message is a page of the schema's complaints.
+  if (error.name === "AI_TypeValidationError") return new Failure("unreadable", "it sent an event of an unknown shape");
   return new Failure(isRetryable ? "unreachable" : "refused", error.message);
 }

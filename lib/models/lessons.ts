@@ -9,8 +9,6 @@ const REMEMBER_MS = 7 * 24 * 60 * 60 * 1000;
 type Lesson = { model: string; dialects: string[]; at: number };
 type Stored = { lessons: Lesson[] };
 
-export type Lessons = ReturnType<typeof lessonsIn>;
-
 /** A lesson that cannot be read or stored is learned again, so the database's faults fail no step here. */
 export function lessonsIn(documents: Documents) {
   const addresses = new Recent<Stored & { loaded: Promise<void> }>(256);

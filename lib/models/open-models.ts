@@ -11,28 +11,13 @@ import { openHttp } from "./http.ts";
 import { lessonsIn } from "./lessons.ts";
 import { isWrongRoute, refusalOfNothing } from "./list-models.ts";
 import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
-import { modelsOf, type OwnModel } from "./models-of.ts";
 import { sendNative } from "./send-native.ts";
 import { type Caller, runStep, type Try } from "./step.ts";
 import { untilAborted } from "./until-aborted.ts";
 
-/** How long the first run with a provider waits to hear of its models' windows. */
-const FIRST_LISTING_MS = 500;
 const NO_MODELS = "The server lists no models. Load one there, or name the model to use.";
 
-type Options = {
-  settings: Pick<Settings, "env" | "stallSeconds" | "contextTokens">;
-  documents: Documents;
-  /** A program's own model, which then answers everything. */
-  model?: OwnModel;
-};
-
-function briefly(work: Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, FIRST_LISTING_MS);
-    work.then(resolve).finally(() => clearTimeout(timer));
-  });
-}
+type Options = { settings: Pick<Settings, "env" | "stallSeconds" | "contextTokens">; documents: Documents };
 
 /** Runs the work on a provider's endpoint, and puts its failures into words. */
 async function at<T>(provider: Provider, work: (endpoint: Endpoint) => Promise<T>): Promise<T> {
@@ -46,8 +31,7 @@ async function at<T>(provider: Provider, work: (endpoint: Endpoint) => Promise<T
   }
 }
 
-export function openModels({ settings, documents, model: own }: Options): Models {
-  if (own) return modelsOf(own, settings);
+export function openModels({ settings, documents }: Options): Models {
   const http = openHttp(settings.env);
   const catalog = openCatalog(http);
   const lessons = lessonsIn(documents);
@@ -80,7 +64,7 @@ export function openModels({ settings, documents, model: own }: Options): Models
     const name = named || (await firstListed(endpoint));
     const windows = provider.contextTokens ?? {};
     const setWindow = Object.hasOwn(windows, name) ? windows[name] : settings.contextTokens;
-    if (firstListing && setWindow === undefined) await briefly(firstListing);
+    if (setWindow === undefined) await firstListing;
     await loading;
 
     const caller: Caller = {

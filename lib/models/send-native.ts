@@ -15,6 +15,8 @@ type Native = {
   options(model: string): SharedV4ProviderOptions;
   /** Whether the event says that the answer is whole. */
   isLast(event: Json): boolean;
+  /** Adds fields that the AI SDK's provider insists on, and that other servers of this API leave out. */
+  complete?(event: Json): Json;
   /** What an event holds, if it only adds text to the part that `place` names. */
   plainDelta?(event: Json): { kind: Kind; text: unknown; place: unknown } | undefined;
 };
@@ -30,6 +32,10 @@ const NATIVES: Record<NativeApi, Native> = {
       },
     }),
     isLast: ({ type }) => type === "response.completed" || type === "response.incomplete",
+    complete: (event) =>
+      isJson(event.response)
+        ? { ...event, response: { created_at: 0, model: "", ...event.response } }
+        : { output_index: 0, ...event },
     plainDelta({ type, delta: text, item_id, summary_index }) {
       if (type === "response.output_text.delta") return { kind: "text", text, place: item_id };
       if (type !== "response.reasoning_summary_text.delta") return undefined;
@@ -54,7 +60,7 @@ const NATIVES: Record<NativeApi, Native> = {
 };
 
 export async function sendNative(api: NativeApi, connection: Connection, attempt: Try): Promise<StepResult> {
-  const { options, isLast, plainDelta } = NATIVES[api];
+  const { options, isLast, complete, plainDelta } = NATIVES[api];
   const { request, output } = attempt;
   // The provider's streams are slow. Once it has caught up within a part, that part's next deltas go round it.
   let unread = 0;
@@ -71,7 +77,7 @@ export async function sendNative(api: NativeApi, connection: Connection, attempt
     placeInProvider = delta?.place;
     caughtUp = false;
     unread += 1;
-    provider.enqueue(Buffer.from(asEvent(event)));
+    provider.enqueue(Buffer.from(asEvent(complete?.(event) ?? event)));
     return isLast(event);
   }
 

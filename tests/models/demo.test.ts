@@ -29,8 +29,8 @@ test("Continue takes the slow answer up where it was stopped, each time, and ack
 });
 
 test("it titles a chat by its first words", () => {
-  const prompt = [{ role: "system", content: "Write a title." }, user("A slow answer, please!")];
-  expect(replyTo({ prompt, tools: [] }).text).toBe("A slow answer please");
+  const prompt = [{ role: "system", content: "Write a title." }, user("User: A slow answer\n\nAssistant: This is")];
+  expect(replyTo({ prompt, tools: [] }).text).toBe("A slow answer");
 });
 
 test("an abort ends it", async () => {

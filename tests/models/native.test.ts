@@ -115,3 +115,16 @@ test.each([
   expect((await ask()).text).toBe("ok");
   expect(queue.requests.map(({ body }) => JSON.stringify(body).includes(field))).toEqual([true, false]);
 });
+
+test("a Responses server may leave out the fields that llama.cpp does", async () => {
+  const { ask, queue, send, eventsOf } = await start("responses", responses);
+  queue.add((request) => {
+    const sparse = (field, value) => (["created_at", "model", "output_index"].includes(field) ? undefined : value);
+    request.response.end(send(request, JSON.parse(JSON.stringify(eventsOf(CALLING, request), sparse))));
+  });
+  expect(await ask()).toMatchObject({
+    reasoning: "Hm.",
+    text: "Let me see.",
+    result: { calls: [{ input: { at: 1 } }] },
+  });
+});

@@ -89,6 +89,17 @@ describe("a proxy", () => {
     expect([await answer({ http_proxy: address.replace("http://", "") }), tunnels[0]]).toEqual(["ok", target]);
   });
 
+  test.each([
+    ["refuses", "HTTP/1.1 407 Proxy Authentication Required\r\n\r\n"],
+    ["hangs up", ""],
+  ])("that %s is named as the cause, and is asked once", async (_, reply) => {
+    const { server, origin } = closing(await listenOnLoopback(() => {}));
+    let asked = 0;
+    server.on("connect", (_request, socket) => socket.end(reply, () => asked++));
+    const { problem } = await open({ env: { HTTP_PROXY: origin } }).check(fixture.server.provider, never);
+    expect([problem, asked]).toEqual([expect.stringContaining("NO_PROXY"), 1]);
+  });
+
   test("in HTTPS_PROXY is for https addresses only", async () => {
     const { tunnels, address, target } = await startProxy();
     const models = open({ env: { HTTPS_PROXY: address } });

@@ -6,7 +6,10 @@ type Message<Role> = Extract<LanguageModelV4Message, { role: Role }>;
 /** Every server takes a string; not all take a list of parts. */
 function withOneText(message: Message<"user">): Message<"user"> {
   if (message.content.length < 2 || !message.content.every((part) => part.type === "text")) return message;
-  return { ...message, content: [{ type: "text", text: message.content.map((part) => part.text).join("\n\n") }] };
+  const text = message.content
+    .map((part) => part.text)
+    .reduce((all, next) => (all.endsWith("\n") || next.startsWith("\n") ? all + next : `${all}\n\n${next}`));
+  return { ...message, content: [{ type: "text", text }] };
 }
 
 /** Reasoning goes back in the field that it came in. What came in tags stays out, as the models' own templates have it. */

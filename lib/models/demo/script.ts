@@ -47,8 +47,8 @@ function titleOrSummary(prompt: LanguageModelV4Prompt): string | undefined {
   const task = /title|summar/i.exec(prompt[0]?.role === "system" ? prompt[0].content : "")?.[0].toLowerCase();
   if (task === "summar") return "The user tried out Saywhen with the scripted demo model.";
   if (task !== "title") return undefined;
-  const words = wordsOf(prompt.at(-1)).replace(/<\/?[\w-]+>/g, " ");
-  return (words.match(/[\p{L}\p{N}'’]+/gu) ?? ["Demo"]).slice(0, 6).join(" ").slice(0, 60).toWellFormed();
+  const opening = /^(?:User: )?(.*)/.exec(wordsOf(prompt.at(-1)))?.[1] ?? "";
+  return opening.split(/\s+/, 6).join(" ") || "Demo";
 }
 
 /** The rest of the scene that was last asked for. */
