@@ -23,6 +23,7 @@ type Options = { settings: Pick<Settings, "env" | "stallSeconds" | "contextToken
 async function at<T>(provider: Provider, work: (endpoint: Endpoint) => Promise<T>): Promise<T> {
   let endpoint: Endpoint | undefined;
   try {
+    if (provider.problem) throw new Failure("misconfigured", provider.problem);
     endpoint = endpointOf(provider);
     return await work(endpoint);
   } catch (error) {

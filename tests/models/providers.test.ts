@@ -141,6 +141,11 @@ describe("resolve", () => {
     await expect(unnamed).rejects.toBe("stopped");
   });
 
+  test("refuses a provider that has a problem, in its words", async () => {
+    const provider = { ...fixture.server.provider, problem: "Enter its key again." };
+    await expect(open().resolve([provider], {}, never)).rejects.toThrow("Enter its key again.");
+  });
+
   test("gives each address and model an origin of its own", async () => {
     const { url } = closing(await startModelServer());
     const originOf = async (address, model) => (await open().resolve([at(address)], { model }, never)).origin;
