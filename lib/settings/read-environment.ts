@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "dotenv";
@@ -8,8 +9,8 @@ function readEnvFile(file: string): Environment {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return {};
   const bytes = readFileSync(file);
   // Windows PowerShell's `>` writes UTF-16. The decoder drops the byte order mark.
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  return parse(new TextDecoder(encoding).decode(bytes));
+  const wide = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  return parse(new TextDecoder(wide ?? (isUtf8(bytes) ? "utf-8" : "latin1")).decode(bytes));
 }
 
 /** The process's own variables win over `.env.local`, which wins over `.env`. */
