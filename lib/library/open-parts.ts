@@ -1,6 +1,7 @@
 // Puts Saywhen together, the same way for the server, the terminal and the library.
 import { type Accounts, openAccounts } from "../accounts/open-accounts.ts";
 import type { Agent, AgentObserver } from "../agent/commands.ts";
+import { startAgent } from "../agent/start-agent.ts";
 import { type Chats, openChats } from "../chats/open-chats.ts";
 import type { Database } from "../db/database.ts";
 import { documentsIn } from "../db/documents.ts";
@@ -8,20 +9,11 @@ import { openDatabase } from "../db/open-database.ts";
 import type { Models } from "../models/model.ts";
 import { modelsOf, type OwnModel } from "../models/models-of.ts";
 import { openModels } from "../models/open-models.ts";
-import { Refusal } from "../protocol/errors.ts";
 import type { McpControl } from "../protocol/mcp.ts";
 import type { Profile } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import { openToolbox } from "../tools/open-toolbox.ts";
 import type { RunnableTool } from "../tools/tool.ts";
-
-/** Refuses every command, until lib/agent has its loop. */
-const startAgent = (_parts: object): Agent => ({
-  chat() {
-    throw new Refusal("unavailable", "Runs are not available in this build.");
-  },
-  async close() {},
-});
 
 export type Parts = {
   database: Database;

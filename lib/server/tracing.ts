@@ -1,5 +1,6 @@
 // Sends the agent's spans to an OpenTelemetry collector. It is loaded only if one is configured.
-import { ProxyTracerProvider, trace } from "@opentelemetry/api";
+import { context, ProxyTracerProvider, trace } from "@opentelemetry/api";
+import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
@@ -15,6 +16,7 @@ export function startTracing(url: string, env: Environment): () => Promise<void>
     ),
     spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter({ url }))],
   });
+  context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
   // The spans of Next.js and other libraries carry whole addresses, and with them what people searched for.
   const nowhere = new ProxyTracerProvider();
   trace.setGlobalTracerProvider({
