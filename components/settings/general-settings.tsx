@@ -1,18 +1,16 @@
 "use client";
-import { useState, useSyncExternalStore } from "react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
-import { SelectField, TextArea } from "@/components/ui/fields.tsx";
+import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
-import { currentTheme, onThemeChange, setTheme, THEMES } from "@/lib/client/theme.ts";
 import type { Me } from "@/lib/protocol/accounts.ts";
 import type { OnDisconnect } from "@/lib/protocol/messages.ts";
 import { Loaded } from "./parts.tsx";
+import { ThemeChoice } from "./theme-choice.tsx";
 import { useAction } from "./use-action.ts";
 import { savePreferences, usePreference } from "./use-preference.ts";
 import { useRemote } from "./use-remote.ts";
-
-const THEME_NAMES = { system: "Same as this device", light: "Light", dark: "Dark" };
 
 function Instructions({ initial }: { initial: string }) {
   const [text, setText] = useState(initial);
@@ -25,8 +23,8 @@ function Instructions({ initial }: { initial: string }) {
       <TextArea
         label="Instructions for all chats"
         dir="auto"
-        rows={6}
-        placeholder="I am a nurse in Leeds. Be brief, and use metric units."
+        rows={5}
+        placeholder="For example: Be brief, and use metric units."
         hint="The model reads them before each of your chats. A chat can add its own."
         error={error}
         value={text}
@@ -59,7 +57,6 @@ function KeepRunning({ initial }: { initial: OnDisconnect }) {
 
 export function GeneralSettings() {
   const me = useRemote<Me>("/api/me");
-  const theme = useSyncExternalStore(onThemeChange, currentTheme, () => THEMES[0]);
   return (
     <>
       <Section title="Chats" description="These are yours alone, and hold on all your devices.">
@@ -73,19 +70,7 @@ export function GeneralSettings() {
         </Loaded>
       </Section>
       <Section title="Appearance" description="For this browser.">
-        <Card>
-          <SelectField
-            label="Theme"
-            value={theme}
-            onChange={({ target }) => setTheme(THEMES.find((each) => each === target.value) ?? "system")}
-          >
-            {THEMES.map((each) => (
-              <option key={each} value={each}>
-                {THEME_NAMES[each]}
-              </option>
-            ))}
-          </SelectField>
-        </Card>
+        <ThemeChoice />
       </Section>
     </>
   );

@@ -1,5 +1,5 @@
 "use client";
-import { type ChangeEvent, type FormEvent, useId, useState } from "react";
+import { type ChangeEvent, type FormEvent, useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { Dialog, DialogActions } from "@/components/ui/dialog.tsx";
 import { SelectField, TextField } from "@/components/ui/fields.tsx";
@@ -51,7 +51,13 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) 
   const test = useProviderTest();
   const saving = useAction();
   const modelList = useId();
+  const element = useRef<HTMLFormElement>(null);
   const hasKey = provider !== undefined && provider.key !== "none";
+
+  // On a phone the outcome appears below the fold.
+  useEffect(() => {
+    if (test.result || saving.error) element.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [test.result, saving.error]);
 
   function edit(change: Partial<Form>) {
     setForm({ ...form, ...change });
@@ -96,7 +102,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) 
 
   return (
     <Dialog title={provider ? `Edit ${provider.name}` : "Connect a provider"} onClose={onClose}>
-      <form onSubmit={submit} className="flex flex-col gap-4">
+      <form ref={element} onSubmit={submit} className="flex flex-col gap-4 *:scroll-mb-5">
         {preset && (
           <SelectField label="Kind" hint={preset.hint} value={preset.id} onChange={({ target }) => pick(target.value)}>
             {PRESETS.map(({ id, name }) => (

@@ -12,14 +12,14 @@ import { ProviderRow } from "./provider-row.tsx";
 import { useRemote } from "./use-remote.ts";
 
 function kindOf({ baseUrl, needsKey }: Preset): string {
-  if (!baseUrl) return "OpenAI-compatible";
+  if (!baseUrl) return "Any address";
   return needsKey ? "With an API key" : "On your machine";
 }
 
 function FirstProvider({ onPick }: { onPick(preset: Preset): void }) {
   return (
     <>
-      <Notice>No model is connected yet, so a scripted demo answers. Pick where your models run.</Notice>
+      <Notice>No model is connected yet, so a scripted demo answers. Pick one to begin.</Notice>
       <div className="grid grid-cols-2 gap-2 sm:grid-cols-3">
         {PRESETS.map((preset) => (
           <button

@@ -19,7 +19,7 @@ type Props = {
   onChange(): Promise<unknown>;
 };
 
-const KEY_STATES = { none: "no key", stored: "with a key", unreadable: "its key cannot be read" };
+const KEY_STATES = { none: "no key", stored: "key set", unreadable: "key unreadable" };
 
 export function ProviderRow({ provider, listed, onEdit, onChange }: Props) {
   const { id, name, baseUrl, key, fixed } = provider;
@@ -36,7 +36,11 @@ export function ProviderRow({ provider, listed, onEdit, onChange }: Props) {
     <div role="group" aria-label={name} className="flex flex-col gap-3">
       <RowHead
         title={name}
-        detail={`${baseUrl} · ${KEY_STATES[key]}`}
+        detail={
+          <>
+            {baseUrl} <span className="whitespace-nowrap">· {KEY_STATES[key]}</span>
+          </>
+        }
         badges={
           fixed && (
             <Badge>

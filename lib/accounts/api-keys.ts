@@ -17,7 +17,7 @@ export const KEY_PREFIX = "saywhen_";
 const KEYS_PER_USER = 100;
 const USE_NOTED_EVERY_MS = 60_000;
 
-/** A key has 256 random bits, so a fast hash is enough. */
+/** A key has 192 random bits, so a fast hash is enough. */
 const hashOf = (key: string): string => createHash("sha256").update(key).digest("hex");
 
 const viewOf = ({ id, name, ending, createdAt, usedAt }: Omit<typeof apiKeys.$inferSelect, "hash">): ApiKey => ({
@@ -54,7 +54,7 @@ export function apiKeysIn({ settings, database: { orm }, cache }: Context): ApiK
       if ((await list(userId)).length >= KEYS_PER_USER) {
         throw new Refusal("conflict", `You have ${KEYS_PER_USER} keys. Revoke one first.`);
       }
-      const key = KEY_PREFIX + randomBytes(32).toString("hex");
+      const key = KEY_PREFIX + randomBytes(24).toString("hex");
       const row = { id: randomUUID(), userId, name, ending: key.slice(-4), createdAt: new Date(), usedAt: null };
       await orm.insert(apiKeys).values({ ...row, hash: hashOf(key) });
       return { ...viewOf(row), key };

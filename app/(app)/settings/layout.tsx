@@ -9,7 +9,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   return (
     <>
       <TopBar title="Settings" />
-      <div className="relative min-h-0 grow overflow-y-auto [scrollbar-gutter:stable]">
+      <div className="relative min-h-0 grow overflow-y-auto md:[scrollbar-gutter:stable]">
         <div className="mx-auto flex max-w-2xl flex-col gap-8 px-4 pb-16 md:pt-4">
           <Tabs admin={user?.admin ?? false} accounts={currentServices().settings.auth.enabled} />
           {children}

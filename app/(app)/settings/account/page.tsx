@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
 import { AccountSettings, AccountsOff } from "@/components/settings/account-settings.tsx";
 import { KeySettings } from "@/components/settings/key-settings.tsx";
 import { PeopleSettings } from "@/components/settings/people-settings.tsx";
+import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { currentUser } from "@/lib/server/current-user.ts";
 import { currentServices } from "@/lib/server/services.ts";
 
@@ -20,7 +20,7 @@ export default async function AccountPage() {
       </>
     );
   }
-  if (!person) redirect("/sign-in?next=/settings/account");
+  if (!person) return <GoToSignIn />;
   return (
     <>
       <AccountSettings person={person} />

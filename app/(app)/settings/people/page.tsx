@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import { PeopleSettings } from "@/components/settings/people-settings.tsx";
+import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { currentUser } from "@/lib/server/current-user.ts";
 import { currentServices } from "@/lib/server/services.ts";
@@ -11,7 +12,8 @@ export default async function PeoplePage() {
   const user = await currentUser();
   const { enabled, signup } = currentServices().settings.auth;
   if (!enabled) redirect("/settings/account");
-  if (!user?.admin) return <Notice>Only an administrator adds and removes people.</Notice>;
+  if (!user) return <GoToSignIn />;
+  if (!user.admin) return <Notice>Only an administrator adds and removes people.</Notice>;
   const who = signup === "open" ? "Anyone who reaches this address can sign up." : "Only those you add can sign in.";
   return <PeopleSettings you={user.id} description={`${who} Each sees their own chats alone.`} />;
 }

@@ -1,10 +1,13 @@
 import type { Metadata } from "next";
 import { ToolSettings } from "@/components/settings/tool-settings.tsx";
+import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { currentUser } from "@/lib/server/current-user.ts";
 
 export const metadata: Metadata = { title: "Tools" };
 
 export default async function ToolsPage() {
-  return (await currentUser())?.admin ? <ToolSettings /> : <Notice>Only an administrator changes MCP servers.</Notice>;
+  const user = await currentUser();
+  if (!user) return <GoToSignIn />;
+  return user.admin ? <ToolSettings /> : <Notice>Only an administrator changes MCP servers.</Notice>;
 }
