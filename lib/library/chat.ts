@@ -5,7 +5,7 @@ import type { Answer } from "../protocol/receipt.ts";
 import { Id } from "../protocol/requests.ts";
 import { abortError, type Lane, type Lanes } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
-import type { Attachment, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
+import type { AgentOptions, Attachment, BlockedRun, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
 import { follow, steer, unlessAborted } from "./while-running.ts";
 
 /** `cancel` ends the call's own run. `wait` ends only its waiting for the runs of others. */
@@ -48,7 +48,10 @@ function unlessNew(error: unknown): undefined {
   throw error;
 }
 
-export function openChat(id: string, chat: ChatCommands, lanes: Lanes): Chat {
+const pendingHooks = ({ calls }: RunResult): BlockedRun["hooks"] =>
+  calls.flatMap(({ id, tool, hook }) => (hook ? [{ callId: id, tool, hook }] : []));
+
+export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked: AgentOptions["onBlocked"]): Chat {
   /** The program's signal is heard until `leave`, and no longer. */
   function enter(signal?: AbortSignal) {
     signal?.throwIfAborted();
@@ -73,13 +76,16 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes): Chat {
     const { call, abort, leave } = enter(signal);
     let begun: Awaited<ReturnType<Begin>> | undefined;
     try {
-      begun = await begin(call);
+      begun = await begin(call).catch((error) => Promise.reject(call.wait.aborted ? call.wait.reason : error));
       const { run, joined } = begun;
       const next = () => (joined ? unlessAborted(run.next(), call.wait) : run.next());
       for (let chunks = await next(); chunks; chunks = await next()) yield* chunks;
       begun = undefined;
       run.close();
-      return resultOf(run, call.cancel);
+      const result = resultOf(run, call.cancel);
+      if (result.status === "blocked" && !joined)
+        onBlocked?.({ chatId: id, runId: result.id, hooks: pendingHooks(result) });
+      return result;
     } finally {
       // `begun` is still set if the loop was left early: its run has to end before the next statement runs.
       if (begun) abort();

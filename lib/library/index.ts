@@ -1,12 +1,11 @@
 import { LOCAL_USER } from "../protocol/providers.ts";
-import type { Receipt } from "../protocol/receipt.ts";
 import { readEnvironment } from "../settings/read-environment.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import type { Environment } from "../settings/variables.ts";
 import { checkedChatId, openChat } from "./chat.ts";
 import { openLanes } from "./lanes.ts";
 import { openParts } from "./open-parts.ts";
-import type { Agent, AgentOptions, BlockedRun } from "./types.ts";
+import type { Agent, AgentOptions } from "./types.ts";
 
 export { type ErrorCode, Refusal } from "../protocol/errors.ts";
 export type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
@@ -28,9 +27,6 @@ function environmentOf({
   };
 }
 
-const pendingHooks = ({ calls }: Receipt): BlockedRun["hooks"] =>
-  calls.flatMap(({ id, tool, hook }) => (hook ? [{ callId: id, tool, hook }] : []));
-
 /** Settings come from the environment, and `options` override them. */
 export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Promise<Agent> {
   const { model, tools, instructions, onBlocked, onTrouble } = options;
@@ -39,19 +35,12 @@ export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Pro
     model: typeof model === "string" ? undefined : model,
     tools: tools && (await (await import("./own-tools.ts")).runnableTools(tools)),
     profile: { ...(typeof model === "string" && { defaultModel: { model } }), ...(instructions && { instructions }) },
-    observer: {
-      settled({ chatId, runId, receipt }) {
-        if (!onBlocked || receipt.status !== "blocked") return;
-        // Outside the agent's own call, so that what the program throws cannot harm a run.
-        queueMicrotask(() => onBlocked({ chatId, runId, hooks: pendingHooks(receipt) }));
-      },
-      trouble: (doing, error) => onTrouble?.(doing, error),
-    },
+    observer: { settled() {}, trouble: (doing, error) => onTrouble?.(doing, error) },
   });
   const lanes = openLanes();
   let closed: Promise<void> | undefined;
   return {
-    chat: (id = crypto.randomUUID()) => openChat(id, parts.agent.chat(checkedChatId(id), LOCAL_USER), lanes),
+    chat: (id = crypto.randomUUID()) => openChat(id, parts.agent.chat(checkedChatId(id), LOCAL_USER), lanes, onBlocked),
     close() {
       lanes.close();
       closed ??= parts.close();

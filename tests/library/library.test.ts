@@ -1,0 +1,185 @@
+import { getEventListeners } from "node:events";
+import { rmSync } from "node:fs";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { jsonSchema } from "ai";
+import { afterAll, describe, expect, test } from "vitest";
+import { z } from "zod";
+import { type BlockedRun, openAgent } from "../../lib/library/index.ts";
+import { textIn } from "../server/support.ts";
+import { newDataDir } from "../support/database.ts";
+import { call, hang, refuse, type Step, say, silence, startModelServer } from "../support/model-server.ts";
+
+const server = await startModelServer();
+const dataDir = await newDataDir();
+const blocked: BlockedRun[] = [];
+const agent = await openAgent({
+  dataDir,
+  env: { ...server.env, SAYWHEN_MCP_CONFIG: undefined },
+  instructions: "Be brief.",
+  onBlocked: (run) => blocked.push(run),
+  tools: {
+    double: { inputSchema: z.object({ n: z.number() }), needsApproval: true, execute: ({ n }) => n * 2 },
+    greet: { inputSchema: jsonSchema({ type: "object" }), execute: (_, { ask }) => ask({ message: "Who?" }) },
+    echo: { inputSchema: { type: "object", required: ["word"] }, execute: (_, { callId }) => callId },
+  },
+});
+afterAll(async () => {
+  await agent.close();
+  await server.close();
+  rmSync(dataDir, { recursive: true });
+});
+
+function scripted(...steps: Step[]) {
+  const script = server.script(...steps);
+  const chat = agent.chat(script.tag);
+  const lastReceipt = async () => (await chat.messages()).at(-1)?.metadata;
+  return { script, chat, tag: script.tag, lastReceipt, texts: async () => (await chat.messages()).map(textIn) };
+}
+
+describe("a signal", () => {
+  test("that is already aborted starts nothing", async () => {
+    const { chat, script, tag } = scripted();
+    const signal = AbortSignal.abort(new Error("mine"));
+    const calls = [chat.prompt(tag, { signal }), chat.stream(tag, { signal }).next(), chat.compact({ signal })];
+    for (const call of [...calls, chat.answer("id", { approved: true }, { signal })]) {
+      await expect(call).rejects.toBe(signal.reason);
+    }
+    expect([await chat.messages(), script.requests, await chat.abort()]).toEqual([[], [], undefined]);
+  });
+
+  test.each([
+    ["aborted", "any value"],
+    ["timeout", new DOMException("Too slow", "TimeoutError")],
+  ])("ends a run as %s, and the call throws its reason once the text is stored", async (reason, thrown) => {
+    const { chat, tag, texts, lastReceipt } = scripted(hang("Half"));
+    const controller = new AbortController();
+    const read = async () => {
+      for await (const { type } of chat.stream(tag, controller)) if (type === "text-delta") controller.abort(thrown);
+    };
+    await expect(read()).rejects.toBe(thrown);
+    expect([await texts(), await lastReceipt()]).toMatchObject([[tag, "Half"], { status: "cancelled", reason }]);
+  });
+
+  test("has no listener left after any kind of call", async () => {
+    const { chat, tag } = scripted(say("One"), refuse(401, "No"), hang("Three"));
+    const { signal } = new AbortController();
+    await chat.prompt(tag, { signal });
+    await expect(chat.prompt(tag, { signal })).rejects.toMatchObject({
+      name: "RunFailed",
+      receipt: { status: "failed" },
+    });
+    for await (const { type } of chat.stream(tag, { signal })) if (type === "text-delta") break;
+    await chat.compact({ signal });
+    await expect(chat.prompt("", { signal })).rejects.toMatchObject({ code: "malformed" });
+    expect(getEventListeners(signal, "abort")).toEqual([]);
+  });
+
+  test("cancels a compaction, which then changes nothing", async () => {
+    const { chat, script, tag } = scripted(say("One"), say("Two"));
+    await chat.prompt(tag);
+    await chat.prompt(tag);
+    await script.task.arrived(0);
+    const before = await chat.messages();
+    const controller = new AbortController();
+    script.task.add(() => controller.abort());
+    await expect(chat.compact(controller)).rejects.toSatisfy((error) => error === controller.signal.reason);
+    expect(await chat.messages()).toEqual(before);
+  });
+});
+
+test("leaving the loop has cancelled the run before the next statement", async () => {
+  const { chat, tag, lastReceipt } = scripted(hang("Half"));
+  for await (const { type } of chat.stream(tag)) if (type === "text-delta") break;
+  expect(await lastReceipt()).toMatchObject({ status: "cancelled", reason: "aborted" });
+});
+
+test("abort() stops a prompt that was made in the same tick", async () => {
+  const { chat, tag } = scripted(silence);
+  const rejected = expect(chat.prompt(tag)).rejects.toMatchObject({ name: "AbortError" });
+  expect(await chat.abort()).toMatchObject({ status: "cancelled", reason: "user" });
+  await rejected;
+});
+
+describe("while a run is running", () => {
+  test("a plain prompt rejects, and a steer joins it", async () => {
+    const { chat, script, tag, lastReceipt } = scripted(hang("One"), say("Two"));
+    const first = chat.prompt(tag);
+    const request = await script.arrived(0);
+    await expect(chat.prompt("Plain")).rejects.toMatchObject({ code: "conflict" });
+    const leaver = new AbortController();
+    const left = chat.prompt("Shorter", { whileRunning: "steer", signal: leaver.signal });
+    const stayed = chat.prompt("In French", { whileRunning: "steer" });
+    await expect.poll(async () => (await lastReceipt())?.steers).toHaveLength(2);
+    leaver.abort("gone");
+    await expect(left).rejects.toBe("gone");
+    request.finish();
+    expect(await stayed).toEqual(await first);
+    expect((await script.arrived(1)).prompt).toMatch(/Shorter.*In French/s);
+  });
+
+  test("follow-ups go in order, and a withdrawn one leaves no trace", async () => {
+    const { chat, script, tag, texts } = scripted(hang("One"), say("Two"), say("Three"));
+    const withdrawn = new AbortController();
+    const calls = [chat.prompt(tag), chat.prompt("Second", { whileRunning: "followUp" })];
+    const never = chat.prompt("Never", { whileRunning: "followUp", signal: withdrawn.signal });
+    calls.push(chat.prompt("Third", { whileRunning: "followUp" }));
+    const request = await script.arrived(0);
+    withdrawn.abort("withdrawn");
+    await expect(never).rejects.toBe("withdrawn");
+    request.finish();
+    await Promise.all(calls);
+    expect(await texts()).toEqual([tag, "One", "Second", "Two", "Third", "Three"]);
+  });
+
+  test("Stop withdraws the follow-ups too", async () => {
+    const { chat, script, tag } = scripted(silence);
+    const calls = [tag, "Next", "Last"].map((text) =>
+      chat.prompt(text, { whileRunning: "followUp" }).catch((e) => e.name),
+    );
+    await script.arrived(0);
+    await chat.abort();
+    expect(await Promise.all(calls)).toEqual(["AbortError", "AbortError", "AbortError"]);
+    expect(await chat.messages()).toHaveLength(2);
+  });
+});
+
+describe("a program's own", () => {
+  test("tools wait for an approval and for an answer, and it hears of each", async () => {
+    const { chat, script, tag } = scripted(call(["double", { n: 21 }]), call(["greet", {}]), say("Done"));
+    const approval = (await chat.prompt(tag)).calls[0]!;
+    const question = (await chat.answer(approval.id, { approved: true })).calls[1]!;
+    expect(await chat.answer(question.id, { output: "Ada" })).toMatchObject({ status: "completed", text: "Done" });
+    expect((await script.arrived(2)).texts("tool")).toEqual(["42", "Ada"]);
+    expect(blocked.filter(({ chatId }) => chatId === tag).map(({ hooks }) => hooks)).toEqual([
+      [{ callId: approval.id, tool: "double", hook: { kind: "approval" } }],
+      [{ callId: question.id, tool: "greet", hook: { kind: "question", message: "Who?" } }],
+    ]);
+  });
+
+  test("tool with plain JSON Schema has its input checked", async () => {
+    const { chat, script, tag } = scripted(call(["echo", {}], ["echo", { word: "hi" }]));
+    const { calls } = await chat.prompt(tag);
+    expect(calls.map(({ outcome }) => outcome)).toEqual(["error", "done"]);
+    expect((await script.arrived(1)).texts("tool")[1]).toBe(calls[1]!.id);
+  });
+
+  test("instructions and files reach the model", async () => {
+    const { chat, script, tag } = scripted();
+    await chat.prompt(tag, { files: [new File(["first file"], "a.txt"), { url: "data:text/plain,second%20file" }] });
+    expect((await script.arrived(0)).prompt).toMatch(/Be brief\..*first file.*second file/s);
+  });
+});
+
+test("last, close() ends runs and waits, and frees the folder for an agent with its own model", async () => {
+  const { chat, script, tag } = scripted(silence, say("Mine"));
+  const calls = [chat.prompt(tag), chat.prompt(tag, { whileRunning: "followUp" })].map((it) => it.catch((e) => e.name));
+  await script.arrived(0);
+  await agent.close();
+  expect(await Promise.all(calls)).toEqual(["AbortError", "AbortError"]);
+  await expect(chat.messages()).rejects.toMatchObject({ code: "unavailable" });
+
+  const model = createOpenAICompatible({ name: "own", baseURL: server.url })("own-model");
+  const next = await openAgent({ dataDir, model });
+  const result = await next.chat(tag).prompt(tag).finally(next.close);
+  expect(result).toMatchObject({ text: "Mine", model: "own-model" });
+});

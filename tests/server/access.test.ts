@@ -1,0 +1,148 @@
+// Walks every route file, so that a new route cannot forget who may use it.
+import { once } from "node:events";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { WebSocket } from "ws";
+import { z } from "zod";
+import { type ListedRoute, listRoutes, type RouteFiles } from "../../lib/server/openapi.ts";
+import type { RequestOptions } from "../support/app.ts";
+import { hang, say } from "../support/model-server.ts";
+import { appForFile, chatBody, signUp } from "./support.ts";
+
+const files = import.meta.glob("/app/api/**/route.ts") as RouteFiles;
+const routes = await listRoutes(files);
+const nameOf = ({ method, path }: ListedRoute) => `${method} ${path}`;
+const withAccess = (access: string) => routes.filter(({ spec }) => (spec.access ?? "user") === access);
+
+const PUBLIC = ["GET /api/auth/{path}", "POST /api/auth/{path}", "GET /api/health", "GET /api/openapi.json"];
+
+/** These name nothing of anyone else's. Every other route for users has to say 404 to a stranger. */
+const ONLY_ONES_OWN = [
+  ...["GET /api/me", "PATCH /api/me", "GET /api/models", "GET /api/keys", "POST /api/keys"],
+  ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
+];
+
+const REQUESTS_PER_MINUTE = 200;
+const running = appForFile(() => ({
+  SAYWHEN_AUTH: "on",
+  SAYWHEN_SIGNUP: "open",
+  SAYWHEN_MAX_REQUESTS_PER_MINUTE: String(REQUESTS_PER_MINUTE),
+}));
+
+let admin: RequestOptions;
+let owner: RequestOptions;
+let stranger: RequestOptions;
+/** The owner's things, by the first word of the paths that name them. */
+const owned: Record<string, string> = { chat: "diary", chats: "diary" };
+
+beforeAll(async () => {
+  admin = await signUp(running.app, "admin");
+  owner = await signUp(running.app, "owner");
+  stranger = await signUp(running.app, "stranger");
+  const { tag } = running.model.script(say("Secret answer"));
+  await running.app.request("POST", "/api/run", { chatId: "diary", runId: "entry", text: `Secret ${tag}` }, owner);
+  owned.files = (await running.app.request("POST", "/api/files?name=a.txt", "Secret file", owner)).json.id;
+  owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
+});
+
+/** A request that is valid for this route, and aimed at the owner's things. */
+function aim({ method, path, spec }: ListedRoute, options?: RequestOptions) {
+  const id = owned[path.split("/")[2]!] ?? "any";
+  const url = path.replace("{runId}", "entry").replace(/\{\w+\}/, id);
+  const fields = { ...chatBody("diary"), chatId: "diary", runId: "entry", text: "Hello", title: "Mine", name: "Mine" };
+  const taken = Object.entries(fields).filter(([name]) => spec.body instanceof z.ZodObject && name in spec.body.shape);
+  return running.app.request(
+    method,
+    `${url}?q=Secret`,
+    method === "GET" ? undefined : Object.fromEntries(taken),
+    options,
+  );
+}
+
+async function statuses(list: ListedRoute[], options?: RequestOptions) {
+  const found: Record<string, number> = {};
+  for (const route of list) found[nameOf(route)] = (await aim(route, options)).status;
+  return found;
+}
+
+const all = (list: ListedRoute[], status: number) => Object.fromEntries(list.map((route) => [nameOf(route), status]));
+
+test("every handler goes through `route`, and only the known few are public", async () => {
+  const unwrapped: string[] = [];
+  for (const [file, load] of Object.entries(files)) {
+    const handlers = Object.values(await load()).filter((value) => typeof value === "function");
+    if (handlers.some((handler) => !("spec" in handler))) unwrapped.push(file);
+  }
+  expect(unwrapped).toEqual(["/app/api/[...unknown]/route.ts"]);
+  expect(withAccess("public").map(nameOf).sort()).toEqual(PUBLIC.toSorted());
+});
+
+test("the OpenAPI document covers every route", async () => {
+  const { paths } = (await running.app.request("GET", "/api/openapi.json")).json;
+  for (const { method, path, spec } of routes) expect(paths[path][method.toLowerCase()].summary).toBe(spec.summary);
+  expect(paths["/api/live"].get).toBeDefined();
+  expect(paths["/api/run"].post.requestBody.content["application/json"].schema.required).toEqual(["text"]);
+});
+
+test("signed out, or with a wrong key: 401", async () => {
+  const guarded = [...withAccess("user"), ...withAccess("admin")];
+  expect(await statuses(guarded)).toEqual(all(guarded, 401));
+  expect(await statuses(guarded, { headers: { authorization: "Bearer wrong" } })).toEqual(all(guarded, 401));
+});
+
+test("from another site's page: 403, even for the administrator", async () => {
+  const headers = { ...admin.headers, origin: "http://other.test" };
+  expect(await statuses(routes, { headers })).toEqual(all(routes, 403));
+});
+
+test("an administrator's route, for anyone else: 403", async () => {
+  const managing = routes.filter(({ path }) => /^\/api\/(providers|mcp|users)/.test(path));
+  expect(await statuses([...managing, ...withAccess("admin")], stranger)).toEqual(all(withAccess("admin"), 403));
+});
+
+test("someone else's chat, file or key: 404, even for the administrator, and nothing changes", async () => {
+  const naming = withAccess("user").filter((route) => !ONLY_ONES_OWN.includes(nameOf(route)));
+  const before = await running.app.request("GET", "/api/chat/diary", undefined, owner);
+  const found = await Promise.all([statuses(naming, stranger), statuses(naming, admin)]);
+  expect(found).toEqual([all(naming, 404), all(naming, 404)]);
+  expect((await running.app.request("GET", "/api/chat/diary", undefined, owner)).text).toBe(before.text);
+  // The same requests find something for the owner, so it was not the address that was wrong.
+  const reading = naming.filter(({ method }) => method === "GET");
+  for (const status of Object.values(await statuses(reading, owner))) expect([200, 204]).toContain(status);
+});
+
+test("no list and no page shows a stranger anything of the owner's", async () => {
+  for (const route of routes.filter(({ method }) => method === "GET")) {
+    expect((await aim(route, stranger)).text, route.path).not.toMatch(/Secret (tag|answer|file|key)|About tag/);
+  }
+  expect((await running.app.request("GET", "/chat/diary", undefined, stranger)).text).not.toContain("Secret");
+});
+
+test("the WebSocket has the same checks, for as long as it is open", async () => {
+  await expect(once(new WebSocket(`${running.app.url}/api/live`), "open")).rejects.toThrow(/401/);
+  const { id, key } = (await running.app.request("POST", "/api/keys", { name: "Socket" }, stranger)).json;
+  const socket = new WebSocket(`${running.app.url}/api/live`, { headers: { authorization: `Bearer ${key}` } });
+  onTestFinished(() => socket.terminate());
+  await once(socket, "open");
+  const statusOf = async (type: string) => {
+    socket.send(JSON.stringify({ type, requestId: crypto.randomUUID(), ...chatBody("diary") }));
+    return JSON.parse(String((await once(socket, "message"))[0])).status;
+  };
+  expect([await statusOf("send"), await statusOf("resume")]).toEqual([404, 404]);
+  await running.app.request("DELETE", `/api/keys/${id}`, undefined, stranger);
+  expect(await statusOf("resume")).toBe(401);
+});
+
+test("over the rate limit a user gets 429 and can still stop, and others go on", async () => {
+  const hasty = await signUp(running.app, "hasty");
+  const script = running.model.script(hang("On and on"));
+  const stream = await running.app.fetch("POST", "/api/chat", chatBody(script.tag), hasty);
+  const replies = await Promise.all(
+    Array.from({ length: REQUESTS_PER_MINUTE }, () => running.app.request("GET", "/api/me", undefined, hasty)),
+  );
+  const refused = replies.filter(({ status }) => status === 429);
+  expect(refused).toHaveLength(1);
+  expect(Number(refused[0]!.headers.get("retry-after"))).toBeGreaterThan(0);
+  expect((await running.app.request("POST", `/api/chat/${script.tag}/stop`, {}, hasty)).json.reason).toBe("user");
+  expect(await stream.text()).toContain('"reason":"user"');
+  expect((await running.app.request("GET", "/api/me", undefined, owner)).status).toBe(200);
+});
