@@ -24,6 +24,16 @@ const COMMANDS: Record<string, Listed> = {
   --json         print the whole message, with its receipt, at the end`,
     load: () => import("./ask.ts"),
   },
+  backup: {
+    usage: "backup FILE",
+    about: "Save the whole database in a new FILE, or with - to a pipe. For the embedded one, stop the server first.",
+    load: () => import("./backup.ts"),
+  },
+  restore: {
+    usage: "restore FILE",
+    about: "Load a backup into an empty database, embedded or PostgreSQL. With -, from a pipe.",
+    load: () => import("./restore.ts"),
+  },
   "reset-password": {
     usage: "reset-password [EMAIL]",
     about: "Give an account a new password, and print it. Without EMAIL, the first administrator's.",

@@ -15,7 +15,8 @@ function ormOver(query: Query): Orm {
   }));
 }
 
-async function openDriver({ databaseUrl, dataDir, leaseSeconds }: DatabaseSettings): Promise<Driver> {
+/** The database as it is, without migrating it. */
+export async function openDriver({ databaseUrl, dataDir, leaseSeconds }: DatabaseSettings): Promise<Driver> {
   if (!databaseUrl) return (await import("./embedded-driver.ts")).openEmbeddedDriver(dataDir);
   const { openServerDriver } = await import("./server-driver.ts");
   return openServerDriver(databaseUrl, leaseSeconds).catch((error: unknown) => {
