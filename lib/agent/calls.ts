@@ -9,6 +9,8 @@ import { atMost } from "./waits.ts";
 
 /** How long a cancelled tool has to clean up before it is left behind. */
 const GRACE_MS = 500;
+/** A reply that took this long may have waited for a frozen process, whose run another has ended meanwhile. */
+const STALE_MS = 250;
 
 /** Makes the run's status say whether it is blocked. Blocking again lets go of a run whose held call has ended. */
 function trackBlocked(run: Run): EventBody[] {
@@ -24,8 +26,10 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
     const output = `The call did not run, because the tool ${name} is no longer available.`;
     return attempt.decide(() => [{ type: "call.ended", id, outcome: "error", output }]);
   }
+  const asked = performance.now();
   // Stored first, so that no crash can lead to its running twice.
   await attempt.decide(() => [{ type: "call.started", id }]);
+  if (performance.now() - asked > STALE_MS) await attempt.refresh();
   // Guard 2: no call starts after a cancellation, not even one that came during that commit.
   if (attempt.signal.aborted) return attempt.decide(() => [{ type: "call.ended", id, outcome: "not-started" }]);
   inFlight.push(executeCall(job, tool, call));

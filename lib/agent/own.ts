@@ -86,10 +86,8 @@ async function whenLost(attempt: Attempt): Promise<void> {
 async function giveUp(scope: Scope, attempt: Attempt): Promise<void> {
   const verdict = takeAndSettle(scope, attempt.stored.key, attempt.owner, true).catch(() => undefined);
   const stored = await atMost(LAST_TRY_MS, verdict);
-  if (!stored) return attempt.endUncommitted();
-  attempt.stored = stored;
-  attempt.isDetached = true;
-  attempt.announce();
+  if (stored) attempt.stored = stored;
+  else attempt.endUncommitted();
 }
 
 /** Runs `work` in the background. If it throws, or the attempt is cancelled, the run is settled here. */
@@ -104,6 +102,9 @@ export function own(scope: Scope, attempt: Attempt, work: () => Promise<void>): 
     // A lost attempt may be stuck in a query that nothing answers.
     await Promise.race([working, whenLost(attempt)]);
     if (attempt.isLost) await giveUp(scope, attempt);
+    // It may have learned only now that it had blocked the run, which another attempt has since taken up.
+    attempt.isDetached = true;
+    attempt.announce();
     runtime.tokens.delete(attempt.owner);
     if (runtime.attempts.get(chatId) === attempt) runtime.attempts.delete(chatId);
     const receipt = toReceipt(attempt.run);

@@ -130,8 +130,9 @@ function applyToCall(
   else call.answer = event.answer;
 }
 
-/** A write whose acknowledgement was lost is made again, so a delta can come twice. */
+/** A write that got no reply is made again, so a delta can come twice, and even after its draft was closed. */
 export function applyDelta(run: Run, { id, kind, offset, text }: Delta): void {
+  if (offset === 0 && run.events.some((event) => draftClosedBy(event) === id)) return;
   const draft = run.drafts.get(id) ?? { kind, pieces: [], length: 0 };
   if (offset !== draft.length) return;
   draft.pieces.push(text);
