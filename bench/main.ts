@@ -1,0 +1,90 @@
+// npm run bench -- [--postgres] [--streams=N] [section …]. docs/performance.md explains the figures.
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { startModelServer } from "../tests/support/model-server.ts";
+import { medianOf } from "./client.ts";
+import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
+import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
+import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { postgres: { type: "boolean", default: false }, streams: { type: "string" } },
+});
+const model = await startModelServer();
+
+type Figures = Record<string, number>;
+
+const rounded = (figures: Figures): Figures =>
+  Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toPrecision(3))]));
+
+/** Two sets of the same figures, and the second as a multiple of the first. */
+function compare(baseName: string, base: Figures, name: string, figures: Figures): void {
+  const row = (figure: string): Figures => {
+    const [before = Number.NaN, after = Number.NaN] = [base[figure], figures[figure]];
+    return rounded({ [baseName]: before, [name]: after, ratio: after / before });
+  };
+  console.table(Object.fromEntries(Object.keys(base).map((figure) => [figure, row(figure)])));
+}
+
+async function using<S extends Subject, T>(starting: Promise<S>, work: (subject: S) => Promise<T>): Promise<T> {
+  const subject = await starting;
+  return work(subject).finally(() => subject.close());
+}
+
+const withSaywhen = <T>(work: (subject: Saywhen) => Promise<T>): Promise<T> =>
+  using(startSaywhen(model, values.postgres), work);
+
+const SECTIONS: Record<string, () => Promise<void>> = {
+  async streams() {
+    const streams = Number(values.streams ?? 100);
+    const plain = await using(startPlainRoute(model), (subject) => measureRoute(subject, "disconnect", streams));
+    compare("plain route", plain, "Saywhen", await withSaywhen((subject) => measureRoute(subject, "stop", streams)));
+  },
+  "long-chat": () =>
+    withSaywhen(async (subject) => {
+      await warmUp(subject);
+      const [short = {}, long = {}] = await measureLongChat(subject, [100, 1000]);
+      compare("100 turns", short, "1,000 turns", long);
+    }),
+  capacity: () =>
+    withSaywhen(async (subject) => {
+      await warmUp(subject);
+      const rows: Record<string, Figures> = {};
+      for (const streams of values.streams ? [Number(values.streams)] : [100, 300, 600, 1000]) {
+        let stopMs = Number.NaN;
+        const load = await underLoad(subject, streams, async () => {
+          stopMs = await medianOf(9, () => closingMs(subject, "stop"));
+        });
+        rows[`${streams} streams`] = rounded({ ...load, stopMs });
+      }
+      console.table(rows);
+    }),
+  memory: () =>
+    withSaywhen(async (subject) => {
+      const readings = await memoryOverRuns(subject, 10_000);
+      console.table(
+        rounded(Object.fromEntries(readings.map((mb, index) => [`MB after ${(index + 1) * 2000} runs`, mb]))),
+      );
+    }),
+  storage: () =>
+    withSaywhen(async (subject) => {
+      const [whole = Number.NaN, trickled = Number.NaN] = await storedBytes(subject, 2000);
+      compare("1 token", { bytes: whole }, "2,000 tokens", { bytes: trickled });
+    }),
+};
+
+const chosen = positionals.length > 0 ? positionals : Object.keys(SECTIONS);
+try {
+  const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name));
+  if (unknown) throw new Error(`There is no section "${unknown}". There are: ${Object.keys(SECTIONS).join(", ")}.`);
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${values.postgres ? "PostgreSQL" : "embedded database"}`,
+  );
+  for (const name of chosen) {
+    console.log(`\n${name}`);
+    await SECTIONS[name]?.();
+  }
+} finally {
+  await model.close();
+}

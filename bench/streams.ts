@@ -1,0 +1,104 @@
+// What one request, and many streams at once, cost on a subject.
+import { setTimeout as sleep } from "node:timers/promises";
+import { count, type Script, type Step, say } from "../tests/support/model-server.ts";
+import { chatBody, medianOf, percentile, post } from "./client.ts";
+import type { Subject } from "./subjects.ts";
+import { cpuMs, residentMb } from "./usage.ts";
+
+const TOKEN_GAP_MS = 20;
+const TOKENS = 400;
+const RAMP_MS = 2000;
+const ROUNDS = 40;
+
+export async function firstTokenMs({ url, model }: Subject, script: Script = model.script()): Promise<number> {
+  script.add(say("PING"));
+  const sent = performance.now();
+  let arrived = Number.NaN;
+  await post(url, chatBody(script.tag), (lines) => {
+    if (Number.isNaN(arrived) && lines.includes("PING")) arrived = performance.now();
+  }).ended;
+  script.requests.length = 0;
+  if (Number.isNaN(arrived)) throw new Error("The answer did not arrive.");
+  return arrived - sent;
+}
+
+/** From the client's act until the model's server sees its connection close. */
+export async function closingMs({ url, model }: Subject, act: "stop" | "disconnect"): Promise<number> {
+  const script = model.script(count(Number.POSITIVE_INFINITY, TOKEN_GAP_MS));
+  let onStreaming = (): void => {};
+  const streaming = new Promise<void>((resolve) => {
+    onStreaming = resolve;
+  });
+  const exchange = post(url, chatBody(script.tag), (lines) => lines.includes("3 ") && onStreaming());
+  await streaming;
+  // Between two tokens, and not in the turn of the event loop that read one.
+  await sleep(TOKEN_GAP_MS / 4);
+  const request = await script.arrived();
+  const acted = performance.now();
+  const acting = act === "stop" ? post(`${url}/${script.tag}/stop`, {}).ended : exchange.leave();
+  await Promise.all([request.closed, acting, exchange.ended]);
+  return (request.closedAt as number) - acted;
+}
+
+/** Each token is the time at which it was sent. */
+const clockTokens: Step = async (request) => {
+  for (let sent = 0; sent < TOKENS; sent++) {
+    request.text(`#${performance.now().toFixed(2)};`);
+    await sleep(TOKEN_GAP_MS);
+  }
+  request.finish();
+};
+
+export type Load = {
+  cpuMsPer1000Tokens: number;
+  delayP50Ms: number;
+  delayP99Ms: number;
+  memoryMb: number;
+  tokensPerSecond: number;
+};
+
+/** Fails if a token is lost or repeated. `meanwhile` runs once all streams are open. */
+export async function underLoad(subject: Subject, streams: number, meanwhile?: () => Promise<unknown>): Promise<Load> {
+  const delays: number[] = [];
+  const noteDelays = (lines: string): void => {
+    const now = performance.now();
+    for (const [, sent] of lines.matchAll(/#([\d.]+);/g)) delays.push(now - Number(sent));
+  };
+  const stream = async (index: number): Promise<void> => {
+    await sleep((index / streams) * RAMP_MS);
+    const script = subject.model.script(clockTokens);
+    await post(subject.url, chatBody(script.tag), noteDelays).ended;
+    subject.model.forget(script);
+  };
+  const [cpuBefore, began] = [cpuMs(subject.pids), performance.now()];
+  await Promise.all([
+    ...Array.from({ length: streams }, (_, index) => stream(index)),
+    meanwhile && sleep(RAMP_MS).then(meanwhile),
+  ]);
+  if (delays.length !== streams * TOKENS) throw new Error(`${delays.length} tokens arrived of ${streams * TOKENS}.`);
+  return {
+    cpuMsPer1000Tokens: ((cpuMs(subject.pids) - cpuBefore) / delays.length) * 1000,
+    delayP50Ms: percentile(delays, 0.5),
+    delayP99Ms: percentile(delays, 0.99),
+    memoryMb: residentMb(subject.pids[0]),
+    tokensPerSecond: (delays.length / (performance.now() - began - RAMP_MS)) * 1000,
+  };
+}
+
+export async function warmUp(subject: Subject): Promise<void> {
+  await underLoad(subject, 10);
+  await medianOf(ROUNDS, () => firstTokenMs(subject));
+}
+
+export async function measureRoute(
+  subject: Subject,
+  act: "stop" | "disconnect",
+  streams: number,
+): Promise<Load & { firstTokenMs: number; closingMs: number }> {
+  await warmUp(subject);
+  return {
+    firstTokenMs: await medianOf(ROUNDS, () => firstTokenMs(subject)),
+    closingMs: await medianOf(ROUNDS, () => closingMs(subject, act)),
+    ...(await underLoad(subject, streams)),
+  };
+}
