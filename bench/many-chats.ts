@@ -71,6 +71,8 @@ async function seed(database: Database, from: number, to: number, write: (words:
     await database.prepared(INSERT, [LOCAL_USER, JSON.stringify(turns)]);
     while (await indexSome(database));
   }
+  // Either database does this by itself within a minute or so. Here it must not fall into a measurement.
+  await database.orm.execute("vacuum analyze");
 }
 
 async function medianMs(work: () => Promise<unknown[]>): Promise<number> {

@@ -1,12 +1,12 @@
 "use client";
 import { Search } from "lucide-react";
-import { lazy, Suspense, useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { Keys } from "@/components/ui/keys.tsx";
+import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { useShortcut } from "@/lib/client/shortcuts.ts";
 
-const loadDialog = () => import("./search-dialog.tsx");
-const SearchDialog = lazy(loadDialog);
+const SearchDialog = overlayOnDemand(() => import("./search-dialog.tsx"));
 
 export function SearchButton() {
   const [open, setOpen] = useState(false);
@@ -19,7 +19,7 @@ export function SearchButton() {
 
   return (
     <>
-      <button type="button" onPointerEnter={loadDialog} onClick={toggle} className={SIDEBAR_ROW}>
+      <button type="button" onPointerEnter={SearchDialog.preload} onClick={toggle} className={SIDEBAR_ROW}>
         <Search />
         <span className="grow">Search chats</span>
         <span aria-hidden className="pointer-coarse:hidden">
@@ -27,15 +27,16 @@ export function SearchButton() {
         </span>
       </button>
       {open && (
-        <Suspense fallback={<EarlyKeys onChange={setQuery} onClose={toggle} />}>
+        <>
           <SearchDialog query={query} onQueryChange={setQuery} onClose={() => setOpen(false)} />
-        </Suspense>
+          <EarlyKeys onChange={setQuery} onClose={toggle} />
+        </>
       )}
     </>
   );
 }
 
-/** Takes what is typed while the dialog loads, which would otherwise land in the message, or with Esc stop a run. */
+/** Takes what is typed while the dialog loads, which would otherwise land in the message. */
 function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClose(): void }) {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
@@ -46,7 +47,7 @@ function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClo
   return (
     <input
       ref={input}
-      aria-label="Search chats"
+      aria-label="Loading search"
       className="sr-only"
       onChange={(event) => onChange(event.target.value)}
       onKeyDown={(event) => {

@@ -5,7 +5,7 @@ import { EmptyState, Loading, Notice } from "@/components/ui/states.tsx";
 import { chatList, followChats, loadOlderChats, refreshChats } from "@/lib/client/chat-list.ts";
 import { groupChats } from "@/lib/client/date-groups.ts";
 import { useCurrentChatId } from "@/lib/client/navigation.ts";
-import { runningHere } from "@/lib/client/tab-chats.ts";
+import { heldChats, runningHere } from "@/lib/client/tab-chats.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import type { ChatSummary } from "@/lib/protocol/chats.ts";
 import { ChatRow } from "./chat-row.tsx";
@@ -15,7 +15,7 @@ function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSu
   const unlisted = [...running].filter((id) => !chats.some((chat) => chat.id === id)).reverse();
   return [
     ...chats.filter((chat) => chat.pinned),
-    ...unlisted.map((id) => ({ id, title: "", pinned: false, updatedAt: Date.now() })),
+    ...unlisted.map((id) => ({ id, title: heldChats.get(id)?.title() ?? "", pinned: false, updatedAt: Date.now() })),
     ...chats.filter((chat) => !chat.pinned),
   ];
 }

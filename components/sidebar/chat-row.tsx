@@ -1,18 +1,19 @@
 import { Braces, FileDown, Hand, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
-import { lazy, memo, Suspense, useState } from "react";
+import { memo, useState } from "react";
 import { ChatLink } from "@/components/shell/chat-link.tsx";
 import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { LiveMark, StopMark } from "@/components/ui/marks.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
+import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { changeChat, chatUrl } from "@/lib/client/chat-list.ts";
 import { chatPath } from "@/lib/client/navigation.ts";
 import { stopChat } from "@/lib/client/tab-chats.ts";
 import { toastError } from "@/lib/client/toast.ts";
 import type { ChatSummary } from "@/lib/protocol/chats.ts";
 
-const ChatDialog = lazy(() => import("./chat-dialog.tsx"));
+const ChatDialog = overlayOnDemand(() => import("./chat-dialog.tsx"));
 
 /** For when the control that had the focus is about to go, or has gone. */
 function focusRow(id: string): void {
@@ -81,15 +82,13 @@ export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props)
         )}
       </div>
       {dialog && (
-        <Suspense>
-          <ChatDialog
-            kind={dialog}
-            id={chat.id}
-            title={title}
-            active={status !== undefined}
-            onClose={() => setDialog(undefined)}
-          />
-        </Suspense>
+        <ChatDialog
+          kind={dialog}
+          id={chat.id}
+          title={title}
+          active={status !== undefined}
+          onClose={() => setDialog(undefined)}
+        />
       )}
     </li>
   );

@@ -1,4 +1,5 @@
 // Small files and exports, in the shapes that the real ones have.
+import type { App } from "../support/app.ts";
 
 export const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
@@ -79,3 +80,6 @@ export function claudeChat(uuid: string, name: string, messages: object[]) {
   }));
   return { uuid, name, created_at: at(0), updated_at: at(messages.length), chat_messages };
 }
+
+/** The reply is read to its end, since a client that leaves ends the import. */
+export const importInto = async (app: App, chats: object[]) => (await app.fetch("POST", "/api/import", chats)).text();

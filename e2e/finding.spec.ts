@@ -1,0 +1,149 @@
+import type { Page } from "@playwright/test";
+import { claudeChat, importInto, tripChat } from "../tests/chats/samples.ts";
+import { call, hang, say } from "../tests/support/model-server.ts";
+import { expectAccessible } from "./accessible.ts";
+import { expect, test } from "./fixtures.ts";
+
+const sidebarOf = (page: Page) => page.getByRole("navigation", { name: "Sidebar" });
+const searchOf = (page: Page) => page.getByRole("dialog", { name: "Search chats" });
+
+async function send(page: Page, text: string) {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+}
+
+async function choose(page: Page, title: string, item: string) {
+  await sidebarOf(page)
+    .getByRole("button", { name: `Options for ${title}` })
+    .click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+test("the sidebar groups chats by date, and loads older ones as it scrolls", async ({ page, ownApp }) => {
+  const app = await ownApp();
+  await page.goto(app.url);
+  await expect(sidebarOf(page)).toContainText("No chats yet");
+
+  const days = Array.from({ length: 60 }, (_, daysAgo) => {
+    const noon = new Date();
+    noon.setDate(noon.getDate() - daysAgo);
+    noon.setHours(12);
+    return { ...claudeChat(`c${daysAgo}`, `Day ${daysAgo}`, [{ text: "Hi" }]), updated_at: noon.toISOString() };
+  });
+  await importInto(app, days);
+  await page.reload();
+  const group = (name: string) => sidebarOf(page).getByRole("list", { name }).getByRole("link");
+  await expect(group("Yesterday")).toHaveText(["Day 1"]);
+  await expect(group("Previous 7 days")).toHaveCount(6);
+  await expect(sidebarOf(page).getByRole("listitem")).toHaveCount(50);
+  await sidebarOf(page)
+    .getByRole("button", { name: "Older chats" })
+    .evaluate((button) => button.scrollIntoView());
+  await expect(sidebarOf(page).getByRole("listitem")).toHaveCount(60);
+
+  await choose(page, "Day 59", "Pin");
+  await expect(group("Pinned")).toHaveText(["Day 59"]);
+  await expect(group("Pinned")).toBeFocused();
+
+  await page.context().setOffline(true);
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(sidebarOf(page)).toContainText("can't be reached");
+  await page.context().setOffline(false);
+  await expect(sidebarOf(page)).not.toContainText("can't be reached");
+  await expect(sidebarOf(page).getByRole("listitem")).toHaveCount(60);
+});
+
+test("a chat gets the model's title, is renamed, and deleting it stops its run", async ({ page, model, app }) => {
+  const script = model.script(say("Hello"), hang("Thinking"));
+  await page.goto(`/chat/${script.tag}`);
+  await send(page, script.tag);
+  await choose(page, `About ${script.tag}`, "Rename");
+  await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
+  await page.keyboard.type("<b>Plans</b>");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("<b>Plans</b>");
+
+  await send(page, "More");
+  await expect(sidebarOf(page).getByRole("link", { name: "<b>Plans</b> (running)" })).toBeVisible();
+  await choose(page, "<b>Plans</b>", "Delete");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await (await script.arrived(1)).closed;
+  await expect(page).toHaveURL("/");
+  await expect(sidebarOf(page)).not.toContainText("Plans");
+  expect((await app.request("GET", `/api/chats/${script.tag}/export`)).status).toBe(404);
+});
+
+test("a chat that waits for an answer elsewhere is marked, and can be stopped", async ({ page, model, app }) => {
+  const script = model.script(call(["ask_user", { question: "Tea?" }]));
+  await app.request("POST", "/api/run", { chatId: script.tag, text: script.tag });
+  await page.goto("/");
+  const row = sidebarOf(page).getByRole("listitem").filter({ hasText: script.tag });
+  await expect(row).toContainText("waiting for your answer");
+  await expectAccessible(page);
+  await row.getByRole("button", { name: /^Stop/ }).click();
+  await expect(row).not.toContainText("waiting");
+  const { json } = await app.request("GET", `/api/chat/${script.tag}`);
+  expect(json.messages[1].metadata).toMatchObject({ status: "cancelled", reason: "user" });
+});
+
+test("seven running chats are all marked, and each is stopped from the sidebar", async ({ page, model }) => {
+  const scripts = Array.from({ length: 7 }, () => model.script(hang("Working")));
+  const rowOf = (tag: string) => sidebarOf(page).getByRole("listitem").filter({ hasText: tag });
+  await page.goto("/");
+  for (const script of scripts) {
+    await page.getByRole("link", { name: "New chat", exact: true }).click();
+    await send(page, script.tag);
+    await expect(rowOf(script.tag)).toContainText("(running)");
+  }
+  for (const script of scripts) {
+    const request = await script.arrived(0);
+    expect(request.isOpen).toBe(true);
+    await rowOf(script.tag).getByRole("button", { name: /^Stop/ }).click();
+    await request.closed;
+  }
+  await expect(sidebarOf(page)).not.toContainText("(running)");
+});
+
+test("Mod+K finds a message on another branch, and opens that branch", async ({ page, app }) => {
+  await importInto(app, [tripChat(), claudeChat("jp", "旅行", [{ text: "東京の天気はどうですか" }])]);
+  await page.goto("/");
+  await expect(sidebarOf(page)).toContainText("A trip");
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("天気");
+  await expect(searchOf(page).getByRole("option").locator("mark")).toHaveText(["天気"]);
+  await expectAccessible(page);
+
+  await searchOf(page).getByRole("combobox").fill("zzzz");
+  await expect(searchOf(page)).toContainText("Nothing found");
+  await searchOf(page).getByRole("combobox").fill("lisb");
+  await expect(searchOf(page).getByRole("option")).toContainText(["Try Lisbon."]);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("log")).toContainText("Try Lisbon.");
+  await expect(page.getByRole("log")).not.toContainText("Zürich");
+});
+
+test("what is typed while search loads is searched for, and Esc closes it without stopping the run", async ({
+  page,
+  model,
+}) => {
+  const script = model.script(hang("Cormorants dive"));
+  await page.goto(`/chat/${script.tag}`);
+  await send(page, script.tag);
+  await expect(page.getByRole("log")).toContainText("Cormorants dive");
+
+  const typed = new Promise<void>((resolve) => page.exposeFunction("typed", resolve));
+  await page.route("**/_next/static/**", (route) => typed.then(() => route.continue()));
+  await page.getByRole("textbox", { name: "Message" }).focus();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("cormo");
+  await page.evaluate("typed()");
+  await expect(searchOf(page).getByRole("option")).toContainText(["Cormorants dive"]);
+  await page.keyboard.type("rants");
+  await expect(searchOf(page).getByRole("combobox")).toHaveValue("cormorants");
+
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("textbox", { name: "Message" })).toBeFocused();
+  await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("");
+  (await script.arrived(0)).text(" deep");
+  await expect(page.getByRole("log")).toContainText("Cormorants dive deep");
+});
