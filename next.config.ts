@@ -8,6 +8,15 @@ const config: NextConfig = {
   // `npm test` checks the types. Doing it here too would double the time of a first start.
   typescript: { ignoreBuildErrors: true },
   outputFileTracingRoot: process.cwd(),
+  // Turbopack drops unused files, but little from within a file, and the AI SDK is published as a few large ones.
+  // Built from the sources that it ships with, the browser gets its chat client and not the rest.
+  transpilePackages: ["ai", "@ai-sdk/provider-utils"],
+  turbopack: {
+    resolveAlias: {
+      ai: { browser: "./node_modules/ai/src/index.ts" },
+      "@ai-sdk/provider-utils": { browser: "./node_modules/@ai-sdk/provider-utils/src/index.ts" },
+    },
+  },
   experimental: {
     agentUpgrade: false,
     // A route costs memory only once someone has used it.

@@ -1,0 +1,89 @@
+import { hang, listenOnLoopback, say } from "../tests/support/model-server.ts";
+import { beginChat, chatPage, expectAccessible } from "./chat-page.ts";
+import { expect, test } from "./fixtures.ts";
+
+const CODE = 'const tag = "<b>" + 1; // why';
+const SAMPLE = `| Plan | Price |\n| - | -: |\n| A &amp; B | $5 or $10 |\n
+\`\`\`js\n${CODE}\n\`\`\`\n
+So $x^2$, \\(y_1\\) and \\[a\\]\n\n$$\nz = 3\n$$\n\n- [x] The end.`;
+
+test("Markdown has tables, highlighted code with Copy, and maths, and prices stay prices", async ({ page, context, model }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const script = model.script((request) => {
+    request.reasoning("Let me think.");
+    say(...SAMPLE)(request);
+  });
+  const { log, button, idle } = await beginChat(page, script);
+  await expect(log.locator("math")).toHaveCount(4);
+  await expect(log.getByRole("cell")).toHaveText(["A & B", "$5 or $10"]);
+  await expect(log.locator(".hljs-keyword")).toHaveText("const");
+  await idle();
+  await button("Copy code").click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(CODE);
+
+  await expect(log).not.toContainText("Let me think.");
+  await log.getByText("Reasoning").click();
+  await expect(log).toContainText("Let me think.");
+  await expectAccessible(page);
+});
+
+test("nothing that a model writes loads or runs", async ({ page, model }) => {
+  let hits = 0;
+  const site = await listenOnLoopback((_, response) => response.end(String(++hits)));
+  const html = `<img src="${site.origin}/b" onerror="document.title='ran'">`;
+  const formulas = `$\\href{${site.origin}}{c}$ $\\includegraphics{${site.origin}/d}$ $\\text{<img src=x>}$ $x$`;
+  const script = model.script(say(`![chart](${site.origin}/a) ${html} [go](javascript:alert(1)) ${formulas}`));
+  const { log } = await beginChat(page, script);
+  await expect(log.locator("math")).toHaveCount(2);
+  await expect(log).toContainText(html);
+  await expect(log.locator("img, mglyph, [href^=javascript], math [href]")).toHaveCount(0);
+  await expect(log.getByRole("link", { name: "chart" })).toHaveAttribute("href", `${site.origin}/a`);
+  await site.close();
+  expect(hits).toBe(0);
+});
+
+test("the view follows the stream until the reader scrolls up, and then stays put", async ({ page, model }) => {
+  const lines = (from: number) => Array.from({ length: 60 }, (_, at) => `Line ${from + at}.\n\n`);
+  const script = model.script(hang(...lines(0)));
+  const { log, button } = await beginChat(page, script);
+  const line = (number: number) => log.getByText(`Line ${number}.`, { exact: true });
+  await expect(line(59)).toBeInViewport();
+
+  await line(59).hover();
+  await page.mouse.wheel(0, -10_000);
+  await expect(line(0)).toBeInViewport();
+  script.requests[0]!.text(lines(60).join(""));
+  await expect(line(119)).toBeAttached();
+  await expect(line(0)).toBeInViewport();
+
+  await button("Go to the end").click();
+  script.requests[0]!.text(lines(120).join(""));
+  await expect(line(179)).toBeInViewport();
+});
+
+test("a long chat opens at its end, and loads older turns without losing the place", async ({ page, model, app }) => {
+  const script = model.script();
+  for (let turn = 1; turn <= 25; turn++) {
+    await app.request("POST", "/api/run", { chatId: script.tag, text: `Turn ${turn} ${script.tag}` });
+  }
+  await page.goto(`/chat/${script.tag}`);
+  const { log } = chatPage(page);
+  await expect(log.getByText("Turn 25 ")).toBeInViewport();
+  await expect(log.getByRole("article")).toHaveCount(10);
+
+  await log.getByText("Turn 25 ").hover();
+  await page.mouse.wheel(0, -10_000);
+  await expect(log.getByRole("article")).toHaveCount(20);
+  await expect(log.getByText("Turn 16 ")).toBeInViewport();
+});
+
+test("an answer shows its model, time and tokens on demand, and the chat its context", async ({ page, model }) => {
+  const script = model.script((request) => {
+    request.text("Brief.");
+    request.finish("stop", { prompt_tokens: 1200, completion_tokens: 300 });
+  });
+  const { button } = await beginChat(page, script);
+  await expect(page.getByText("1.5K tokens")).toBeVisible();
+  await button("Details").click();
+  await expect(page.getByRole("definition")).toHaveText(["main", /\d/, /\d m?s/, "1,200 read, 300 written", "Completed"]);
+});

@@ -1,0 +1,77 @@
+import type { Page } from "@playwright/test";
+import { say } from "../tests/support/model-server.ts";
+import { beginChat, chatPage } from "./chat-page.ts";
+import { expect, test } from "./fixtures.ts";
+
+/** Hands the page a file as the browser does on a paste or a drop. Without `text` it is a large picture. */
+function hand(page: Page, how: "paste" | "drop", name: string, text?: string) {
+  return chatPage(page).box.evaluate(
+    async (box, { how, name, text }) => {
+      const canvas = new OffscreenCanvas(4096, 1024);
+      canvas.getContext("2d");
+      const data = new DataTransfer();
+      data.items.add(new File([text ?? (await canvas.convertToBlob())], name, { type: "video/mp2t" }));
+      const init = { clipboardData: data, dataTransfer: data, bubbles: true };
+      box.dispatchEvent(how === "paste" ? new ClipboardEvent(how, init) : new DragEvent(how, init));
+    },
+    { how, name, text },
+  );
+}
+
+test("Enter sends, but not while composing, and a draft survives a reload", async ({ page, model }) => {
+  const script = model.script(say("届きました"));
+  await page.goto("/");
+  const { box, type, log } = chatPage(page);
+  await type(`にほん ${script.tag}`);
+  await box.dispatchEvent("keydown", { key: "Enter", isComposing: true });
+  await box.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  await box.press("Shift+Enter");
+  await page.reload();
+  await expect(box).toHaveValue(`にほん ${script.tag}\n`);
+
+  await box.press("Enter");
+  await expect(log).toContainText("届きました");
+  expect(script.requests).toHaveLength(1);
+  await page.getByRole("link", { name: "New chat", exact: true }).click();
+  await expect(log).toBeEmpty();
+  await expect(box).toHaveValue("");
+});
+
+test("a message that could not be sent goes back into the box, and says why", async ({ page, context, model }) => {
+  const script = model.script(say("First."), say("Second."));
+  const { box, send, log, button, idle } = await beginChat(page, script);
+  await expect(log).toContainText("First.");
+  await idle();
+  await context.setOffline(true);
+  await send("Keep these words");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("Check your connection");
+  await expect(box).toHaveValue("Keep these words");
+  await expect(log).not.toContainText("Keep these words");
+
+  await context.setOffline(false);
+  await button("Send").click();
+  await expect(log).toContainText(/Keep these words.*Second\./);
+});
+
+test("files come by button, paste and drop, and one that cannot be used says why at once", async ({ page, model }) => {
+  const script = model.script(say("Read."));
+  await page.goto(`/chat/${script.tag}`);
+  const { type, button, log } = chatPage(page);
+  await type(script.tag);
+  const chooser = page.waitForEvent("filechooser");
+  await button("Attach files").click();
+  await (await chooser).setFiles([
+    { name: "prices.csv", mimeType: "application/vnd.ms-excel", buffer: Buffer.from("\uFEFFMüller;12", "utf16le") },
+    { name: "song.txt", mimeType: "text/plain", buffer: Buffer.from("OggS\0\0\0\x01\x02\x03\0\0\x04\0\0\0\0") },
+  ]);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("“song.txt” is audio or video");
+  await hand(page, "drop", "main.ts", "export const dropped = 1;");
+  await hand(page, "paste", "wide.png");
+  await expect(button("Remove wide.jpg")).toBeVisible();
+
+  await button("Send").click();
+  await expect(log).toContainText("Read.");
+  await expect(log.getByRole("img", { name: "wide.jpg" })).toHaveJSProperty("naturalWidth", 2048);
+  expect(script.requests[0]!.prompt).toContain("Müller;12");
+  expect(script.requests[0]!.prompt).toContain("export const dropped = 1;");
+});
