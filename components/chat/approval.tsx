@@ -21,12 +21,16 @@ export function Approval({ input, disabled, onAnswer }: Props) {
           <Button variant="primary" onClick={() => onAnswer({ approved: true })}>
             Approve
           </Button>
-          <Button onClick={() => onAnswer({ approved: true, always: true })}>Always allow in this chat</Button>
+          <Button onClick={() => onAnswer({ approved: true, always: true })}>
+            <span>
+              Always allow<span className="max-sm:sr-only"> in this chat</span>
+            </span>
+          </Button>
           <div className="flex grow basis-60 gap-2 md:pl-4">
             <TextField
               label="Reason for denying"
               hideLabel
-              placeholder="Reason (optional)"
+              placeholder="Why not? (optional)"
               value={reason}
               onChange={(event) => setReason(event.target.value)}
               className="grow"

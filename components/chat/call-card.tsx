@@ -18,13 +18,16 @@ import { QuestionForm } from "./question-form.tsx";
 
 type Props = { session: Session; turn: Turn; part: DynamicToolUIPart; call?: ReceiptCall; canAnswer: boolean };
 
+const WORDS = "wrap-anywhere whitespace-pre-wrap px-3 py-2";
+
 function Card({ session, turn, part, call, canAnswer }: Props) {
   const [open, setOpen] = useState(false);
   const { outcome = "queued", hook } = call ?? {};
   const { words, tone, icon } = OUTCOMES[outcome];
   const files = part.toolMetadata?.files as FileRef[] | undefined;
   // What is said to the user, or by them, is part of the conversation and stays in view.
-  const said = part.toolName === "ask_user" ? part.output : outcome === "denied" ? part.approval?.reason : undefined;
+  const asked = part.toolName === "ask_user" && !hook ? (part.input as { question?: unknown }).question : undefined;
+  const said = asked ? part.output : outcome === "denied" ? part.approval?.reason : undefined;
 
   function answer(given: Answer) {
     focusMessageBox();
@@ -40,7 +43,7 @@ function Card({ session, turn, part, call, canAnswer }: Props) {
         <summary className="flex h-10 items-center gap-2.5 rounded-xl px-3">
           <span className={cx("flex", tone)}>{icon}</span>
           <span className="max-w-[55%] shrink-0 truncate font-mono text-[0.8125rem]">{part.toolName}</span>
-          <span className="min-w-0 grow truncate text-muted">{!hook && gistOf(part.input)}</span>
+          <span className="min-w-0 grow truncate text-muted">{!hook && !asked && gistOf(part.input)}</span>
           <span className={cx("shrink-0 text-xs", tone)}>{words}</span>
           <ChevronDown className="text-muted transition-transform group-open/call:rotate-180" />
         </summary>
@@ -57,8 +60,13 @@ function Card({ session, turn, part, call, canAnswer }: Props) {
       {hook?.kind === "question" && (
         <QuestionForm key={JSON.stringify(hook)} question={hook} disabled={!canAnswer} onAnswer={answer} />
       )}
+      {typeof asked === "string" && (
+        <p dir="auto" className={WORDS}>
+          {asked}
+        </p>
+      )}
       {typeof said === "string" && said && (
-        <p dir="auto" className="wrap-anywhere whitespace-pre-wrap px-3 py-2">
+        <p dir="auto" className={WORDS}>
           <span className="text-muted">You said: </span>
           {said}
         </p>

@@ -1,4 +1,4 @@
-import { Play, RotateCcw } from "lucide-react";
+import { CircleAlert, Play, RotateCcw } from "lucide-react";
 import Link from "next/link";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { Button } from "@/components/ui/button.tsx";
@@ -30,10 +30,15 @@ export function Marker({ session, turn, receipt, offering }: Props) {
     <div>
       <div className={cx(ROW, tone)}>
         <p className="flex gap-2.5">
-          <StopMark className="mt-1.75" />
+          {receipt.status === "failed" ? <CircleAlert className="-mx-0.75 mt-1" /> : <StopMark className="mt-1.75" />}
           <span>
             <strong className="font-semibold">{note}</strong>
-            <span className="text-muted">{describeCalls(receipt).map((fact) => ` · ${fact}`)}</span>
+            {describeCalls(receipt).map((fact) => (
+              <span key={fact} className="text-muted max-sm:block">
+                <span className="max-sm:hidden"> · </span>
+                {fact}
+              </span>
+            ))}
           </span>
         </p>
         <div className="flex grow items-center gap-3">

@@ -29,7 +29,7 @@ export function Timeline({ details }: { details: RunDetails }) {
       <ol className="space-y-3">
         {timeline.map((entry, at) => (
           <li key={at}>
-            <div className="flex flex-wrap justify-between gap-x-4">
+            <div className="flex flex-wrap items-baseline justify-between gap-x-4">
               <span className={cx("wrap-anywhere", entry.kind === "call" && "font-mono text-[0.8125rem]")}>
                 {entry.kind === "call" ? entry.tool : `Request to ${entry.model}`}
               </span>

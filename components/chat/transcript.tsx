@@ -1,6 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { IconButton } from "@/components/ui/button.tsx";
+import { cx } from "@/components/ui/cx.ts";
 import { Loading } from "@/components/ui/states.tsx";
 import { report, type Session } from "@/lib/client/chat/session.ts";
 import { reveal } from "@/lib/client/chat/transcript.ts";
@@ -27,7 +28,7 @@ function useWantedTurn(session: Session): { runId: string } | undefined {
 }
 
 export function Transcript({ session }: { session: Session }) {
-  const { turns, loaded, hasMore, branches, status, stopping, outOfTouch } = useStore(session.state);
+  const { turns, loaded, hasMore, branches, status, stopping, outOfTouch, problem } = useStore(session.state);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, toEnd, release } = useFollow(scroller);
   const found = useWantedTurn(session);
@@ -45,7 +46,10 @@ export function Transcript({ session }: { session: Session }) {
     <div className="relative min-h-0 grow">
       <div
         ref={scroller}
-        className="relative h-full overflow-y-auto overflow-x-hidden [scrollbar-gutter:stable_both-edges]"
+        className={cx(
+          "relative h-full overflow-y-auto overflow-x-hidden [scrollbar-gutter:stable_both-edges]",
+          following && "[overflow-anchor:none]",
+        )}
       >
         <div className="mx-auto flex min-h-full max-w-3xl flex-col px-4 pt-3 pb-6 md:px-6">
           {hasMore && <OlderTurns session={session} scroller={scroller} watch={!following} />}
@@ -67,13 +71,15 @@ export function Transcript({ session }: { session: Session }) {
             })}
           </div>
           {loaded && turns.length === 0 && <Welcome session={session} />}
-          {!loaded && !outOfTouch && (
+          {!loaded && !outOfTouch && !problem && (
             <div className="my-auto animate-late">
               <Loading />
             </div>
           )}
         </div>
       </div>
+      <div className="pointer-events-none absolute inset-x-3 top-0 h-2.5 bg-linear-to-b from-paper" />
+      <div className="pointer-events-none absolute inset-x-3 bottom-0 h-5 bg-linear-to-t from-paper" />
       {!following && (
         <IconButton
           label="Go to the end"

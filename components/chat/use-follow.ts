@@ -16,15 +16,16 @@ export function useFollow(ref: RefObject<HTMLElement | null>): Follow {
   useLayoutEffect(() => {
     const scroller = ref.current;
     if (!scroller?.firstElementChild) return;
-    let lastTop = scroller.scrollTop;
+    const frame = () => `${scroller.clientWidth} ${scroller.clientHeight}`;
+    let [lastTop, lastFrame] = [scroller.scrollTop, frame()];
 
     const notice = () => {
       const top = scroller.scrollTop;
       const left = scroller.scrollHeight - scroller.clientHeight - top;
-      // Content that shrinks moves the view up too, but leaves it at the end.
-      if (top < lastTop - 1 && left > 2) stick(false);
+      // A resized window moves the view up too, and so does content that shrinks, which leaves it at the end.
+      if (top < lastTop - 1 && left > 2 && frame() === lastFrame) stick(false);
       else if (left <= (top > lastTop ? NEAR_END_PX : 0)) stick(true);
-      lastTop = top;
+      [lastTop, lastFrame] = [top, frame()];
     };
     const keepUp = () => {
       notice();

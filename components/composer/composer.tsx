@@ -15,8 +15,8 @@ import { Notices } from "./notices.tsx";
 
 const PLACEHOLDERS = {
   idle: "Ask anything",
-  running: "Steer this answer, or queue a follow-up",
-  blocked: "Answer above, or move on with a message",
+  running: "Steer, or queue a follow-up",
+  blocked: "Answer above, or move on",
   compacting: "Queue your next message",
 };
 

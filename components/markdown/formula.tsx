@@ -6,7 +6,7 @@ const maths = onDemand(() => import("./typeset.ts"));
 
 export const Formula = memo(function Formula({ tex, raw, display }: MathToken) {
   const mathml = maths.useModule()?.typeset(tex, display);
-  if (mathml === undefined) return <span className="formula-source">{raw}</span>;
+  if (mathml === undefined) return <span className="verbatim">{raw}</span>;
   return (
     <span
       className={display ? "formula" : undefined}

@@ -76,8 +76,8 @@ function span(token: MarkedToken | MathToken): ReactNode {
         </>,
       );
     case "math":
-      return token.pending ? <p className="formula-source">{token.raw}</p> : <Formula {...token} />;
+      return token.pending ? <p className="verbatim">{token.raw}</p> : <Formula {...token} />;
     default:
-      return token.raw;
+      return <span className="verbatim">{token.raw}</span>;
   }
 }

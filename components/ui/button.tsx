@@ -4,7 +4,7 @@ import { Spinner } from "./states.tsx";
 
 const VARIANTS = {
   primary: "bg-ink text-paper hover:bg-ink/85",
-  secondary: "border bg-raised hover:border-edge",
+  secondary: "border border-edge/40 bg-raised hover:border-edge",
   ghost: "text-muted hover:bg-wash hover:text-ink",
   danger: "bg-danger text-paper hover:bg-danger/85",
   stop: "bg-stop text-paper hover:bg-stop/90",

@@ -4,6 +4,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { fileUrl } from "../../protocol/files.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Answer, ReceiptCall } from "../../protocol/receipt.ts";
+import { hasStatus } from "../api.ts";
 import type { Draft } from "../drafts.ts";
 import { newId } from "../ids.ts";
 import { read } from "./reading.ts";
@@ -124,8 +125,12 @@ async function load(session: Session): Promise<boolean> {
     advanceFollowUps(session);
     return true;
   } catch (error) {
-    update(session, { outOfTouch: messageOf(error) });
-    refreshSoon(session);
+    if (hasStatus(error, 400) || hasStatus(error, 403)) {
+      report(session, error);
+    } else {
+      update(session, { outOfTouch: messageOf(error) });
+      refreshSoon(session);
+    }
     return false;
   }
 }

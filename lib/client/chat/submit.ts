@@ -46,7 +46,7 @@ export async function compact(session: Session, instructions?: string): Promise<
     toast("Older turns are summarised for the model. Nothing was deleted.");
   } catch (error) {
     giveBack(session, takeFollowUps(session));
-    if (compaction.signal.aborted) toast("Compaction stopped. Nothing was changed.");
+    if (compaction.signal.aborted) toast("Compaction stopped.");
     else report(session, hasStatus(error, 404) ? "There is nothing to compact yet." : error);
   }
   session.compaction = undefined;
@@ -62,6 +62,7 @@ export async function submit(session: Session, { later = false } = {}): Promise<
   if (!draft.text.trim()) return;
   const command = COMPACT_COMMAND.exec(draft.text);
   session.draft.set(command ? { ...draft, text: "" } : EMPTY_DRAFT);
+  update(session, { uploads: [] });
   if (!session.state.get().loaded) await refresh(session);
   if (session.stopping) await session.stopping;
 

@@ -1,15 +1,16 @@
-import { Marked, type Token, type TokenizerExtension } from "marked";
+import { Lexer, Marked, type Token, type TokenizerExtension } from "marked";
 
 /** `pending`: a displayed formula whose closing delimiter has not come yet. */
 export type MathToken = { type: "math"; raw: string; tex: string; display: boolean; pending?: boolean };
 
 /**
  * Pandoc's rule tells `$x$` from "$5 or $10": no space inside either dollar, and no digit after the second.
- * Nor is it a formula if it breaks off at a separator before a word, as in `$HOME/$USER`.
+ * Nor is it a formula if it starts with punctuation, or breaks off at a separator before a word, as in `$HOME/$USER`.
  */
-const DOLLARS = /^\$(?![\s$])((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\d)(?!(?<=[/:,=_(-]\$)[\w{])/;
+const DOLLARS = /^\$(?![\s$,;:)]|\.\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\d)(?!(?<=[/:,=_(-]\$)[\w{])/;
 const PARENTHESES = /^\\\((.+?)\\\)/s;
-const DISPLAYED = /^\$\$(?!\d+\s+[a-z]{2})((?:(?!\$\$)[^`])+)\$\$|^\\\[(.+?)\\\]/s;
+/** Within a line, `$$` before words is a price range. */
+const DISPLAYED = /^\$\$(?![$,.)]|\d* [a-z]{2,} [a-z$])((?:(?!\$\$)[^`])+)\$\$|^\\\[(.+?)\\\]/s;
 const DISPLAYED_BLOCK = /^ {0,3}(?:\$\$((?:(?!\$\$).)+)\$\$|\\\[((?:(?!\\\]).)+)\\\])[ \t]*(?:\n|$)/s;
 const OPEN_BLOCK = /^ {0,3}(?:\$\$[ \t]*\n(?:(?!\$\$).)*|\\\[[ \t]*\n(?:(?!\\\]).)*)$/s;
 
@@ -44,13 +45,38 @@ const blockMath = (growing: boolean): TokenizerExtension => ({
 const never = () => undefined;
 
 /** HTML is not recognised at all, so it stays text. A single tilde is "about", not a strike through. */
-const createLexer = (growing: boolean) =>
+const optionsFor = (growing: boolean) =>
   new Marked({
     breaks: true,
     extensions: [inlineMath, blockMath(growing)],
     tokenizer: { html: never, tag: never, del: (source) => (source.startsWith("~~") ? false : undefined) },
-  });
+  }).defaults;
 
-const lexers = { growing: createLexer(true), whole: createLexer(false) };
+const OPTIONS = { growing: optionsFor(true), whole: optionsFor(false) };
+const DEEPEST = 40;
 
-export const lex = (text: string, growing = false): Token[] => lexers[growing ? "growing" : "whole"].lexer(text);
+/** A model that loops on ">" or "- " would nest deep enough to overflow the stack, each time its chat is opened. */
+function limitDepth(lexer: Lexer): Lexer {
+  let depth = 0;
+  for (const name of ["blockTokens", "inlineTokens"] as const) {
+    const read = lexer[name];
+    Object.assign(lexer, {
+      [name](...input: unknown[]) {
+        if (++depth > DEEPEST) throw new RangeError("Nested too deeply");
+        const tokens = Reflect.apply(read, lexer, input);
+        depth--;
+        return tokens;
+      },
+    });
+  }
+  return lexer;
+}
+
+/** Text that cannot be read as Markdown is shown as it is. */
+export function lex(text: string, growing = false): Token[] {
+  try {
+    return limitDepth(new Lexer(OPTIONS[growing ? "growing" : "whole"])).lex(text);
+  } catch {
+    return [{ type: "verbatim", raw: text }];
+  }
+}
