@@ -1,5 +1,6 @@
 import type { ChatRow } from "../db/chat-rows.ts";
 import type { Run } from "../log/run.ts";
+import { openCalls } from "../log/schedule.ts";
 import type { Model } from "../models/model.ts";
 import type { Activity } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type Profile } from "../protocol/providers.ts";
@@ -41,6 +42,7 @@ export async function offeredTools(job: Job, model: Model): Promise<Tool[]> {
     signal: job.attempt.signal,
     admin: job.profile.admin,
     demo: model.provider === DEMO_PROVIDER,
+    needed: openCalls(job.attempt.run).map(({ request }) => request.tool),
     onWait: () => showActivity(job, { kind: "starting-tools" }),
   });
   showActivity(job, undefined);

@@ -47,6 +47,8 @@ export type Profile = {
 export interface Documents {
   get<T extends object>(key: string): Promise<T | undefined>;
   set(key: string, value: object): Promise<void>;
+  /** Reads and writes as one, so that no change of another replica is lost. */
+  update<T extends object>(key: string, initial: T, change: (value: T) => T): Promise<void>;
   /** Stores `value` unless the key has one, and returns whichever it has then. */
   setIfAbsent<T extends object>(key: string, value: T): Promise<T>;
 }

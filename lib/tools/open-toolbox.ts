@@ -21,6 +21,7 @@ export function openToolbox(options: ToolboxOptions): Toolbox {
   const { settings, tools: ownTools = [] } = options;
   const mcp = openMcp(options);
   const forEveryone = [askUser, runJavascript(), fetchUrl(settings.fetchAllowedHosts), ...fileTools];
+  const localNames = new Set([...forEveryone, shell, ...demoTools, ...ownTools].map(({ name }) => name));
   const offers = new WeakMap<Tool[], Map<string, Tool[]>>();
 
   function assemble(mcpTools: Tool[], { admin, demo }: ToolRequest): Tool[] {
@@ -30,7 +31,7 @@ export function openToolbox(options: ToolboxOptions): Toolbox {
 
   return {
     async list(request) {
-      const mcpTools = await mcp.tools(request);
+      const mcpTools = await mcp.tools({ ...request, needed: request.needed?.filter((name) => !localNames.has(name)) });
       const byAudience = offers.get(mcpTools) ?? new Map<string, Tool[]>();
       const audience = `${request.admin} ${request.demo}`;
       const offer = byAudience.get(audience) ?? assemble(mcpTools, request);

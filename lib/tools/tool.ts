@@ -50,6 +50,8 @@ export type ToolRequest = {
   admin: boolean;
   /** The demo model has two harmless tools of its own. */
   demo: boolean;
+  /** Tools whose calls are about to run, perhaps approved before a restart. A slow server is waited for until they are there. */
+  needed?: string[];
   /** Called if the answer has to wait for MCP servers to start. */
   onWait?(): void;
 };

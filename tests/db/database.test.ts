@@ -101,6 +101,14 @@ describe.each(DATABASES)("the %s database", (kind) => {
     expect(chat).toMatchObject({ headKey: first.stored.key, allowedTools: [], createdAt: expect.any(Date) });
   });
 
+  test("changes to one document at the same time are all kept", async () => {
+    const documents = documentsIn(database);
+    await Promise.all(
+      [1, 2, 3, 4].map((n) => documents.update("sum", { total: 0 }, ({ total }) => ({ total: total + n }))),
+    );
+    expect(await documents.get("sum")).toEqual({ total: 10 });
+  });
+
   test("a failed transaction leaves nothing, and takes no other query with it", async () => {
     const documents = documentsIn(database);
     const failing = database.transaction(async (tx) => {

@@ -90,6 +90,16 @@ describe("an abort during start-up", () => {
   });
 });
 
+test("a call that is about to run waits for its slow server", async () => {
+  const slow = newLab({ holdStart: true });
+  const toolbox = newToolbox({ slow: slow.entry }, { timing: { waitMs: 50 } });
+  expect(await toolbox.list({ needed: ["ask_user"] })).not.toContainEqual(
+    expect.objectContaining({ name: "slow__write" }),
+  );
+  const tools = await toolbox.list({ needed: ["slow__write"], onWait: () => slow.release("start") });
+  expect(tools).toContainEqual(expect.objectContaining({ name: "slow__write" }));
+});
+
 test("a slow server holds up one list only, and joins when it is ready", async () => {
   const [slow, quick] = [newLab({ holdStart: true }), newLab()];
   const toolbox = newToolbox({ slow: slow.entry, quick: quick.entry }, { timing: { waitMs: 50 } });

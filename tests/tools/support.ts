@@ -25,6 +25,8 @@ export function memoryDocuments() {
     rows,
     get: async (key) => (rows.has(key) ? JSON.parse(rows.get(key)) : undefined),
     set: async (key, value) => void rows.set(key, JSON.stringify(value)),
+    update: async (key, initial, change) =>
+      void rows.set(key, JSON.stringify(change(rows.has(key) ? JSON.parse(rows.get(key)) : initial))),
   };
 }
 

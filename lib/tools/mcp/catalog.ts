@@ -33,6 +33,7 @@ export type Catalog = {
 type Stored = { added: { name: string; sealed: string }[]; switches: { name: string; enabled: boolean }[] };
 
 const KEY = "mcp";
+const NOTHING_STORED: Stored = { added: [], switches: [] };
 
 const loadReaders = async () => ({ ...(await import("./config-text.ts")), ...(await import("./config-entry.ts")) });
 
@@ -40,11 +41,11 @@ export function unknownServer(name: string): Refusal {
   return new Refusal("not-found", `There is no MCP server named "${name}".`);
 }
 
-/** Changes read and then write, so the caller makes one at a time. */
 export function openCatalog({ settings, documents, seal, unseal }: CatalogOptions): Catalog {
   const file = settings.mcpConfigFile;
   const surroundings = { env: settings.env, folder: dirname(file).replace(/[\\/]\.(vscode|cursor)$/, "") };
-  const readStored = async (): Promise<Stored> => (await documents.get<Stored>(KEY)) ?? { added: [], switches: [] };
+  const readStored = async (): Promise<Stored> => (await documents.get<Stored>(KEY)) ?? NOTHING_STORED;
+  const store = (change: (stored: Stored) => Stored): Promise<void> => documents.update(KEY, NOTHING_STORED, change);
   let lastGoodFile: RawEntry[] = [];
 
   async function readFileEntries(problems: string[]): Promise<RawEntry[]> {
@@ -130,24 +131,24 @@ export function openCatalog({ settings, documents, seal, unseal }: CatalogOption
       const taken = names.find((name) => all.indexOf(name) !== all.lastIndexOf(name));
       if (taken)
         throw new Refusal("conflict", `There is already a server named "${taken}". Give this one another name.`);
-      const { added, switches } = await readStored();
       const fresh = await Promise.all(
         entries.map(async ({ name, entry }) => ({ name, sealed: await seal(JSON.stringify(entry)) })),
       );
-      await documents.set(KEY, { added: [...added, ...fresh], switches: without(switches, names) });
+      await store(({ added, switches }) => ({
+        added: [...without(added, names), ...fresh],
+        switches: without(switches, names),
+      }));
       return names;
     },
     async remove(name) {
       if ((await listed(name)).source === "file") {
         throw new Refusal("conflict", `"${name}" comes from ${file}. Remove it there, or switch it off.`);
       }
-      const { added, switches } = await readStored();
-      await documents.set(KEY, { added: without(added, [name]), switches: without(switches, [name]) });
+      await store(({ added, switches }) => ({ added: without(added, [name]), switches: without(switches, [name]) }));
     },
     async setEnabled(name, enabled) {
       await listed(name);
-      const { added, switches } = await readStored();
-      await documents.set(KEY, { added, switches: [...without(switches, [name]), { name, enabled }] });
+      await store(({ added, switches }) => ({ added, switches: [...without(switches, [name]), { name, enabled }] }));
     },
   };
 }

@@ -17,7 +17,7 @@ export type McpOptions = CatalogOptions & {
 
 export type Mcp = {
   /** The same array for as long as nothing changes. */
-  tools(request: Pick<ToolRequest, "signal" | "onWait">): Promise<RunnableTool[]>;
+  tools(request: Pick<ToolRequest, "signal" | "needed" | "onWait">): Promise<RunnableTool[]>;
   control: McpControl;
   close(): Promise<void>;
 };
@@ -117,17 +117,24 @@ export function openMcp(options: McpOptions): Mcp {
 
   return {
     control,
-    async tools({ signal, onWait }) {
+    async tools({ signal, needed = [], onWait }) {
       if (!contents) {
         const firstReading = refresh().catch((error) => options.onTrouble?.(error));
         await unlessAborted(firstReading, signal);
       }
       signal.throwIfAborted();
       const startUps = [...servers.values()].flatMap((server) => server.prepare() ?? []);
-      if (startUps.length === 0) return tools;
-      const waits = Promise.all(startUps.map((startUp) => startUp.joinBriefly(signal)));
-      onWait?.();
-      await waits;
+      if (startUps.length > 0) {
+        const waits = Promise.all(startUps.map((startUp) => startUp.joinBriefly(signal)));
+        onWait?.();
+        await waits;
+      }
+      while (needed.some((name) => !tools.some((tool) => tool.name === name))) {
+        const slow = [...servers.values()].flatMap((server) => server.starting() ?? []);
+        if (slow.length === 0) break;
+        onWait?.();
+        await unlessAborted(Promise.race(slow.map(({ result }) => result.catch(() => {}))), signal);
+      }
       return tools;
     },
     async close() {

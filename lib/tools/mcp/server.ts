@@ -19,6 +19,8 @@ export type McpServer = {
   tools(): RunnableTool[];
   /** Starts it if its tools are unknown, and returns the start-up if runs should wait for it. */
   prepare(): StartUp<unknown> | undefined;
+  /** The start-up that is under way, also in the background. */
+  starting(): StartUp<unknown> | undefined;
   status(): Pick<McpServerState, "state" | "tools" | "lastError">;
   close(): Promise<void>;
 };
@@ -137,6 +139,7 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
   return {
     config,
     tools: () => tools,
+    starting: () => (startUp?.isAbandoned() ? undefined : startUp),
     prepare() {
       if (discovered || lifetime.signal.aborted || Date.now() < retryAt) return;
       const attempt = start();
