@@ -2,11 +2,10 @@ import type { ModelCatalog } from "../protocol/accounts.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { ModelChoice } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type ListedModel, type Provider } from "../protocol/providers.ts";
-import type { ConnectedProvider } from "./providers.ts";
 
 export type ModelLister = { list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]> };
 type Question = {
-  providers: ConnectedProvider[];
+  providers: Provider[];
   preferred?: ModelChoice;
   /** `SAYWHEN_CONTEXT_TOKENS`: it overrules what a provider reports, but not what is set for one model. */
   contextTokens?: number;
@@ -18,8 +17,7 @@ type Question = {
 const PATIENCE_MS = 5000;
 const DEMO: Provider = { id: DEMO_PROVIDER, name: "Demo", baseUrl: "" };
 
-async function listing(provider: ConnectedProvider, { models, signal }: Question) {
-  if (provider.problem) return { models: [], problem: provider.problem };
+async function listing(provider: Provider, { models, signal }: Question) {
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), PATIENCE_MS);
   try {
@@ -33,7 +31,7 @@ async function listing(provider: ConnectedProvider, { models, signal }: Question
   }
 }
 
-async function entryOf(provider: ConnectedProvider, question: Question): Promise<ModelCatalog["providers"][number]> {
+async function entryOf(provider: Provider, question: Question): Promise<ModelCatalog["providers"][number]> {
   const { models, problem } = await listing(provider, question);
   const set = new Map(Object.entries(provider.contextTokens ?? {}));
   // Some servers list nothing, or not all that they serve.

@@ -85,9 +85,9 @@ export async function openAccounts({
       return { user, accounts: settings.auth.enabled, demo: providers.length === 0, preferences };
     },
     async catalog(userId, models, signal) {
-      const [connected, { defaultModel }] = await Promise.all([providers.connected(), profile(userId)]);
+      const { providers, defaultModel } = await profile(userId);
       return catalogOf({
-        providers: connected,
+        providers,
         preferred: defaultModel,
         contextTokens: settings.contextTokens,
         models,

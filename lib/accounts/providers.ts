@@ -7,13 +7,11 @@ import { messageOf, Refusal } from "../protocol/errors.ts";
 import { ENVIRONMENT_PROVIDER, type Provider } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
 
-/** With a `problem`, its key could not be read and is left out. */
-export type ConnectedProvider = Provider & { problem?: string };
 type Row = typeof providers.$inferSelect;
 
 export type Providers = {
   /** With their keys. The environment's comes first. */
-  connected(): Promise<ConnectedProvider[]>;
+  connected(): Promise<Provider[]>;
   list(): Promise<ProviderView[]>;
   add(body: ProviderBody): Promise<ProviderView>;
   change(id: string, change: ProviderChange): Promise<ProviderView>;
@@ -51,7 +49,7 @@ function refuseBadAddress(baseUrl: string | undefined): void {
   }
 }
 
-function viewOf({ apiKey, problem, ...provider }: ConnectedProvider): ProviderView {
+function viewOf({ apiKey, problem, ...provider }: Provider): ProviderView {
   const fixed = provider.id === ENVIRONMENT_PROVIDER;
   return {
     id: provider.id,
@@ -75,7 +73,7 @@ export async function resealKeys({ database: { orm }, secret }: Context): Promis
 }
 
 export function providersIn({ settings, database, cache, secret }: Context): Providers {
-  function unsealed({ id, name, baseUrl, sealedKey, api, defaultModel }: Row): ConnectedProvider {
+  function unsealed({ id, name, baseUrl, sealedKey, api, defaultModel }: Row): Provider {
     const provider = { id, name, baseUrl, api: api ?? undefined, defaultModel: defaultModel ?? undefined };
     try {
       return { ...provider, apiKey: sealedKey === null ? undefined : secret.unseal(sealedKey) };
@@ -89,7 +87,7 @@ export function providersIn({ settings, database, cache, secret }: Context): Pro
     sealedKey: apiKey === undefined ? undefined : apiKey ? secret.seal(apiKey) : null,
   });
 
-  async function load(): Promise<ConnectedProvider[]> {
+  async function load(): Promise<Provider[]> {
     const [rows, windows] = await Promise.all([
       database.orm.select().from(providers).orderBy(providers.createdAt, providers.id),
       database.orm.select().from(contextWindows),
@@ -102,7 +100,7 @@ export function providersIn({ settings, database, cache, secret }: Context): Pro
     });
   }
 
-  async function find(id: string): Promise<ConnectedProvider> {
+  async function find(id: string): Promise<Provider> {
     const provider = (await load()).find((each) => each.id === id);
     if (!provider) throw unknownProvider();
     return provider;

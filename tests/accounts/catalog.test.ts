@@ -50,6 +50,13 @@ describe("the models that a person can pick", () => {
     expect(overruled.providers[0]!.models.map(({ contextTokens }) => contextTokens)).toEqual([1000, 2048, 1000]);
   });
 
+  test("a key that cannot be read is said to be so", async () => {
+    const { provider } = await serve({});
+    await (await open({ AUTH_SECRET: "the old one" })).providers.add(provider);
+    const { providers } = await (await start({ AUTH_SECRET: "the new one" })).catalog();
+    expect(providers[0]!.problem).toContain("AUTH_SECRET has changed");
+  });
+
   test("a provider that refuses or stays silent has a problem, and hides no other", async () => {
     const server = await serve({ key: "sk-right" });
     const silent = await listenOnLoopback(() => {});
