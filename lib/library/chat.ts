@@ -76,7 +76,9 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
     const { call, abort, leave } = enter(signal);
     let begun: Awaited<ReturnType<Begin>> | undefined;
     try {
-      begun = await begin(call).catch((error) => Promise.reject(call.wait.aborted ? call.wait.reason : error));
+      begun = await begin(call).catch((error: unknown) => {
+        throw call.wait.aborted ? call.wait.reason : error;
+      });
       const { run, joined } = begun;
       const next = () => (joined ? unlessAborted(run.next(), call.wait) : run.next());
       for (let chunks = await next(); chunks; chunks = await next()) yield* chunks;
