@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { strToU8, zipSync } from "fflate";
 import { chatGptChat, claudeChat, dataUrl, importInto, pdfOf, tripChat } from "../tests/chats/samples.ts";
-import { expectAccessible } from "./accessible.ts";
+import { expectAccessible } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
 async function importFile(page: Page, name: string, buffer: Uint8Array) {

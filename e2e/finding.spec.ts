@@ -1,16 +1,11 @@
 import type { Page } from "@playwright/test";
 import { claudeChat, importInto, tripChat } from "../tests/chats/samples.ts";
 import { call, hang, say } from "../tests/support/model-server.ts";
-import { expectAccessible } from "./accessible.ts";
+import { chatPage, expectAccessible } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
 const sidebarOf = (page: Page) => page.getByRole("navigation", { name: "Sidebar" });
 const searchOf = (page: Page) => page.getByRole("dialog", { name: "Search chats" });
-
-async function send(page: Page, text: string) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await page.getByRole("button", { name: "Send", exact: true }).click();
-}
 
 async function choose(page: Page, title: string, item: string) {
   await sidebarOf(page)
@@ -56,14 +51,14 @@ test("the sidebar groups chats by date, and loads older ones as it scrolls", asy
 test("a chat gets the model's title, is renamed, and deleting it stops its run", async ({ page, model, app }) => {
   const script = model.script(say("Hello"), hang("Thinking"));
   await page.goto(`/chat/${script.tag}`);
-  await send(page, script.tag);
+  await chatPage(page).send(script.tag);
   await choose(page, `About ${script.tag}`, "Rename");
   await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
   await page.keyboard.type("<b>Plans</b>");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("<b>Plans</b>");
 
-  await send(page, "More");
+  await chatPage(page).send("More");
   await expect(sidebarOf(page).getByRole("link", { name: "<b>Plans</b> (running)" })).toBeVisible();
   await choose(page, "<b>Plans</b>", "Delete");
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
@@ -92,7 +87,7 @@ test("seven running chats are all marked, and each is stopped from the sidebar",
   await page.goto("/");
   for (const script of scripts) {
     await page.getByRole("link", { name: "New chat", exact: true }).click();
-    await send(page, script.tag);
+    await chatPage(page).send(script.tag);
     await expect(rowOf(script.tag)).toContainText("(running)");
   }
   for (const script of scripts) {
@@ -128,7 +123,7 @@ test("what is typed while search loads is searched for, and Esc closes it withou
 }) => {
   const script = model.script(hang("Cormorants dive"));
   await page.goto(`/chat/${script.tag}`);
-  await send(page, script.tag);
+  await chatPage(page).send(script.tag);
   await expect(page.getByRole("log")).toContainText("Cormorants dive");
 
   const typed = new Promise<void>((resolve) => page.exposeFunction("typed", resolve));

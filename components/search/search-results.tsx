@@ -14,7 +14,19 @@ function dayOf(time: number): string {
 }
 
 function Marked({ pieces }: { pieces: Snippet }) {
-  return <bdi>{pieces.map(({ text, match }, index) => (match ? <mark key={index}>{text}</mark> : text))}</bdi>;
+  return (
+    <bdi>
+      {pieces.map(({ text, match }, index) =>
+        match ? (
+          <mark key={index} className="bg-warn/20">
+            {text}
+          </mark>
+        ) : (
+          text
+        ),
+      )}
+    </bdi>
+  );
 }
 
 type Props = { heading: string; results: Result[]; onOpen(result: Result): void };

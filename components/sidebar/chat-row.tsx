@@ -57,8 +57,10 @@ export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props)
         className={cx(
           SIDEBAR_ROW,
           "group-hover:bg-wash group-has-aria-expanded:bg-wash",
-          status ? "pointer-coarse:pr-20 pr-16" : "pointer-coarse:pr-11 group-focus-within:pr-9 group-hover:pr-9",
-          !status && "group-has-aria-expanded:pr-9",
+          // The title gives way to the menu's button only while that shows.
+          status
+            ? "pointer-coarse:pr-20! pr-9 group-focus-within:pr-16 group-hover:pr-16 group-has-aria-expanded:pr-16"
+            : "pointer-coarse:pr-11! group-focus-within:pr-9 group-hover:pr-9 group-has-aria-expanded:pr-9",
         )}
       >
         {status === "running" && <LiveMark className="mx-0.75" />}

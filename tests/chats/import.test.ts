@@ -30,6 +30,7 @@ describe.each(DATABASES)("import (%s)", (kind) => {
       ["a2", "a3"],
     ]);
     expect((await world.messages(id))[1]!.metadata).toMatchObject({ status: "completed", model: "gpt-4o" });
+    expect((await world.messages(id))[3]!.metadata!.context).toEqual({ tokens: 17 });
   });
 
   const pretty = JSON.stringify([tripChat()], null, 2).replaceAll("\n", "\r\n");

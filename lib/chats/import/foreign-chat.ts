@@ -31,7 +31,15 @@ export type ForeignChat = {
 };
 
 /** `id` is that of its last message, which tells apart the answers to one question, also in a later export. */
-type Turn = { id: string; parent?: string; question: ForeignMessage; answer: ForeignMessage[]; at: number };
+type Turn = {
+  id: string;
+  parent?: string;
+  question: ForeignMessage;
+  answer: ForeignMessage[];
+  at: number;
+  /** Characters on its branch, up to and including its question. They show how full the context is. */
+  read: number;
+};
 
 const NO_QUESTION: UserPart[] = [{ type: "text", text: "(The assistant spoke first.)" }];
 const NO_ANSWER = "The export holds no answer to this message.";
@@ -47,7 +55,10 @@ export const filePart = (id: string, name: string): UserPart => ({
 
 export const textParts = (text: string): UserPart[] => (text.trim() ? [{ type: "text", text }] : []);
 
-function eventsOf(app: string, { question, answer }: Turn): EventBody[] {
+const lengthOf = (parts: (UserPart | AnswerPart)[] = []): number =>
+  parts.reduce((length, part) => length + ("text" in part ? part.text.length : 0), 0);
+
+function eventsOf(app: string, { question, answer, read }: Turn): EventBody[] {
   const message = { id: safeId(question.id), parts: question.asks ?? NO_QUESTION };
   const parts = answer.flatMap((said) => said.answers ?? []);
   if (parts.length === 0) {
@@ -56,11 +67,11 @@ function eventsOf(app: string, { question, answer }: Turn): EventBody[] {
       { type: "run.ended", ending: { status: "failed", reason: "provider", error: NO_ANSWER } },
     ];
   }
-  const outputTokens = estimateTokens(parts.reduce((length, part) => length + part.text.length, 0));
+  const outputTokens = estimateTokens(lengthOf(parts));
   const model = answer.findLast((said) => said.model)?.model ?? app;
   return [
     { type: "run.started", message },
-    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: 0 },
+    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: estimateTokens(read) },
     ...joinNeighbours(parts).map((part, index): EventBody => ({ type: "part.written", id: `p${index}`, ...part })),
     { type: "step.ended", finish: "stop", usage: { inputTokens: 0, outputTokens, estimated: true } },
     { type: "run.ended", ending: { status: "completed" } },
@@ -106,10 +117,19 @@ function turnsOf(chat: ForeignChat, startedAt: number, leaveOut: LeaveOut): { tu
     let turn = open;
     if (message.asks?.length) {
       if (open) turns.set(open.id, open);
-      turn = { id, parent: open?.id, question: message, answer: [], at };
+      const read =
+        (open?.read ?? 0) + lengthOf(open?.answer.flatMap((said) => said.answers ?? [])) + lengthOf(message.asks);
+      turn = { id, parent: open?.id, question: message, answer: [], at, read };
     } else if (message.answers?.length) {
       const question = open?.question ?? { id: `before-${message.id}` };
-      turn = { id, parent: open?.parent, question, answer: [...(open?.answer ?? []), message], at };
+      turn = {
+        id,
+        parent: open?.parent,
+        question,
+        answer: [...(open?.answer ?? []), message],
+        at,
+        read: open?.read ?? 0,
+      };
     }
     if (message.id === chat.current) head = turn?.id;
     const next = children.get(message.id) ?? [];

@@ -11,28 +11,36 @@ const MOST_TITLES = 6;
 
 /** How many of the newest rows are read one by one before the index is asked. */
 const RECENT_ROWS = 1000;
+/** Words that this many of those rows hold. */
+const NOT_RARE = 3;
 
 type Scope = { table: typeof passages | typeof titles; mine: SQL; terms: Term[]; limit: number };
+
+const holdsAll = (terms: Term[]): SQL => sql`tokens @@ ${toQuery(terms)}::text::tsquery`;
 
 /**
  * The ids of the newest matches. The token index has no order and returns every match, which is quick for a rare word
  * and slow for a common one. A common word fills the page from the newest rows alone, so those are tried first.
  */
 async function newestMatches(orm: Orm, { table, mine, terms, limit }: Scope): Promise<string[]> {
-  const matches = sql`tokens @@ ${toQuery(terms)}::text::tsquery`;
-  const newest = sql`order by at desc, ${sql.identifier(table.id.name)} desc`;
   const id = sql.identifier(table.id.name);
-  const idsOf = async (query: SQL): Promise<string[]> =>
-    (await orm.execute<{ found: string }>(query)).map((row) => row.found);
+  const newest = sql`order by at desc, ${id} desc`;
+  const recent = sql`(select ${id}, at, tokens from ${table} where ${mine} ${newest} limit ${RECENT_ROWS}) as recent`;
+  const pick = async (rows: SQL, condition: SQL, most = limit): Promise<string[]> => {
+    const query = sql`select ${id}::text as found from ${rows} where ${condition} ${newest} limit ${most}`;
+    return (await orm.execute<{ found: string }>(query)).map((row) => row.found);
+  };
 
-  const recent = await idsOf(sql`
-    select ${id}::text as found
-    from (select ${id}, at, tokens from ${table} where ${mine} ${newest} limit ${RECENT_ROWS}) as recent
-    where ${matches} ${newest} limit ${limit}`);
-  if (recent.length === limit) return recent;
-  return idsOf(sql`
-    with matching as materialized (select ${id}, at, user_id from ${table} where ${matches})
-    select ${id}::text as found from matching where ${mine} ${newest} limit ${limit}`);
+  const found = await pick(recent, holdsAll(terms));
+  if (found.length === limit) return found;
+  // The index collects all rows of an unfinished word before it looks at the others. If those are rare, they suffice.
+  const finished = terms.slice(0, -1);
+  const areRare = finished.length > 0 && (await pick(recent, holdsAll(finished), NOT_RARE)).length < NOT_RARE;
+  const indexed = sql`(with matching as materialized (
+    select ${id}, at, user_id, ${areRare ? holdsAll(terms) : sql`true`} as whole
+    from ${table} where ${holdsAll(areRare ? finished : terms)}
+  ) select * from matching) as indexed`;
+  return pick(indexed, sql`whole and ${mine}`);
 }
 
 async function searchTitles(orm: Orm, userId: string, terms: Term[]): Promise<TitleHit[]> {
