@@ -5,7 +5,11 @@ import { expect, test } from "./fixtures.ts";
 
 const publish = (label: string): [string, object] => [labTool("publish"), { label }];
 
-test("approvals survive a reload, and are approved, denied with a reason, or always allowed", async ({ page, model, lab }) => {
+test("approvals survive a reload, and are approved, denied with a reason, or always allowed", async ({
+  page,
+  model,
+  lab,
+}) => {
   const script = model.script(
     call(publish("first"), publish("second")),
     call(publish("third")),
@@ -75,7 +79,10 @@ test("a message typed during a run steers its next step, and cancels nothing", a
   expect(script.requests[0]!.cutOff).toBe(false);
 });
 
-test("a follow-up waits for the end, can be withdrawn or edited, and comes back after Stop", async ({ page, model }) => {
+test("a follow-up waits for the end, can be withdrawn or edited, and comes back after Stop", async ({
+  page,
+  model,
+}) => {
   const script = model.script(hang("One"), hang("Two"));
   const { log, button, box, type } = await beginChat(page, script);
   const queue = async (text: string) => {

@@ -28,7 +28,10 @@ test("it works on a 360 px phone, without what plain HTTP lacks", async ({ page,
   await expect(log).toContainText("Still running");
 });
 
-test("by keyboard alone, Esc closes what is open before it stops, and only the ending is announced", async ({ page, model }) => {
+test("by keyboard alone, Esc closes what is open before it stops, and only the ending is announced", async ({
+  page,
+  model,
+}) => {
   const script = model.script(hang("Token"));
   await page.goto("/");
   const { box, log, button } = chatPage(page);

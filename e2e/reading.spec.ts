@@ -7,7 +7,11 @@ const SAMPLE = `| Plan | Price |\n| - | -: |\n| A &amp; B | $5 or $10 |\n
 \`\`\`js\n${CODE}\n\`\`\`\n
 So $x^2$, \\(y_1\\) and \\[a\\]\n\n$$\nz = 3\n$$\n\n- [x] The end.`;
 
-test("Markdown has tables, highlighted code with Copy, and maths, and prices stay prices", async ({ page, context, model }) => {
+test("Markdown has tables, highlighted code with Copy, and maths, and prices stay prices", async ({
+  page,
+  context,
+  model,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const script = model.script((request) => {
     request.reasoning("Let me think.");
@@ -85,5 +89,11 @@ test("an answer shows its model, time and tokens on demand, and the chat its con
   const { button } = await beginChat(page, script);
   await expect(page.getByText("1.5K tokens")).toBeVisible();
   await button("Details").click();
-  await expect(page.getByRole("definition")).toHaveText(["main", /\d/, /\d m?s/, "1,200 read, 300 written", "Completed"]);
+  await expect(page.getByRole("definition")).toHaveText([
+    "main",
+    /\d/,
+    /\d m?s/,
+    "1,200 read, 300 written",
+    "Completed",
+  ]);
 });

@@ -1,10 +1,16 @@
 import { DropdownMenu } from "radix-ui";
+import { type FocusEvent, useState } from "react";
 import { cx } from "./cx.ts";
 import type { MenuItem } from "./menu.tsx";
 
 type Props = { label: string; items: MenuItem[]; opener: HTMLElement; onClose(): void };
 
 export default function MenuPopup({ label, items, opener, onClose }: Props) {
+  // Radix came too late to see the key that opened the menu, and would leave the focus on its frame.
+  const [byKeyboard] = useState(() => opener.matches(":focus-visible"));
+  function onFocus({ relatedTarget, currentTarget }: FocusEvent) {
+    if (byKeyboard && relatedTarget === opener) currentTarget.querySelector("a")?.focus();
+  }
   return (
     <DropdownMenu.Root open modal={false} onOpenChange={onClose}>
       {/* The real button was there before this code loaded; this only says where the menu goes. */}
@@ -19,6 +25,7 @@ export default function MenuPopup({ label, items, opener, onClose }: Props) {
           loop
           sideOffset={4}
           collisionPadding={8}
+          onFocus={onFocus}
           onEscapeKeyDown={() => opener.focus()}
           onCloseAutoFocus={(event) => event.preventDefault()}
           onInteractOutside={(event) => opener.contains(event.target as Node) && event.preventDefault()}
