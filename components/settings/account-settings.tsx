@@ -63,7 +63,7 @@ export function AccountsOff() {
   return (
     <Section
       title="Accounts are off"
-      description="Whoever can open this address sees every chat and changes these settings."
+      description="Whoever can open this address can read your chats and change these settings."
     >
       <Card>
         <p className="text-sm leading-relaxed">
