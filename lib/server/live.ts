@@ -1,5 +1,5 @@
 // GET /api/live: who may open a WebSocket, and how a dead one is found.
-import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { IncomingMessage, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { WebSocket, WebSocketServer } from "ws";
@@ -18,6 +18,22 @@ export type Live = {
   isBusy(): boolean;
   close(): void;
 };
+
+/**
+ * Node takes any `Upgrade` header out of HTTP's hands, but Java's client and `curl --http2` offer h2c with ordinary
+ * requests, and expect an ordinary reply.
+ */
+export class RequestOrWebSocket extends IncomingMessage {
+  declare private offered: boolean;
+
+  set upgrade(offered: boolean) {
+    this.offered = offered;
+  }
+
+  get upgrade(): boolean {
+    return this.offered && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+}
 
 function refuse(socket: Duplex, { status, headers, body }: Failure): void {
   const json = JSON.stringify(body);
@@ -44,7 +60,7 @@ export function openLive(services: Services): Live {
 
   async function accept(request: IncomingMessage, wire: Duplex, head: Buffer): Promise<void> {
     refuseStrangers(request, settings);
-    if (pathOf(request) !== "/api/live") throw new Refusal("not-found", "Only /api/live takes an `Upgrade` header.");
+    if (pathOf(request) !== "/api/live") throw new Refusal("not-found", "The only WebSocket is /api/live.");
     noteClient(request, settings);
     const handshake = headersIn(request);
     await services.countRequest((await signedInUser(services, handshake)).id);

@@ -7,7 +7,7 @@ import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
 import { handleRequest } from "./handle-request.ts";
-import { openLive } from "./live.ts";
+import { openLive, RequestOrWebSocket } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";
 import { openNextApp } from "./next-app.ts";
 import { requestCounter } from "./rate-limit.ts";
@@ -50,7 +50,11 @@ async function openApp(settings: Settings, port: number, dev: boolean) {
 }
 
 export async function startServer(settings: Settings, dev = false): Promise<RunningServer> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS });
+  const server = createServer({
+    IncomingMessage: RequestOrWebSocket,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: UPLOAD_MS,
+  });
   // The port comes first: a taken one is known at once, and a request that comes early just waits.
   const port = await listen(server, settings);
   const opening = openApp(settings, port, dev);

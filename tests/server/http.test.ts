@@ -103,6 +103,19 @@ describe("POST /api/run", () => {
     expect(await storedAnswer(running.app, headers.get("x-chat-id")!)).toEqual(json);
   });
 
+  test("a client that offers HTTP/2, as Java's does, gets an ordinary reply", async () => {
+    const headers = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "" };
+    const request = httpRequest(`${running.app.url}/api/run`, { method: "POST", headers }).end('{"text": "Hello"}');
+    const [response] = await once(request, "response");
+    expect(await json(response)).toMatchObject({ metadata: { status: "completed" } });
+  });
+
+  test("an id may have characters that a URL escapes", async () => {
+    const chatId = "ada@example.test:1";
+    await running.app.request("POST", "/api/run", { chatId, text: "Hello" });
+    expect((await running.app.request("GET", `/api/chat/${encodeURIComponent(chatId)}`)).json.id).toBe(chatId);
+  });
+
   test("a dropped request cancels the run, and is logged as 499", async () => {
     const script = running.model.script(silence);
     const client = new AbortController();
