@@ -12,10 +12,13 @@ export class View {
   status: number | undefined;
   runId: string | undefined;
   text = "";
+  /** What running calls have printed. */
+  output = "";
   receipt: Receipt | undefined;
   /** The stream ended with `[DONE]`, and was not cut. */
   isWhole = false;
-  /** Never rejects. */
+  /** Neither rejects. The status is `undefined` if the connection failed first. */
+  readonly replied: Promise<number | undefined>;
   readonly ended: Promise<void>;
   readonly #tab = new AbortController();
 
@@ -27,6 +30,7 @@ export class View {
       ...(body && { method: "POST", body: JSON.stringify(body) }),
     });
     this.ended = reply.then((response) => this.#read(response)).catch(() => {});
+    this.replied = reply.then(({ status }) => status).catch(() => undefined);
   }
 
   /** Closes the connection, as closing a tab does. */
@@ -46,6 +50,7 @@ export class View {
     const chunk: ChatChunk = JSON.parse(data);
     if (chunk.type === "start") this.runId = chunk.messageId;
     if (chunk.type === "text-delta") this.text += chunk.delta;
+    if (chunk.type === "data-output") this.output += chunk.data.text;
     if ("messageMetadata" in chunk && chunk.messageMetadata) this.receipt = chunk.messageMetadata;
   }
 }

@@ -1,0 +1,114 @@
+// Every release's dump must open whole, for good. If this fails, add a migration or keep reading the old shape:
+// do not make the dump again.
+import { createReadStream, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { readBackup } from "../../lib/db/backup-format.ts";
+import { restoreBackup } from "../../lib/db/backup-restore.ts";
+import { readMigrations } from "../../lib/db/migrate.ts";
+import { openDriver } from "../../lib/db/open-database.ts";
+import type { Transcript } from "../../lib/protocol/messages.ts";
+import { LOCAL_USER } from "../../lib/protocol/providers.ts";
+import { packageRoot } from "../../lib/settings/package-root.ts";
+import { PNG } from "../chats/samples.ts";
+import { DATABASES, newDataDir } from "../support/database.ts";
+import { openMcpLab } from "../support/mcp-lab.ts";
+import { type ModelServer, startModelServer } from "../support/model-server.ts";
+import { startPostgres } from "../support/postgres.ts";
+import { endingOf, textOf } from "../support/view.ts";
+import { AWKWARD, NOTES, type Opened, openWithAccounts, PROVIDER_KEY, read, signIn, typed } from "./dump-support.ts";
+
+type Shown = { apiKey: string; chats: { userId: string; transcript: Transcript }[] };
+
+const FIXTURES = join(packageRoot, "tests", "fixtures");
+const DUMPS = readdirSync(FIXTURES).filter((name) => /^dump-.*\.jsonl$/.test(name));
+const fixture = (name: string) => readFileSync(join(FIXTURES, name), "utf8");
+
+test("every type of event is in a dump", () => {
+  const source = readFileSync(join(packageRoot, "lib", "log", "events.ts"), "utf8");
+  const union = /type EventBody =(.*?)\n\n/s.exec(source)![1]!;
+  const types = [...union.matchAll(/\btype: "(.+?)"/g)].map(([, type]) => type);
+  const dumped = DUMPS.map(fixture).join();
+  expect(types).toContain("run.started");
+  expect(types.filter((type) => !dumped.includes(`\\"type\\":\\"${type}\\"`))).toEqual([]);
+});
+
+describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%s on the %s database", (dump, kind) => {
+  const shown: Shown = JSON.parse(fixture(dump.replace(".jsonl", ".shown.json")));
+  const chat = (id: string) => app.agent.chat(id, shown.chats.find(({ transcript }) => transcript.id === id)!.userId);
+  const lab = openMcpLab();
+  const closers: (() => unknown)[] = [lab.close];
+  let app: Opened;
+  let model: ModelServer;
+
+  beforeAll(async () => {
+    const server = kind === "server" ? await startPostgres() : undefined;
+    const dataDir = await newDataDir();
+    model = await startModelServer();
+    closers.push(model.close, () => Promise.all([server?.close(), rmSync(dataDir, { recursive: true })]));
+    const databaseUrl = await server?.newDatabase();
+    const driver = await openDriver({ databaseUrl, dataDir, leaseSeconds: 15 });
+    const backup = await readBackup(createReadStream(join(FIXTURES, dump)), readMigrations().length);
+    await restoreBackup(driver, backup).finally(() => driver.close());
+    const env = { DATABASE_URL: databaseUrl, SAYWHEN_DATA_DIR: dataDir, SAYWHEN_MCP_CONFIG: lab.configFile };
+    app = await openWithAccounts({ ...model.env, ...env });
+    closers.push(app.close);
+  });
+  afterAll(async () => {
+    for (const close of closers.toReversed()) await close();
+  });
+
+  async function historyOf(id: string) {
+    expect(endingOf((await read(chat(id).prompt(typed("One more.")))).metadata)).toBe("completed");
+    return model.untagged.requests.at(-1)!;
+  }
+
+  test("each chat reads as it did, and the one that was running is lost with its text", async () => {
+    for (const { transcript } of shown.chats) {
+      if (transcript.id !== "running") expect(await chat(transcript.id).transcript()).toMatchObject(transcript);
+    }
+    const [asked, answered] = (await chat("branches").transcript()).messages;
+    expect([textOf(asked), textOf(answered)]).toEqual([`Keep this: ${AWKWARD}`, `Kept: ${AWKWARD}`]);
+    const [, lost] = (await chat("running").transcript()).messages;
+    expect([endingOf(lost?.metadata), textOf(lost)]).toEqual(["failed: lost", "Still streaming "]);
+  });
+
+  test("files keep their bytes, search finds, and the other branch can be selected", async () => {
+    const bytesOf = async (chatId: string, name: string) => {
+      const { id } = (await app.chats.listFiles(LOCAL_USER, chatId)).find((file) => file.name === name)!;
+      return Buffer.from(await (await app.chats.serveFile(LOCAL_USER, id, true)).arrayBuffer());
+    };
+    expect([await bytesOf("branches", "notes.txt"), await bytesOf("branches", "dot.png")]).toEqual([NOTES, PNG]);
+    expect(String(await bytesOf("calls", "plan.md"))).toBe("The plan.");
+    const { messages } = await app.chats.search(LOCAL_USER, "vermilion");
+    expect(messages).toMatchObject([{ chatId: "branches", runId: "first-colour" }]);
+    await chat("branches").select("first-colour");
+    expect(textOf((await chat("branches").transcript()).messages.at(-1))).toBe("Vermilion.");
+  });
+
+  test("people sign in, and their keys and the stored provider's still work", async () => {
+    expect(await signIn(app, "admin")).toMatchObject({ id: LOCAL_USER, admin: true });
+    const member = await signIn(app, "member");
+    expect(member).toMatchObject({ name: "member", admin: false });
+    expect(await app.accounts.identify(new Headers({ authorization: `Bearer ${shown.apiKey}` }))).toEqual(member);
+    const stored = (await app.accounts.providers.connected()).at(-1);
+    expect(stored).toMatchObject({ name: "Stored", apiKey: PROVIDER_KEY, contextTokens: { large: 32_000 } });
+  });
+
+  test("the blocked run can be answered, and its call runs with the stored input", async () => {
+    const { calls } = (await chat("blocked").transcript()).messages[1]!.metadata!;
+    const { metadata } = await read(chat("blocked").answer(new Map([[calls[0]!.id, { approved: true }]])));
+    expect([endingOf(metadata), lab.calls()]).toEqual(["completed", ["started stored input", "effect stored input"]]);
+  });
+
+  test.each([
+    ["branches", /Keep this: NUL.*Café au lait.*Page one.*Kept: NUL.*Name a colour/s],
+    ["endings", /Answer in verse.*Broken.*Too long.*Stopped.*A steer that.*Left.*<system-reminder>.*One more/s],
+    ["calls", /Wrote plan\.md.*A dot.*It went wrong.*Not yet.*Yes.*Be brief.*interrupted.*never started.*As you wish/s],
+    ["summaries", /^(?!.*Turn one).*The latest summary/s],
+    ["running", /Still streaming/],
+  ])("the model gets the history of the %s chat", async (id, history) => {
+    expect((await historyOf(id)).prompt).toMatch(history);
+    expect(model.faults).toEqual([]);
+  });
+});

@@ -1,0 +1,131 @@
+// Makes tests/fixtures/dump-<version>.jsonl and what its chats looked like: `npx tsx tests/db/make-dump.ts`.
+// A released version's dump is never made again. A release that stores something new adds its own.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
+import { writeBackup } from "../../lib/db/backup.ts";
+import { openDriver } from "../../lib/db/open-database.ts";
+import { packageRoot } from "../../lib/settings/package-root.ts";
+import { dataUrl, PNG, pdfOf, tripChat } from "../chats/samples.ts";
+import { labTool, openMcpLab } from "../support/mcp-lab.ts";
+import { breakOff, call, hang, overflow, type Step, say, startModelServer } from "../support/model-server.ts";
+import { startPostgres } from "../support/postgres.ts";
+import { AWKWARD, NOTES, openWithAccounts, PROVIDER_KEY, personNamed, read, signIn, typed } from "./dump-support.ts";
+
+const [server, model, lab] = [await startPostgres(), await startModelServer(), openMcpLab()];
+const databaseUrl = await server.newDatabase();
+const parts = await openWithAccounts({ ...model.env, DATABASE_URL: databaseUrl, SAYWHEN_MCP_CONFIG: lab.configFile });
+const { accounts, agent, chats } = parts;
+const admin = await accounts.people.signUp(personNamed("admin"));
+const member = await accounts.people.add(personNamed("member"));
+const owners = new Map<string, string>();
+
+/** Its title is given, so that the task model is asked for summaries alone. */
+async function newChat(id: string, userId = admin.id) {
+  owners.set(id, userId);
+  await chats.change(userId, id, { title: `The ${id} chat`, pinned: id === "branches" });
+  const commands = agent.chat(id, userId);
+  const begin = (text: string, steps: Step[], prompt = {}, options = {}) => {
+    model.untagged.add(...steps);
+    return commands.prompt({ ...typed(text), ...prompt }, options);
+  };
+  return { ...commands, begin, send: (text: string, ...steps: Step[]) => read(begin(text, steps)) };
+}
+
+async function branchesAndFiles() {
+  const chat = await newChat("branches");
+  const thinksAndSays: Step = (request) => {
+    request.reasoning("Thinking it over.");
+    say(`Kept: ${AWKWARD}`)(request);
+  };
+  const files = Object.entries({ "notes.txt": NOTES, "dot.png": PNG, "paper.pdf": pdfOf(["Page one"]) });
+  const attached = files.map(([filename, bytes]) => ({ type: "file", url: dataUrl(bytes), filename }));
+  const message = { parts: [{ type: "text", text: `Keep this: ${AWKWARD}` }, ...attached] };
+  await read(chat.begin("", [thinksAndSays], { message }));
+  await read(chat.begin("Name a colour.", [say("Vermilion.")], { runId: "first-colour" }));
+  await read(chat.begin("", [say("Ultramarine.")], { replaces: "first-colour", regenerate: true }));
+}
+
+async function endings() {
+  const chat = await newChat("endings", member.id);
+  await chat.send("Break off.", breakOff("Broken "));
+  await chat.send("Run long.", (request) => {
+    request.text("Too long ");
+    request.finish("length");
+  });
+  await read(chat.begin("Stop soon.", [hang("Stopped ")]), "Stopped");
+  await chat.steer("A steer that Stop overtook.");
+  await chat.stop();
+  const tab = new AbortController();
+  const left = await chat.begin("Leave soon.", [hang("Left ")], {}, { signal: tab.signal, abortMeans: "disconnected" });
+  await read(left, "Left");
+  tab.abort();
+  await read(left);
+  await chat.stop(left.runId);
+}
+
+async function calls() {
+  const chat = await newChat("calls");
+  const many = call(
+    ["write_file", { name: "plan.md", content: "The plan." }],
+    [labTool("image"), {}],
+    [labTool("fail"), {}],
+    [labTool("publish"), { label: "denied" }],
+    ["ask_user", { question: "Tea?", options: ["Yes", "No"] }],
+  );
+  const [, , , denied, question] = (await chat.send("Use tools.", many, say("Used them."))).metadata.calls;
+  await chat.steer("Be brief.");
+  const answers = new Map()
+    .set(denied!.id, { approved: false, reason: "Not yet." })
+    .set(question!.id, { output: "Yes" });
+  await read(chat.answer(answers));
+  await chat.send("Ask and be left.", call([labTool("ask"), {}], [labTool("write"), {}]));
+  await chat.send("Never mind.", say("As you wish."));
+}
+
+async function summaries() {
+  const chat = await newChat("summaries");
+  model.untagged.task.add(say("The first summary."), say("The latest summary."));
+  for (const turn of ["one", "two"]) await chat.send(`Turn ${turn}.`, say(`Answer ${turn}. `.repeat(30)));
+  await chat.send("Overflow.", overflow, say("Made room."));
+  await chat.compact();
+}
+
+async function unfinished() {
+  const blocked = await newChat("blocked");
+  await blocked.send("Publish it.", call([labTool("publish"), { label: "stored input" }]));
+  const running = await newChat("running");
+  await read(running.begin("Go on for ever.", [hang("Still streaming ")]), "Still streaming");
+}
+
+try {
+  for (const make of [branchesAndFiles, endings, calls, summaries]) await make();
+  await (await chats.import(admin.id, new Response(JSON.stringify([tripChat()])).body!, AbortSignal.any([]))).text();
+  const imported = (await chats.list(admin.id)).chats.find(({ id }) => !owners.has(id))!;
+  owners.set(imported.id, admin.id);
+  await unfinished();
+
+  await signIn(parts, "admin");
+  await accounts.setPreferences(member.id, { instructions: "Answer in verse." });
+  const stored = { name: "Stored", baseUrl: "https://models.example.test/v1", apiKey: PROVIDER_KEY };
+  await accounts.providers.setContextWindow((await accounts.providers.add(stored)).id, "large", 32_000);
+  const { key: apiKey } = await accounts.keys.create(member.id, "Terminal");
+  for (const { id } of [admin, member]) await chats.search(id, "fill the index");
+
+  const shown = [...owners].map(async ([id, userId]) => ({
+    userId,
+    transcript: await agent.chat(id, userId).transcript(),
+  }));
+  const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
+  const path = join(packageRoot, "tests", "fixtures", `dump-${version}`);
+  writeFileSync(`${path}.shown.json`, `${JSON.stringify({ apiKey, chats: await Promise.all(shown) }, null, 1)}\n`);
+  const driver = await openDriver({ databaseUrl, dataDir: "", leaseSeconds: 15 });
+  const output = new PassThrough();
+  const [packed] = await Promise.all([buffer(output), writeBackup(driver, output).finally(() => driver.close())]);
+  writeFileSync(`${path}.jsonl`, gunzipSync(packed));
+} finally {
+  await parts.close();
+  await Promise.all([server.close(), model.close(), lab.close()]);
+}
