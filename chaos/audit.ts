@@ -74,8 +74,9 @@ function checkLogs({ replicas, model, report }: World): void {
     for (const { status, method, path } of app.log()) {
       if (status === 500) report("health", name, `${method} ${path} got 500.`);
     }
-    const stray = app.output.split("\n").filter((line) => line && !/^(\{|Saywhen is ready)/.test(line));
-    if (stray.length > 0) report("health", name, `It printed: ${stray.slice(0, 12).join("\n")}`);
+    // The log's lines are JSON, so this is what Node prints for an error that nothing caught.
+    const uncaught = /^(?!\{).*(Error|Warning).*(\n +at .*){0,5}/m.exec(app.output);
+    if (uncaught) report("health", name, `It printed: ${uncaught[0]}`);
   }
 }
 

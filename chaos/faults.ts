@@ -47,7 +47,7 @@ export async function causeFaults(world: World, wantsMore: () => boolean, signal
   const dice = diceFor(world.seed, "faults");
   for (let pass = 0; ; pass++) {
     for (const [name, cause] of dice.shuffled(Object.entries(FAULTS))) {
-      await sleep(dice.between(1000, 2500));
+      await sleep(dice.between(600, 2000));
       if (signal.aborted || (pass > 0 && !wantsMore())) return;
       await cause(world, dice.pick(world.replicas));
       world.count(`fault: ${name}`);

@@ -18,6 +18,8 @@ function openTab(turn: Turn, body: object): Tab {
   return { replica, view: openStream(turn, replica, body) };
 }
 
+const replyOf = ({ view }: Tab): Promise<number | undefined> => atMost(PATIENCE_MS, view.replied);
+
 /** Answers the first hook that waits, at times from two tabs at once. Gives the tab whose answer counted. */
 async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<Tab | undefined> {
   const { world, run, dice } = turn;
@@ -28,9 +30,7 @@ async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<T
   world.count(typeof answer === "boolean" ? "user: answered an approval" : "user: answered a question");
   const body = answering(run.chatId, run.id, waiting.id, answer, options);
   const tabs = Array.from({ length: dice.pick([1, 1, 2]) }, () => openTab(turn, body));
-  const hasReplied = new Set<Tab>();
-  for (const tab of tabs) tab.view.ended.then(() => hasReplied.add(tab));
-  await pollFor(PATIENCE_MS, () => tabs.every((tab) => tab.view.status || hasReplied.has(tab)));
+  await Promise.all(tabs.map(replyOf));
   const accepted = tabs.filter((tab) => tab.view.status === 200);
   if (accepted.length > 1) world.report("calls", run.id, `Two answers to the hook of ${waiting.id} both counted.`);
   return accepted[0];
@@ -84,19 +84,19 @@ async function takeTurn(turn: Turn, tag: string): Promise<void> {
   ]);
   if (tab && plan === "wait") world.report("health", run.id, `It was still streaming after ${PATIENCE_MS / 1000} s.`);
   // Leaving a run that is to continue before it is known to exist could leave one that nobody knows of.
-  if (tab && plan === "leave" && (options.onDisconnect === "stop" || tab.view.runId)) {
+  const leaves = tab && plan === "leave" && (options.onDisconnect === "stop" || tab.view.runId);
+  if (leaves) {
     world.count("user: closed the tab");
     await closeTab(turn, tab, options.onDisconnect === "stop");
+    if (dice.chance(0.7)) await reload(turn);
   } else if (tab) world.count("user: pressed Stop");
 
   // Whatever went wrong before, the run must be within Stop's reach. One that was refused outright is not there.
   const isOver = run.sightings.some(({ receipt }) => receipt && !isActive(receipt.status));
   const wasRefused = first.view.status !== undefined && first.view.status !== 200;
-  if (tab || !(isOver || wasRefused)) await stop(turn);
+  if ((tab && !leaves) || !(isOver || wasRefused)) await stop(turn);
   // Stop gives up on a run that a frozen replica has not started yet.
-  if (!run.stopReceipt && tab && (await Promise.race([tab.view.ended, pollFor(PATIENCE_MS, () => tab.view.runId)]))) {
-    await stop(turn);
-  }
+  if (!run.exists && tab && !leaves && (await replyOf(tab)) === 200) await stop(turn);
   const views = [...watchers, ...(tab ? [tab.view] : [])];
   if (!(await atMost(PATIENCE_MS, Promise.all(views.map(({ ended }) => ended))))) {
     world.report("health", run.id, "A stream stayed open after its run had ended.");
