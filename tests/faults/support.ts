@@ -1,0 +1,107 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import type { ChatMessage } from "../../lib/protocol/messages.ts";
+import type { Environment } from "../../lib/settings/variables.ts";
+import { type App, startApp } from "../support/app.ts";
+import { type LabOptions, openMcpLab } from "../support/mcp-lab.ts";
+import { listenOnLoopback, type ModelServer, type Script, startModelServer } from "../support/model-server.ts";
+import { hasPostgres, type PostgresServer, startPostgres } from "../support/postgres.ts";
+import { endingOf, saying, View } from "../support/view.ts";
+
+const NOBODY = 65534;
+
+/** Closes it when the test is over. */
+export async function forTest<T extends { close(): unknown }>(opening: T | Promise<T>) {
+  const opened = await opening;
+  onTestFinished(async () => void (await opened.close()));
+  return opened;
+}
+
+/** A model server and PostgreSQL for a whole file. Each test starts the apps that it is going to harm. */
+export function useServers({ withPostgres = hasPostgres } = {}) {
+  const servers = {
+    model: undefined as unknown as ModelServer,
+    postgres: undefined as unknown as PostgresServer,
+    app: (env: Environment = {}) => forTest(startApp({ ...servers.model.env, ...env })),
+    replicas: (env: Environment) => Promise.all([servers.app(env), servers.app(env)]),
+  };
+  beforeAll(async () => {
+    servers.model = await startModelServer();
+    if (withPostgres) servers.postgres = await startPostgres();
+  });
+  afterAll(() => Promise.all([servers.model.close(), servers.postgres?.close()]));
+  return servers;
+}
+
+export const newLab = (options?: LabOptions) => forTest(openMcpLab(options));
+
+export function send({ url }: { url: string }, { tag }: Script, headers?: Record<string, string>) {
+  const view = new View(`${url}/api/chat`, saying(tag, tag), headers);
+  onTestFinished(() => view.leave());
+  return view;
+}
+
+export const sees = (view: View, text: string) => expect.poll(() => view.text).toContain(text);
+
+export async function lastAnswer(app: App, { tag }: Script): Promise<ChatMessage | undefined> {
+  return (await app.request("GET", `/api/chat/${tag}`)).json.messages?.at(-1);
+}
+
+export async function storedAs(app: App, script: Script, ending: string) {
+  await expect.poll(async () => endingOf((await lastAnswer(app, script))?.metadata)).toBe(ending);
+  return (await lastAnswer(app, script))!;
+}
+
+/** The chat takes one more message. Gives the request that the model got for it. */
+export async function goesOn(app: App, script: Script) {
+  const reply = await app.request("POST", "/api/run", { chatId: script.tag, text: "One more." });
+  expect([endingOf(reply.json.metadata), script.faults], reply.text).toEqual(["completed", []]);
+  return script.requests.at(-1)!;
+}
+
+export const health = async (app: App) => (await app.request("GET", "/api/health")).status;
+
+/** Debian keeps servers in /usr/sbin, which is only on root's PATH. */
+const pathOf = (program: string) =>
+  [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].map((folder) => join(folder, program)).find(existsSync);
+
+/** In CI a missing program fails the tests that need it. Elsewhere they are skipped. */
+export const hasProgram = (program: string) => Boolean(pathOf(program) || process.env.CI);
+
+async function accepts(port: number) {
+  const socket = connect(port, "127.0.0.1");
+  return once(socket, "connect")
+    .then(Boolean, () => false)
+    .finally(() => socket.destroy());
+}
+
+/** Runs a server for the length of a test. `configure` writes its files, and gives its arguments. */
+export async function startProgram(program: string, configure: (folder: string, port: number) => string[]) {
+  const path = pathOf(program);
+  if (!path) throw new Error(`${program} is not installed.`);
+  const folder = mkdtempSync(join(tmpdir(), `saywhen-${program}-`));
+  chmodSync(folder, 0o777);
+  const probe = await listenOnLoopback(() => {});
+  const port = Number(new URL(probe.origin).port);
+  await probe.close();
+  // PgBouncer does not run as root.
+  const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  const child = spawn(path, configure(folder, port), { cwd: folder, stdio: ["ignore", "ignore", "pipe"], ...account });
+  const exited = once(child, "exit");
+  let errors = "";
+  child.stderr.on("data", (text) => {
+    errors += text;
+  });
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await exited;
+    rmSync(folder, { recursive: true, force: true });
+  });
+  await expect.poll(async () => (await accepts(port)) || errors).toBe(true);
+  return port;
+}
