@@ -149,6 +149,17 @@ test("regenerating and editing make branches, and the choice is stored", async (
   await expect(log).toContainText(/Begin.*Regenerated\.2 \/ 3/);
 });
 
+test("a running call's output streams into its card, and is kept after Stop", async ({ page, model }) => {
+  const script = model.script(
+    call(["run_javascript", { code: "\n// Count\nconsole.log(6 * 7 + ' so far'); for (;;);" }]),
+  );
+  const { log, button } = await beginChat(page, script);
+  await expect(log).toContainText(/Running.*42 so far/);
+  await button("Stop").click();
+  await log.getByText("Interrupted", { exact: true }).click();
+  await expect(log).toContainText(/What happened.*42 so far/s);
+});
+
 test("what a tool made is on its card and among the chat's files", async ({ page, model }) => {
   const script = model.script(call(["write_file", { name: "plan.md", content: "# Plan" }], [labTool("image"), {}]));
   const { log, chooseFromMenu } = await beginChat(page, script);

@@ -24,7 +24,7 @@ const PLAN = `Each step takes $n$ to $n/2$ if it is even, and to $3n + 1$ if it 
 1. Try **every** starting number, and count its steps
 2. Save the record holders, and write up what I find`;
 
-test.use({ viewport: { width: 1180, height: 700 }, deviceScaleFactor: 2, reducedMotion: "reduce" });
+test.use({ viewport: { width: 1180, height: 660 }, deviceScaleFactor: 2, reducedMotion: "reduce" });
 
 test("a stopped run, light and dark", async ({ page, ownApp }) => {
   const model = await startModelServer({ models: [{ id: "scripted-model", context_length: 32_768 }] });

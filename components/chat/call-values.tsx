@@ -7,7 +7,7 @@ export function gistOf(input: unknown): string {
   const simple = entriesOf(input).filter(([, value]) => typeof value !== "object");
   const [name, value] = simple.find(([, value]) => typeof value === "string") ?? simple[0] ?? [];
   if (name === undefined) return "";
-  return typeof value === "string" ? value.slice(0, 200) : `${name}: ${value}`;
+  return typeof value === "string" ? value.slice(0, 200).trim().replace(/\n.*/s, " …") : `${name}: ${value}`;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one.

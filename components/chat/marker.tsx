@@ -12,14 +12,16 @@ import type { Receipt } from "@/lib/protocol/receipt.ts";
 
 type Props = { session: Session; turn: Turn; receipt: Receipt; offering: boolean };
 
-const ROW = "flex min-h-8 flex-wrap items-center gap-x-3 gap-y-2 text-sm/6";
-const RULE = "h-px min-w-4 grow bg-current opacity-30";
+const BAND = "flex flex-wrap items-start gap-x-2 rounded-xl p-1.5 pl-3.25 text-sm/6";
+const STOPPED = "bg-stop-soft text-stop";
+const SQUARE = <StopMark className="mx-0.75 mt-1.75" />;
 
-/** The line under an answer that did not simply complete: why, what became of its calls, and the way on. */
+/** The band under an answer that did not simply complete: why, what became of its calls, and the way on. */
 export function Marker({ session, turn, receipt, offering }: Props) {
   const { note, offer } = describeEnding(receipt) ?? {};
   if (!note) return null;
-  const tone = receipt.reason === "user" ? "text-stop" : receipt.status === "failed" ? "text-danger" : "text-muted";
+  const failed = receipt.status === "failed";
+  const tone = receipt.reason === "user" ? STOPPED : failed ? "bg-danger-soft text-danger" : "bg-wash text-muted";
 
   function goOn() {
     focusMessageBox();
@@ -27,37 +29,32 @@ export function Marker({ session, turn, receipt, offering }: Props) {
   }
 
   return (
-    <div>
-      <div className={cx(ROW, tone)}>
-        <p className="flex gap-2.5">
-          {receipt.status === "failed" ? <CircleAlert className="-mx-0.75 mt-1" /> : <StopMark className="mt-1.75" />}
-          <span>
-            <strong className="font-semibold">{note}</strong>
-            {describeCalls(receipt).map((fact) => (
-              <span key={fact} className="text-muted max-sm:block">
-                <span className="max-sm:hidden"> · </span>
-                {fact}
-              </span>
-            ))}
-          </span>
-        </p>
-        <div className="flex grow items-center gap-3">
-          <span className={RULE} />
-          {offer && offering && (
-            <Button size="sm" onClick={goOn} className="text-ink">
-              {offer === "Retry" ? <RotateCcw className="size-3.5" /> : <Play className="size-3.5" />}
-              {offer}
-            </Button>
+    <div className={cx(BAND, tone)}>
+      <div className="flex min-w-0 grow basis-48 gap-2.5 py-1">
+        {failed ? <CircleAlert className="mt-1" /> : SQUARE}
+        <div className="wrap-anywhere">
+          <strong className="font-semibold">{note}</strong>
+          {describeCalls(receipt).map((fact) => (
+            <span key={fact} className="text-[0.8125rem] text-muted max-sm:block">
+              <span className="max-sm:hidden"> · </span>
+              {fact}
+            </span>
+          ))}
+          {receipt.reason === "provider" && (
+            <p className="whitespace-pre-wrap text-ink">
+              {receipt.error}{" "}
+              <Link href="/settings" prefetch={false} className="link whitespace-nowrap">
+                Model settings
+              </Link>
+            </p>
           )}
         </div>
       </div>
-      {receipt.reason === "provider" && (
-        <p className="wrap-anywhere mt-1 whitespace-pre-wrap pl-5 text-sm/6">
-          {receipt.error}{" "}
-          <Link href="/settings" prefetch={false} className="link whitespace-nowrap">
-            Model settings
-          </Link>
-        </p>
+      {offer && offering && (
+        <Button size="sm" onClick={goOn} className="ml-auto text-ink">
+          {offer === "Retry" ? <RotateCcw className="size-3.5" /> : <Play className="size-3.5" />}
+          {offer}
+        </Button>
       )}
     </div>
   );
@@ -66,12 +63,8 @@ export function Marker({ session, turn, receipt, offering }: Props) {
 /** Shown on the click. The marker takes its place when the server has settled the run. */
 export function StoppingMarker() {
   return (
-    <div className={cx(ROW, "text-stop")}>
-      <p className="flex items-center gap-2.5 font-semibold">
-        <StopMark />
-        Stopping…
-      </p>
-      <span className={RULE} />
+    <div className={cx(BAND, STOPPED)}>
+      <p className="flex gap-2.5 py-1 font-semibold">{SQUARE}Stopping…</p>
     </div>
   );
 }
