@@ -1,5 +1,5 @@
 const CONNECTION_CODES =
-  /^(E(CONN|HOST|NET|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|NOENT)|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT|08|53|57P|25006|25P03)/;
+  /^(E(CONN|HOST|NET|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|NOENT)|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT|08|53|57014|57P|25006|25P03)/;
 
 /** Drizzle wraps the driver's error, and puts the query's parameters, which can be anyone's text, in its message. */
 export function driverError(error: unknown): Error & { code?: string } {

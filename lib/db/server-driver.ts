@@ -5,9 +5,9 @@ type Parameters = postgres.ParameterOrJSON<never>[];
 
 const unchanged = (value: unknown): unknown => value;
 
-function queryOn(sql: Pick<postgres.Sql, "unsafe">, prepare = false): Query {
+function queryOn(sql: Pick<postgres.Sql, "unsafe">): Query {
   return (statement, parameters, shape) => {
-    const query = sql.unsafe(statement, parameters as Parameters, { prepare });
+    const query = sql.unsafe(statement, parameters as Parameters, { prepare: false });
     return shape === "arrays" ? query.values() : query;
   };
 }
@@ -27,6 +27,7 @@ export async function openServerDriver(url: string, leaseSeconds: number): Promi
     connect_timeout: 4,
     backoff: () => 0.25,
     query_timeout: 300,
+    cancel_timeout: 2,
     fetch_types: true,
     onnotice: () => {},
     connection: { application_name: "saywhen" },
@@ -38,14 +39,24 @@ export async function openServerDriver(url: string, leaseSeconds: number): Promi
     await sql.end({ timeout: 0 });
     throw error;
   });
-  // In transaction mode a named statement may be on another connection than the next query.
-  const prepared = queryOn(sql, !pooled);
+
+  // All runs wait for the one statement that writes deltas or renews leases, and after a failover its connection
+  // may never answer. Cancelling makes the driver close such a connection.
+  async function prepared<Row>(statement: string, parameters: unknown[]): Promise<Row[]> {
+    // In transaction mode a named statement may be on another connection than the next query.
+    const query = sql.unsafe(statement, parameters as Parameters, { prepare: !pooled }).values();
+    const timer = setTimeout(() => query.cancel().catch(() => {}), Math.max(leaseSeconds, 3) * 1000);
+    try {
+      return (await query) as unknown[] as Row[];
+    } finally {
+      clearTimeout(timer);
+    }
+  }
 
   return {
     kind: "server",
     query: queryOn(sql),
-    prepared: <Row>(statement: string, parameters: unknown[]) =>
-      prepared(statement, parameters, "arrays") as Promise<Row[]>,
+    prepared,
     transaction: <T>(work: (query: Query) => Promise<T>) =>
       sql
         .begin(async (tx) => {
