@@ -1,9 +1,12 @@
 // npm run bench -- [--postgres] [--streams=N] [section …]. docs/performance.md explains the figures.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { openTestDatabase } from "../tests/support/database.ts";
 import { startModelServer } from "../tests/support/model-server.ts";
+import { measureBrowser } from "./browser.ts";
 import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
+import { measureManyChats } from "./many-chats.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
 
@@ -72,6 +75,18 @@ const SECTIONS: Record<string, () => Promise<void>> = {
       const [whole = Number.NaN, trickled = Number.NaN] = await storedBytes(subject, 2000);
       compare("1 token", { bytes: whole }, "2,000 tokens", { bytes: trickled });
     }),
+  async "many-chats"() {
+    const database = await openTestDatabase(values.postgres ? "server" : "embedded");
+    const figures = await measureManyChats(database).finally(() => database.close());
+    console.table(Object.fromEntries(figures.map(({ name, ...times }) => [name, rounded(times)])));
+  },
+  async browser() {
+    const { javascriptKB, ...groups } = await measureBrowser();
+    const named = Object.entries(groups).flatMap(([group, figures]) =>
+      Object.entries(figures).map(([name, value]) => [`${group}, ${name}`, value]),
+    );
+    console.table(rounded({ javascriptKB, ...Object.fromEntries(named) }));
+  },
 };
 
 const chosen = positionals.length > 0 ? positionals : Object.keys(SECTIONS);
