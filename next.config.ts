@@ -2,6 +2,8 @@ import type { NextConfig } from "next";
 
 const config: NextConfig = {
   agentRules: false,
+  // `npm run dev` prints this address, and Next.js allows hot reload only from `localhost` by itself.
+  allowedDevOrigins: ["127.0.0.1"],
   poweredByHeader: false,
   // Nothing uses the image optimiser, which would fetch and decode whatever it is pointed at.
   images: { unoptimized: true },
