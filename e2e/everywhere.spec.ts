@@ -72,6 +72,18 @@ test("a chat that cannot load says so, and loads by itself once it can", async (
   await expect(page.getByRole("main")).not.toContainText("Check your connection");
 });
 
+test("a new chat needs under 290 KB of JavaScript", async ({ page }) => {
+  await page.goto("/");
+  await chatPage(page).type("Hello");
+  const bytes = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => name.includes(".js"))
+      .reduce((sum, { transferSize }) => sum + transferSize, 0),
+  );
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThan(290_000);
+});
+
 test("the chosen theme is in the page as it is served", async ({ page }) => {
   await page.goto("/");
   await expect(chatPage(page).box).toBeFocused();

@@ -30,7 +30,7 @@ export function Marker({ session, turn, receipt, offering }: Props) {
 
   return (
     <div className={cx(BAND, tone)}>
-      <div className="flex min-w-0 grow basis-48 gap-2.5 py-1">
+      <div className="flex min-w-0 grow basis-54 gap-2.5 py-1">
         {failed ? <CircleAlert className="mt-1" /> : SQUARE}
         <div className="wrap-anywhere">
           <strong className="font-semibold">{note}</strong>

@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, memo, useRef, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
-import { Button, IconButton } from "@/components/ui/button.tsx";
+import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { editMessage } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -87,11 +87,11 @@ function Editor({ text, busy, onSave, onCancel }: EditorProps) {
         className="field-sizing-content block max-h-80 min-h-14 w-full resize-none px-2 py-1 outline-none md:text-[0.9375rem]/6.5"
       />
       <div className="flex items-center gap-2 pl-2">
-        <p className="grow text-muted text-xs">The original stays, as another branch.</p>
+        <p className="grow text-muted text-xs">The original is kept.</p>
         <Button size="sm" variant="ghost" onClick={onCancel}>
           Cancel
         </Button>
-        <Button size="sm" variant="primary" disabled={!ready} onClick={() => onSave(edited)}>
+        <Button size="sm" variant="primary" disabled={!ready} onClick={onSingleClick(() => onSave(edited))}>
           Save and send
         </Button>
       </div>

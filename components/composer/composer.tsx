@@ -1,7 +1,6 @@
 import { ArrowUp, ListEnd } from "lucide-react";
-import type { MouseEvent } from "react";
 import { markdown } from "@/components/markdown/prose.tsx";
-import { Button, IconButton } from "@/components/ui/button.tsx";
+import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
 import { StopMark } from "@/components/ui/marks.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
@@ -34,9 +33,7 @@ export function Composer({ session }: { session: Session }) {
     focusMessageBox();
   }
 
-  function onStop(event: MouseEvent) {
-    // Stop appears where Send was, and a double click on Send does not mean it.
-    if (event.detail > 1) return;
+  function onStop() {
     void stop(session);
     focusMessageBox();
   }
@@ -74,7 +71,13 @@ export function Composer({ session }: { session: Session }) {
             <ArrowUp />
           </IconButton>
           {active && (
-            <Button variant="stop" title="Stop (Esc)" aria-keyshortcuts="Escape" disabled={stopping} onClick={onStop}>
+            <Button
+              variant="stop"
+              title="Stop (Esc)"
+              aria-keyshortcuts="Escape"
+              disabled={stopping}
+              onClick={onSingleClick(onStop)}
+            >
               <StopMark />
               Stop
             </Button>

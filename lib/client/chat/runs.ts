@@ -7,6 +7,7 @@ import type { Answer, ReceiptCall } from "../../protocol/receipt.ts";
 import { hasStatus } from "../api.ts";
 import type { Draft } from "../drafts.ts";
 import { newId } from "../ids.ts";
+import { announceChatsChanged } from "../tab-chats.ts";
 import { read } from "./reading.ts";
 import { giveBack, lastTurn, report, type Session, takeFollowUps, update } from "./session.ts";
 import { loadEnd } from "./transcript.ts";
@@ -121,7 +122,9 @@ async function afterStream(session: Session): Promise<void> {
 
 async function load(session: Session): Promise<boolean> {
   try {
+    const before = session.state.get();
     await loadEnd(session);
+    if (before.loaded && before.status !== session.state.get().status) announceChatsChanged();
     advanceFollowUps(session);
     return true;
   } catch (error) {
