@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { settleTitle } from "../db/chat-rows.ts";
 import { driverError } from "../db/errors.ts";
 import type { UserMessage } from "../log/events.ts";
@@ -12,6 +13,8 @@ const SAMPLE_LENGTH = 600;
 /** Some room for a model that reasons first. */
 const MOST_TOKENS = 400;
 const PATIENCE_MS = 30_000;
+/** A queued follow-up, or a program's next prompt, comes as an answer ends. It must not wait behind a title. */
+const PAUSE_MS = 500;
 
 function asTitle(text: string): string {
   const words = cleanText(text.trimStart().slice(0, LONGEST_TITLE * 4))
@@ -35,6 +38,7 @@ function textOf({ parts }: UserMessage): string {
 export const firstTitle = (message: UserMessage): string => asTitle(textOf(message)) || "Untitled";
 
 async function askForTitle(job: Job, signal: AbortSignal): Promise<string | undefined> {
+  await sleep(PAUSE_MS, undefined, { signal });
   const { run } = job.attempt;
   const answer = run.steps
     .flatMap(({ parts }) => parts.map((part) => (part.kind === "text" ? part.text : "")))
