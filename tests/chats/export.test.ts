@@ -69,6 +69,7 @@ describe.each(DATABASES)("export (%s)", (kind) => {
   test("another user of the server imports it whole, and keeps it when the first deletes theirs", async () => {
     const [first, second] = [newId(), newId()];
     const id = await richChat(first);
+    await world.chats.change(first, id, { allowedTools: null });
     const exported = await exportAll(first);
     expect(exported).not.toContain("system-reminder");
     expect(await world.import(second, exported)).toEqual({ added: 1, updated: 0, unchanged: 0, leftOut: [] });
@@ -77,6 +78,25 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     await world.chats.delete(first, id, async () => {});
     expect(withoutIds(await exportAll(second))).toEqual(withoutIds(exported));
     expect(await world.chats.files.ofChat(copy, second).read("a.txt")).toEqual({ kind: "text", text: "é" });
+  });
+
+  test("a file allows no tool, and the report says so", async () => {
+    const [sender, receiver] = [newId(), newId()];
+    await world.chats.change(sender, await richChat(sender), { allowedTools: ["shell"] });
+    const { leftOut } = await world.import(receiver, await exportAll(sender));
+    expect(leftOut).toEqual([{ what: expect.stringContaining("without asking"), count: 1, examples: ["All <of> it"] }]);
+    expect((await loadChat(world.database, await onlyChatOf(receiver)))!.options.allowedTools).toEqual([]);
+  });
+
+  test("an export that is read slowly skips a chat whose id has passed to someone else", async () => {
+    const [first, second, id] = [newId(), newId(), newId()];
+    for (const chatId of [newId(), id]) await world.turn(first, chatId, "Mine", answer("Yes"));
+    const unread = await world.chats.exportAll(first);
+    await world.chats.delete(first, id, async () => {});
+    await world.turn(second, id, "Private", answer("Yes"));
+    const exported = await unread.text();
+    expect(exported).not.toContain("Private");
+    expect(JSON.parse(exported).chats).toHaveLength(1);
   });
 
   test("its owner gets no copy, not even of someone's copy, and after deleting it gets it back", async () => {

@@ -32,21 +32,14 @@ export async function exportChat(
       .slice(0, 60)
       .replace(/[\s"*/:<>?\\|.]+/g, " ")
       .trim() || "chat";
-  if (format === "json") return download(name, format, textStream(exportJson(database, [id])));
+  if (format === "json") return download(name, format, textStream(exportJson(database, userId, [id])));
   const branch = chat.headKey ? await loadBranch(database, chat.headKey) : [];
-  return download(
-    name,
-    format,
-    textStream(
-      exportMarkdown(
-        chat.title,
-        branch.map(({ run }) => run),
-      ),
-    ),
-  );
+  const runs = branch.map(({ run }) => run);
+  return download(name, format, textStream(exportMarkdown(chat.title, runs)));
 }
 
 export async function exportAll(database: Database, userId: string): Promise<Response> {
   const ids = await chatIdsOf(database.orm, userId);
-  return download(`saywhen-${new Date().toISOString().slice(0, 10)}`, "json", textStream(exportJson(database, ids)));
+  const today = new Date().toISOString().slice(0, 10);
+  return download(`saywhen-${today}`, "json", textStream(exportJson(database, userId, ids)));
 }

@@ -66,12 +66,13 @@ async function* filesOf(orm: Orm, chat: ChatRow): AsyncGenerator<string> {
 }
 
 /** A chat to a line. One chat's log, or one file, is in memory at a time. */
-export async function* exportJson(database: Database, chatIds: string[]): AsyncGenerator<string> {
+export async function* exportJson(database: Database, userId: string, chatIds: string[]): AsyncGenerator<string> {
   yield `{"format":"saywhen","version":${EXPORT_VERSION},"chats":[`;
   let separator = "\n";
   for (const id of chatIds) {
     const chat = await findChat(database.orm, id);
-    if (!chat) continue;
+    // While the reader took its time, the chat may have been deleted, and its id taken by someone else.
+    if (chat?.userId !== userId) continue;
     yield `${separator}${JSON.stringify(await withoutFiles(database, chat)).slice(0, -1)},"files":[`;
     yield* filesOf(database.orm, chat);
     yield "]}";

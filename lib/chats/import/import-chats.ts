@@ -28,7 +28,7 @@ const has = <Key extends string>(item: unknown, key: Key): item is Record<Key, u
 
 /** Each app is known by the field that holds a chat's messages. */
 function readerFor(item: unknown, archive: Archive): ((leaveOut: LeaveOut) => ImportedChat) | undefined {
-  if (has(item, "runs")) return () => readSaywhen(item);
+  if (has(item, "runs")) return (leaveOut) => readSaywhen(item, leaveOut);
   if (has(item, "mapping")) return (leaveOut) => fromForeign(readChatGpt(item, archive.findAsset, leaveOut), leaveOut);
   if (has(item, "chat_messages")) return (leaveOut) => fromForeign(readClaude(item, leaveOut), leaveOut);
   return undefined;
@@ -64,7 +64,9 @@ async function importChat(
   const stored = await storeChat(database, userId, chat, leaveOut);
   if (stored === "busy") return [LEFT_OUT.busy];
   report[stored]++;
-  return stored === "unchanged" ? [] : leftOut;
+  if (stored === "unchanged") return [];
+  // A chat that was here already keeps its own options.
+  return stored === "added" ? leftOut : leftOut.filter((what) => what !== LEFT_OUT.allowedTools);
 }
 
 function problemOf(error: unknown): string {

@@ -38,5 +38,6 @@ export const LEFT_OUT = {
   context: "Custom instructions and memories",
   projects: "Files of projects and memories",
   otherContent: "Audio and other content that is not text",
+  allowedTools: "Permissions to run a tool without asking; it will ask again",
   detached: "Messages that belong to no thread",
 } as const;

@@ -5,7 +5,7 @@ import { cleanText } from "../../protocol/text.ts";
 import { endedEvents } from "../ended-events.ts";
 import { ExportedChat } from "../export/export-format.ts";
 import { cleanName } from "../files/file-rows.ts";
-import type { ImportedChat, ImportedFile, ImportedRun } from "./imported-chat.ts";
+import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 function checkedRun(run: ImportedRun): ImportedRun {
   const events = endedEvents(foldRun(run.id, run.events));
@@ -36,14 +36,16 @@ function importedFile({ base64, ...file }: ExportedChat["files"][number]): Impor
   return { id: file.id, load };
 }
 
-export function readSaywhen(item: unknown): ImportedChat {
+export function readSaywhen(item: unknown, leaveOut: LeaveOut): ImportedChat {
   const { id, origin, title, titled, pinned, options, createdAt, updatedAt, head, runs, files } =
     ExportedChat.parse(item);
+  // Anyone can write such a file, and here a name may belong to another tool. Only a person can allow one.
+  for (const _ of options.allowedTools) leaveOut(LEFT_OUT.allowedTools);
   const row: ImportedChat["row"] = {
     ...options,
     model: options.model && cleanText(options.model),
     instructions: options.instructions && cleanText(options.instructions),
-    allowedTools: options.allowedTools.map(cleanText),
+    allowedTools: [],
     title,
     titled,
     pinned,

@@ -88,7 +88,8 @@ async function write(
     await tx.insert(chats).values({ ...chat.row, title: cleanTitle(chat.row.title), id: chatId, userId });
     await tx.insert(imports).values({ chatId, userId, origin: chat.origin });
   }
-  const [before] = isNew ? [] : await tx.select().from(chats).where(eq(chats.id, chatId)).for("update");
+  const mine = and(eq(chats.id, chatId), eq(chats.userId, userId));
+  const [before] = isNew ? [] : await tx.select().from(chats).where(mine).for("update");
   const known = isNew ? [] : await treeOf(tx, chatId);
   if (!isNew && (!before || known.some((run) => isActive(run.status)))) return "busy";
   const added = lacking(chat, known);
