@@ -44,7 +44,6 @@ const ModelName = line("a model's name", 500);
 const Password = z.string().min(8, "expected at least 8 characters").max(128, "expected at most 128 characters");
 
 export const Email = z.string().trim().toLowerCase().max(254).pipe(z.email("expected an email address"));
-export const IdParams = z.object({ id: Id });
 
 export const PreferencesBody = z
   .object({

@@ -2,14 +2,12 @@ import { z } from "zod";
 import { LONGEST_QUERY, LONGEST_TITLE } from "./chats.ts";
 import { Id } from "./requests.ts";
 
-export const IdParams = z.object({ id: Id });
-
 const NOT_A_CURSOR = "expected the `cursor` of the page before";
 
 export const ListQuery = z.object({
   cursor: z
     .string()
-    .regex(/^[01]_\d{1,14}_[\w.:@~-]{1,128}$/, NOT_A_CURSOR)
+    .regex(/^[01]_\d{1,15}_[\w.:@~-]{1,128}$/, NOT_A_CURSOR)
     .optional(),
 });
 

@@ -3,6 +3,7 @@ import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { loadChat, settleTitle } from "../../lib/db/chat-rows.ts";
 import { chats } from "../../lib/db/schema/chats.ts";
+import { ListQuery } from "../../lib/protocol/chat-requests.ts";
 import { DATABASES } from "../support/database.ts";
 import { answer, COMPLETED, STEP, useChats } from "./support.ts";
 
@@ -24,6 +25,17 @@ describe.each(DATABASES)("the list of chats (%s)", (kind) => {
     expect([first.chats.length, second.cursor]).toEqual([50, undefined]);
     expect([...first.chats, ...second.chats].map(({ id }) => id)).toEqual([ids[0], ...ids.slice(1).reverse()]);
     expect((await world.chats.list(newId())).chats).toEqual([]);
+  });
+
+  test("a cursor is taken back also for the latest date that an import can bring", async () => {
+    const user = newId();
+    for (let count = 0; count < 51; count++) await world.turn(user, newId(), "Hi", answer("Hello"));
+    await world.database.orm
+      .update(chats)
+      .set({ updatedAt: new Date("9999-12-31") })
+      .where(eq(chats.userId, user));
+    const { cursor } = ListQuery.parse(await world.chats.list(user));
+    expect((await world.chats.list(user, cursor)).chats).toHaveLength(1);
   });
 
   test("it marks a chat while it runs or waits", async () => {

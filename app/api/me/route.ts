@@ -1,12 +1,15 @@
 import { PreferencesBody } from "@/lib/protocol/accounts.ts";
+import { MeReply } from "@/lib/protocol/settings-replies.ts";
 import { route } from "@/lib/server/route.ts";
 
-export const GET = route({ summary: "Who is signed in, and their preferences" }, async ({ services, user }) =>
+const replies = { 200: { description: "The user, as they now are.", schema: MeReply } };
+
+export const GET = route({ summary: "Who is signed in, and their preferences", replies }, async ({ services, user }) =>
   Response.json(await services.accounts.me(user)),
 );
 
 export const PATCH = route(
-  { summary: "Change preferences for all chats", body: PreferencesBody },
+  { summary: "Change preferences for all chats", body: PreferencesBody, replies },
   async ({ services: { accounts }, user, body }) => {
     await accounts.setPreferences(user.id, body);
     return Response.json(await accounts.me(user));

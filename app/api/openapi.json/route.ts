@@ -4,6 +4,11 @@ import { version } from "@/package.json";
 
 const files = import.meta.glob("/app/api/**/route.ts") as RouteFiles;
 
-export const GET = route({ summary: "This document", access: "public" }, async () =>
-  Response.json(await describeRoutes(files, version)),
+export const GET = route(
+  {
+    summary: "This document",
+    access: "public",
+    replies: { 200: { description: "OpenAPI 3.1.", mediaType: "application/json" } },
+  },
+  async () => Response.json(await describeRoutes(files, version)),
 );

@@ -1,0 +1,82 @@
+// The replies about chats, files and search, for the OpenAPI document. The compiler holds each to its type.
+import { z } from "zod";
+import type { ChatPage, ImportUpdate, SearchResults } from "./chats.ts";
+import type { FileRef } from "./files.ts";
+import type { RunDetails } from "./messages.ts";
+import { ReceiptReply } from "./replies.ts";
+
+const text = z.string();
+const time = z.number().describe("Milliseconds since 1970.");
+const cursor = text.optional().describe("Asks for the next page. Absent on the last.");
+
+export const ChatPageReply = z.object({
+  chats: z.array(
+    z.object({
+      id: text,
+      title: text,
+      pinned: z.boolean(),
+      updatedAt: time,
+      active: z.object({ runId: text, status: z.enum(["running", "blocked"]) }).optional(),
+    }),
+  ),
+  cursor,
+}) satisfies z.ZodType<ChatPage>;
+
+export const FileReply = z.object({
+  id: text,
+  name: text,
+  mediaType: text,
+  size: z.number(),
+  kind: z.enum(["image", "text", "pdf"]),
+}) satisfies z.ZodType<FileRef>;
+
+export const FilesReply = z.object({ files: z.array(FileReply) });
+
+const Snippet = z.array(z.object({ text, match: z.boolean() }));
+
+export const SearchReply = z.object({
+  titles: z.array(z.object({ chatId: text, title: Snippet, at: time })).describe("On the first page only."),
+  messages: z.array(
+    z.object({
+      chatId: text,
+      title: text,
+      runId: text,
+      role: z.enum(["user", "assistant"]),
+      snippet: Snippet,
+      at: time,
+    }),
+  ),
+  cursor,
+  catchingUp: z.boolean().describe("Some messages have not been indexed yet."),
+}) satisfies z.ZodType<SearchResults>;
+
+const ImportReport = z.object({
+  added: z.number(),
+  updated: z.number(),
+  unchanged: z.number(),
+  leftOut: z.array(z.object({ what: text, count: z.number(), examples: z.array(text) })),
+  problem: text.optional().describe("Why the import ended before the file did."),
+});
+
+export const ImportLine = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("progress"), fraction: z.number(), chats: z.number() }),
+  z.object({ type: z.literal("report"), report: ImportReport }),
+]) satisfies z.ZodType<ImportUpdate>;
+
+const { calls, usage } = ReceiptReply.shape;
+const Span = z.object({ startedAt: time.optional(), endedAt: time.optional() });
+
+export const RunDetailsReply = z.object({
+  id: text,
+  receipt: ReceiptReply,
+  cancelledAt: time.optional(),
+  timeline: z.array(
+    z.discriminatedUnion("kind", [
+      Span.extend({ kind: z.literal("step"), model: text, usage: usage.optional(), cut: z.boolean() }),
+      Span.extend({ kind: z.literal("call"), ...calls.element.omit({ hook: true }).shape }),
+    ]),
+  ),
+}) satisfies z.ZodType<RunDetails>;
+
+export const SteerReply = z.object({ runId: text });
+export const CompactReply = z.object({ summary: text });
