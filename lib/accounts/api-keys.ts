@@ -44,7 +44,7 @@ export async function ownerOfKey({ database: { orm } }: Context, key: string): P
 }
 
 export function apiKeysIn({ settings, database: { orm }, cache }: Context): ApiKeys {
-  const list = async (userId: string) =>
+  const list = async (userId: string): Promise<ApiKey[]> =>
     (await orm.select().from(apiKeys).where(eq(apiKeys.userId, userId)).orderBy(apiKeys.createdAt)).map(viewOf);
 
   return {

@@ -28,7 +28,7 @@ export function openCache(database: Database): Cache {
       if (known) return known.value as Promise<T>;
 
       const value = load();
-      const forget = () => entries.get(key)?.value === value && entries.delete(key);
+      const forget = (): boolean => entries.get(key)?.value === value && entries.delete(key);
       entries.set(key, { value, until: now + CACHE_MS });
       value.then((found) => found === undefined && forget(), forget);
       return value;

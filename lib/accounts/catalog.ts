@@ -17,7 +17,10 @@ type Question = {
 const PATIENCE_MS = 5000;
 const DEMO: Provider = { id: DEMO_PROVIDER, name: "Demo", baseUrl: "" };
 
-async function listing(provider: Provider, { models, signal }: Question) {
+async function listing(
+  provider: Provider,
+  { models, signal }: Question,
+): Promise<{ models: ListedModel[]; problem?: string }> {
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), PATIENCE_MS);
   try {

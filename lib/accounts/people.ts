@@ -8,6 +8,8 @@ import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
 
+type Row = typeof users.$inferSelect;
+
 export type People = {
   list(): Promise<Person[]>;
   find(id: string): Promise<Person | undefined>;
@@ -27,11 +29,11 @@ export type People = {
 /** Better Auth's name for signing in with a password. */
 const BY_PASSWORD = "credential";
 
-const unknownPerson = () => new Refusal("not-found", "There is no such account.");
-const closed = () => new Refusal("forbidden", "Sign-up is closed. Ask the administrator for an account.");
-const hashOf = async (password: string) => (await import("better-auth/crypto")).hashPassword(password);
+const unknownPerson = (): Refusal => new Refusal("not-found", "There is no such account.");
+const closed = (): Refusal => new Refusal("forbidden", "Sign-up is closed. Ask the administrator for an account.");
+const hashOf = async (password: string): Promise<string> => (await import("better-auth/crypto")).hashPassword(password);
 
-const personOf = ({ id, name, email, admin }: typeof users.$inferSelect): Person => ({
+const personOf = ({ id, name, email, admin }: Row): Person => ({
   id,
   name,
   email,
@@ -71,7 +73,7 @@ export function peopleIn({ settings, database, cache }: Context): People {
     if (!settings.auth.enabled) throw new Refusal("conflict", "Accounts are off. Set SAYWHEN_AUTH=on and restart.");
     const hash = await hashOf(password);
     return database.transaction(async (tx) => {
-      const insert = async (id: string, admin: boolean) =>
+      const insert = async (id: string, admin: boolean): Promise<Row | undefined> =>
         (await tx.insert(users).values({ id, name, email, admin }).onConflictDoNothing().returning())[0];
       // The first account takes the id that owns everything so far. No row has to move, not even a running
       // chat's, and the primary key decides between two who sign up at once.

@@ -21,8 +21,8 @@ export type Providers = {
   setContextWindow(id: string, model: string, tokens: number | null): Promise<ProviderView>;
 };
 
-const unknownProvider = () => new Refusal("not-found", "That provider is not connected.");
-const fixedProvider = () =>
+const unknownProvider = (): Refusal => new Refusal("not-found", "That provider is not connected.");
+const fixedProvider = (): Refusal =>
   new Refusal("conflict", "This provider comes from the environment. Change the OPENAI_* variables and restart.");
 
 const withoutSlash = (address: string): string => address.trim().replace(/\/+$/, "");
@@ -82,7 +82,10 @@ export function providersIn({ settings, database, cache, secret }: Context): Pro
     }
   }
 
-  const sealed = <T extends ProviderChange>({ apiKey, ...rest }: T) => ({
+  const sealed = <T extends ProviderChange>({
+    apiKey,
+    ...rest
+  }: T): Omit<T, "apiKey"> & Partial<Pick<Row, "sealedKey">> => ({
     ...rest,
     sealedKey: apiKey === undefined ? undefined : apiKey ? secret.seal(apiKey) : null,
   });
@@ -153,7 +156,7 @@ export function providersIn({ settings, database, cache, secret }: Context): Pro
       if (baseUrl === undefined) throw new Refusal("malformed", "Give the address to try, or a provider's id.");
       if (stored?.apiKey) refuseMovedKey(stored.baseUrl, change);
       if (stored?.problem && change.apiKey === undefined) throw new Refusal("conflict", stored.problem);
-      const merged = <T>(changed: T | null | undefined, kept: T | undefined) =>
+      const merged = <T>(changed: T | null | undefined, kept: T | undefined): T | undefined =>
         changed === undefined ? kept : changed || undefined;
       return {
         id: id ?? "draft",

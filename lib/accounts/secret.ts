@@ -33,7 +33,7 @@ function decrypt(key: Buffer, sealed: string): string | undefined {
 }
 
 export async function openSecret(given: string | undefined, documents: Documents): Promise<Secret> {
-  const generated = async () =>
+  const generated = async (): Promise<string> =>
     (await documents.setIfAbsent(DOCUMENT, { value: randomBytes(32).toString("base64url") })).value;
   const secret = given ?? (await generated());
   const key = derive(secret, "sealing");

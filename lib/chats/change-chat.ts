@@ -69,14 +69,11 @@ export async function deleteChat(
         .select()
         .from(runs)
         .where(and(eq(runs.chatId, id), sql`status in ('running', 'blocked')`));
-      return (
-        (
-          await tx
-            .delete(chats)
-            .where(and(mine, notExists(active)))
-            .returning({ id: chats.id })
-        ).length > 0
-      );
+      const gone = await tx
+        .delete(chats)
+        .where(and(mine, notExists(active)))
+        .returning({ id: chats.id });
+      return gone.length > 0;
     });
     if (deleted) return;
     await stop().catch((error: unknown) => {

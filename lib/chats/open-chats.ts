@@ -35,14 +35,16 @@ type Needs = { database: Database; onTrouble(doing: string, error: unknown): voi
 const INDEX_PAUSE_MS = 10_000;
 const SWEEP_PAUSE_MS = 10 * 60_000;
 
-const loadExport = () => import("./export/export-chats.ts");
+const loadExport = (): Promise<typeof import("./export/export-chats.ts")> => import("./export/export-chats.ts");
 
 export function openChats({ database, onTrouble }: Needs): Chats {
   const { orm } = database;
   const files = fileStore(database);
-  const troubleWith = (doing: string) => (error: unknown) => {
-    if (!isOutage(error)) onTrouble(doing, driverError(error));
-  };
+  const troubleWith =
+    (doing: string): ((error: unknown) => void) =>
+    (error) => {
+      if (!isOutage(error)) onTrouble(doing, driverError(error));
+    };
   const chores = [
     startChore(INDEX_PAUSE_MS, () => indexSome(database), troubleWith("indexing chats for search")),
     startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), troubleWith("removing uploads that were never sent")),

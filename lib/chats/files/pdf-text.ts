@@ -1,5 +1,4 @@
 import { Worker } from "node:worker_threads";
-// biome-ignore lint/style/noRestrictedImports: it reads no setting, and is the one place that knows where workers are
 import { workerFile } from "../../settings/package-root.ts";
 
 export type PdfReading = { pages: string[] } | { problem: "locked" | "damaged" | "too-complex" };
