@@ -117,13 +117,15 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     const settings = readSettings({});
     const writer = await open();
     const hearing = second ? await openAccounts({ settings, database: second }) : writer;
-    // Listening begins in the background, and in order: who hears a later channel hears the cache's too.
-    const heard = vi.fn();
-    (second ?? database()).listen("probe", heard);
-    await vi.waitFor(() => {
-      database().notify("probe", "");
-      expect(heard).toHaveBeenCalled();
-    }, 20_000);
+    if (second) {
+      // Listening begins in the background, and in order: who hears a later channel hears the cache's too.
+      const heard = vi.fn();
+      second.listen("probe", heard);
+      await vi.waitFor(() => {
+        database().notify("probe", "");
+        expect(heard).toHaveBeenCalled();
+      }, 20_000);
+    }
     const deaf = await openAccounts({ settings, database: { ...database(), listen() {} } });
     await Promise.all([hearing.profile(LOCAL_USER), deaf.profile(LOCAL_USER)]);
 
