@@ -1,27 +1,26 @@
 // A client light enough to share two cores with what it measures.
 import { randomUUID } from "node:crypto";
 import { request } from "node:http";
+import { createInterface } from "node:readline";
 
 export type Exchange = { ended: Promise<void>; leave(): void };
 
-/** `onLines` gets whole lines only. */
-export function post(url: string, body: object, onLines: (lines: string) => void = () => {}): Exchange {
-  const outgoing = request(url, { method: "POST", headers: { "content-type": "application/json" } });
+/** A POST whose reply goes to `onLine`, line by line. */
+export function post(url: string, body: object, onLine: (line: string) => void = () => {}): Exchange {
+  const json = JSON.stringify(body);
+  const sending = request(url, { method: "POST" }).setHeader("content-type", "application/json");
   const ended = new Promise<void>((resolve, reject) => {
-    outgoing.on("error", reject).on("response", (response) => {
-      if (response.statusCode !== 200) reject(new Error(`${url} answered ${response.statusCode}.`));
-      let unfinished = "";
-      response.setEncoding("utf8").on("error", () => {});
-      response.on("close", resolve).on("data", (piece: string) => {
-        const text = unfinished + piece;
-        const cut = text.lastIndexOf("\n") + 1;
-        unfinished = text.slice(cut);
-        onLines(text.slice(0, cut));
-      });
+    sending.once("error", reject).once("response", (reply) => {
+      if (reply.statusCode !== 200) reject(new Error(`${url} answered ${reply.statusCode}.`));
+      // A client that leaves sees its own act as an error.
+      createInterface({ input: reply })
+        .on("line", onLine)
+        .on("error", () => {});
+      reply.on("error", () => {}).once("close", resolve);
     });
   });
-  outgoing.end(JSON.stringify(body));
-  return { ended, leave: () => outgoing.destroy() };
+  sending.end(json);
+  return { ended, leave: () => sending.destroy() };
 }
 
 export function chatBody(id: string, text = id): object {

@@ -18,8 +18,11 @@ const model = await startModelServer();
 
 type Figures = Record<string, number>;
 
-const rounded = (figures: Figures): Figures =>
-  Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toPrecision(3))]));
+function rounded(figures: Figures): Figures {
+  const short: Figures = {};
+  for (const name in figures) short[name] = Number(figures[name]?.toPrecision(3));
+  return short;
+}
 
 /** Two sets of the same figures, and the second as a multiple of the first. */
 function compare(baseName: string, base: Figures, name: string, figures: Figures): void {

@@ -14,8 +14,8 @@ export async function firstTokenMs({ url, model }: Subject, script: Script = mod
   script.add(say("PING"));
   const sent = performance.now();
   let arrived = Number.NaN;
-  await post(url, chatBody(script.tag), (lines) => {
-    if (Number.isNaN(arrived) && lines.includes("PING")) arrived = performance.now();
+  await post(url, chatBody(script.tag), (line) => {
+    if (Number.isNaN(arrived) && line.includes("PING")) arrived = performance.now();
   }).ended;
   script.requests.length = 0;
   if (Number.isNaN(arrived)) throw new Error("The answer did not arrive.");
@@ -29,7 +29,7 @@ export async function closingMs({ url, model }: Subject, act: "stop" | "disconne
   const streaming = new Promise<void>((resolve) => {
     onStreaming = resolve;
   });
-  const exchange = post(url, chatBody(script.tag), (lines) => lines.includes("3 ") && onStreaming());
+  const exchange = post(url, chatBody(script.tag), (line) => line.includes("3 ") && onStreaming());
   await streaming;
   // Between two tokens, and not in the turn of the event loop that read one.
   await sleep(TOKEN_GAP_MS / 4);
@@ -60,9 +60,8 @@ export type Load = {
 /** Fails if a token is lost or repeated. `meanwhile` runs once all streams are open. */
 export async function underLoad(subject: Subject, streams: number, meanwhile?: () => Promise<unknown>): Promise<Load> {
   const delays: number[] = [];
-  const noteDelays = (lines: string): void => {
-    const now = performance.now();
-    for (const [, sent] of lines.matchAll(/#([\d.]+);/g)) delays.push(now - Number(sent));
+  const noteDelays = (line: string): void => {
+    for (const [, sent] of line.matchAll(/#([\d.]+);/g)) delays.push(performance.now() - Number(sent));
   };
   const stream = async (index: number): Promise<void> => {
     await sleep((index / streams) * RAMP_MS);
