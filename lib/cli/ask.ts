@@ -53,12 +53,15 @@ async function converse(chat: RemoteChat, { text, quiet, ...options }: Turn): Pr
   let ask: Ask | undefined;
   for (;;) {
     let receipt: Receipt | undefined;
+    let answered = false;
     for await (const chunk of chat.send({ ...options, messages: [message], onDisconnect: "stop" })) {
       if (!quiet) show(chunk);
+      if (chunk.type === "text-delta" && chunk.delta.trim()) answered = true;
       if (chunk.type === "tool-input-available") inputs.set(chunk.toolCallId, chunk.input);
       if ("messageMetadata" in chunk && chunk.messageMetadata) receipt = chunk.messageMetadata;
     }
     if (!receipt) throw new Error("The server's stream had no receipt.");
+    if (receipt.status === "completed" && !receipt.reason && !answered) note("The model's reply was empty.");
     if (receipt.status === "blocked") ask ??= openTerminal();
     if (receipt.status !== "blocked" || !ask) return receipt;
     message = { id: options.runId, role: "assistant", parts: await answerHooks(receipt.calls, inputs, ask) };

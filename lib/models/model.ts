@@ -51,7 +51,7 @@ export interface Model {
   readonly origin: string;
   readonly contextTokens?: number;
   /**
-   * One step, with its retries. It resolves only if the step ended properly and was not empty. On an abort it
+   * One step, with its retries. It resolves only if the step ended properly, even with nothing. On an abort it
    * closes its connection, calls the listener no more, and rejects at once. Else it rejects with a `ModelError`.
    */
   step(request: StepRequest, listener: StepListener): Promise<StepResult>;

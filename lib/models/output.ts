@@ -9,8 +9,6 @@ const endsInHalfAPair = (text: string): boolean => (text.charCodeAt(text.length 
 export class Output {
   /** From here on, the step cannot be tried again. */
   begun = false;
-  /** Whether there is text that is not blank. */
-  answered = false;
   readonly #listener: StepListener;
   readonly #signal: AbortSignal;
   #kind: Kind | undefined;
@@ -51,7 +49,6 @@ export class Output {
 
   #write(kind: Kind, text: string): void {
     this.begun = true;
-    this.answered ||= kind === "text" && text.trim() !== "";
     if (!this.#signal.aborted) this.#listener.delta(kind, text);
   }
 }

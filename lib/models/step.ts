@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Prompted } from "./adapt-prompt.ts";
 import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
-import { Failure, failureOf, type Json } from "./failure.ts";
+import { type Failure, failureOf, type Json } from "./failure.ts";
 import { ModelError, type StepListener, type StepRequest, type StepResult } from "./model.ts";
 import { Output } from "./output.ts";
 import { untilAborted } from "./until-aborted.ts";
@@ -78,10 +78,7 @@ export async function runStep(caller: Caller, request: StepRequest, listener: St
 
     let failure: Failure;
     try {
-      const result = await untilAborted(caller.send({ request: { ...request, ...sent }, output, adaptBody }), signal);
-      const ranOutThinking = output.begun && result.finish === "length";
-      if (output.answered || result.calls.length > 0 || ranOutThinking) return result;
-      failure = new Failure("empty", result.finish === "length" ? "it reached its token limit first" : "");
+      return await untilAborted(caller.send({ request: { ...request, ...sent }, output, adaptBody }), signal);
     } catch (error) {
       signal.throwIfAborted();
       failure = failureOf(error);

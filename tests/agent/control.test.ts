@@ -204,6 +204,12 @@ describe.each(DATABASES)("controlling a chat, on the %s database", (kind) => {
     }
   });
 
+  test("a model that finishes with nothing to say has completed, also after a call", async () => {
+    const chat = rig.chat(say(), say("\n", " "), call(["write", { label: "a" }]), say());
+    for (const _ of ["nothing", "blanks", "a call"]) expect(endingOf(await chat.send())).toBe("completed");
+    expect((await chat.goesOn()).texts("tool")).toEqual(["did a"]);
+  });
+
   test("NUL and halves of surrogate pairs lose no turn", async () => {
     const odd = "a\0b\ud83d";
     const chat = rig.chat(call(["write", { label: odd }]), say("x\0", "\ud83d", "\ude42", "\ud83d"));

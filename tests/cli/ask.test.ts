@@ -22,6 +22,11 @@ test("it prints the answer and nothing else", async () => {
   expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "Two words\n", stderr: "" });
 });
 
+test("an empty reply is said to be empty", async () => {
+  const { tag } = running.model.script(say());
+  expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "", stderr: "The model's reply was empty.\n" });
+});
+
 test("piped input follows the text, also from a Windows file, and --json has the whole message", async () => {
   const script = running.model.script(say("Read."));
   const { child, ended } = saywhen("ask", "--json", "--chat", script.tag, script.tag);

@@ -133,15 +133,8 @@ describe("a failure keeps its text and is not tried again", () => {
     await (await script.arrived()).closed;
   });
 
-  test.each(
-    Object.entries({
-      nothing: say(),
-      "no bytes": raw(""),
-      "only blanks": say("\n", " "),
-      "only reasoning": deltas({ reasoning_content: "Hm." }),
-    }),
-  )("when the reply has %s, it is said to be empty", async (_, answer) => {
-    expect((await ask(answer)).error.message).toMatch(/empty/);
+  test("when the response has no bytes, it is said to be empty", async () => {
+    expect((await ask(raw(""))).error.message).toMatch(/empty/);
   });
 });
 
