@@ -1,7 +1,5 @@
 // One chat on a running server, over HTTP.
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
-import type { ReadableStream } from "node:stream/web";
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import { type ErrorBody, messageOf } from "../protocol/errors.ts";
 import type { ChatChunk, ChatMessage, Transcript } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
@@ -34,12 +32,11 @@ export function remoteChat(server: string, id: string, key?: string): RemoteChat
   return {
     async *send(body) {
       const response = await request("", { ...body, id });
-      const input = Readable.fromWeb(response.body as ReadableStream);
+      const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
       try {
-        // The server writes each chunk on one line.
-        for await (const line of createInterface({ input })) {
-          if (line === "data: [DONE]") return;
-          if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
+        for await (const { data } of events ?? []) {
+          if (data === "[DONE]") return;
+          yield JSON.parse(data);
         }
       } catch {
         // A broken stream and one that merely stops short get the same words.

@@ -18,8 +18,8 @@ function onTerminal(command: string) {
 const hasTerminal = process.platform === "linux";
 
 test("it prints the answer and nothing else", async () => {
-  const { tag } = running.model.script(say("Two ", "words"));
-  expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "Two words\n", stderr: "" });
+  const { tag } = running.model.script(say("Two ", "\u2028words"));
+  expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "Two \u2028words\n", stderr: "" });
 });
 
 test("an empty reply is said to be empty", async () => {
