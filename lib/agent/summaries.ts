@@ -21,6 +21,8 @@ export const KEEP_SHARE = 0.25;
 /** The rest of the window is for the summary itself. */
 const INPUT_SHARE = 0.65;
 const SHORTEST_EXCERPT = 500;
+/** Beyond sixteen pieces a message is cut, or one huge file would cost thousands of requests. */
+const MOST_HALVINGS = 4;
 
 export const isOverflow = (error: unknown): boolean => (error as ModelError | undefined)?.code === "overflow";
 
@@ -38,14 +40,23 @@ function asEntry({ role, content }: LanguageModelV4Message): string {
   return `<${role}>\n${lines.join("\n")}\n</${role}>`;
 }
 
-/** What does not fit is taken in halves, each building on the summary so far. Only a message too long alone is cut. */
+/** At a space if one is near the middle, so that no word is in neither half. */
+function halves(text: string): string[] {
+  const middle = Math.floor(text.length / 2);
+  const at = middle + Math.max(0, text.slice(middle, middle + 100).search(/\s/));
+  return [`${text.slice(0, at)}\n[It goes on.]`, `[Going on:]\n${text.slice(at)}`];
+}
+
+type Summariser = { model: Model; task: string; signal: AbortSignal };
+
+/** What does not fit is taken in halves, each building on the summary so far. So is a message too long alone. */
 async function fold(
-  model: Model,
-  task: string,
+  summariser: Summariser,
   earlier: string | undefined,
   entries: string[],
-  signal: AbortSignal,
+  halvings = 0,
 ): Promise<string> {
+  const { model, task, signal } = summariser;
   const question = [...(earlier ? [`<earlier-summary>\n${earlier}\n</earlier-summary>`] : []), ...entries].join("\n\n");
   const [only = ""] = entries;
   const canShrink = entries.length > 1 || only.length > SHORTEST_EXCERPT * 2;
@@ -58,15 +69,11 @@ async function fold(
       if (!isOverflow(error) || !canShrink) throw error;
     }
   }
-  if (entries.length === 1) return fold(model, task, earlier, [excerpt(only, Math.floor(only.length / 2))], signal);
-  const half = Math.ceil(entries.length / 2);
-  return fold(
-    model,
-    task,
-    await fold(model, task, earlier, entries.slice(0, half), signal),
-    entries.slice(half),
-    signal,
-  );
+  if (halvings === MOST_HALVINGS)
+    return fold(summariser, earlier, [excerpt(only, Math.floor(only.length / 2))], halvings);
+  const [pieces, depth] = entries.length > 1 ? [entries, 0] : [halves(only), halvings + 1];
+  const half = Math.ceil(pieces.length / 2);
+  return fold(summariser, await fold(summariser, earlier, pieces.slice(0, half), depth), pieces.slice(half), depth);
 }
 
 /** `undefined` if there is nothing to summarise. It stores nothing. */
@@ -82,7 +89,8 @@ export async function summarise(
   const entries = spanMessages(plan.spans, { files: await fileContents(job, plan.spans) }).map(asEntry);
   const task = instructions?.trim() ? `${TASK}\n\nThe user asks this of the summary: ${instructions}` : TASK;
   try {
-    return { ...plan.covers, summary: await fold(await taskModel(job, signal), task, plan.earlier, entries, signal) };
+    const model = await taskModel(job, signal);
+    return { ...plan.covers, summary: await fold({ model, task, signal }, plan.earlier, entries) };
   } catch (error) {
     signal.throwIfAborted();
     throw new ModelError(

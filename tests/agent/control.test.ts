@@ -186,6 +186,15 @@ describe.each(DATABASES)("controlling a chat, on the %s database", (kind) => {
     expect(chat.script.requests.at(-1)!.prompt).toContain("GIST-3");
   });
 
+  test("a message that is too long to summarise at once is summarised whole, in pieces", async () => {
+    const chat = rig.chat();
+    const asked = summaries(chat, overflow, overflow);
+    const words = Array.from({ length: 2000 }, (_, n) => `w${n}`);
+    await chat.send(`${chat.id} ${words.join(" ")}`);
+    await chat.commands.compact();
+    expect(asked.slice(2).join(" ").match(/\bw\d+\b/g)).toEqual(words);
+  });
+
   test("a run that overflows by itself has its own earlier steps summarised", async () => {
     const chat = rig.chat(call(["write", { label: "a", times: 5000 }]), call(["write", { label: "b" }]), overflow);
     summaries(chat);
