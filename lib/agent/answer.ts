@@ -6,7 +6,7 @@ import { Refusal } from "../protocol/errors.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { bindCaller } from "./cancel.ts";
 import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
-import type { AttemptOptions, RunStream } from "./commands.ts";
+import type { AnswerOptions, RunStream } from "./commands.ts";
 import type { Feed } from "./feed.ts";
 import { follow } from "./follow.ts";
 import { runLoop } from "./loop.ts";
@@ -18,7 +18,7 @@ import type { Scope } from "./runtime.ts";
 export async function answer(
   scope: Scope,
   answers: Map<string, Answer>,
-  options: AttemptOptions & { runId?: string } = {},
+  options: AnswerOptions = {},
 ): Promise<RunStream> {
   const { runtime, chatId, userId } = scope;
   options.signal?.throwIfAborted();
@@ -47,7 +47,9 @@ export async function answer(
         (await tryAppend(scope, stored, events, lease)) ? stored : undefined,
       );
       if (!attempt) continue;
-      own(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat, earlier }));
+      const { provider, model } = options.model || options.provider ? options : chat.options;
+      const chosen = { ...chat, options: { ...chat.options, provider, model } };
+      own(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
       feed = attempt;
     }
     bindCaller(scope, feed, options, chat.options.onDisconnect ?? profile.onDisconnect);

@@ -20,6 +20,9 @@ export type AttemptOptions = {
   timeoutMs?: number;
 };
 
+/** The model is for this attempt. A call that is held open goes on in its own attempt, with that one's. */
+export type AnswerOptions = AttemptOptions & ModelChoice & { runId?: string };
+
 export type Prompt = ModelChoice & {
   runId?: string;
   message: { id?: string; parts: ({ type: "text"; text: string } | ({ type: "file" } & FileInput))[] };
@@ -43,7 +46,7 @@ export interface RunStream {
 export interface ChatCommands {
   prompt(prompt: Prompt, options?: AttemptOptions): Promise<RunStream>;
   /** Answers hooks of the blocked run, by call id. The stream has only the new chunks. */
-  answer(answers: Map<string, Answer>, options?: AttemptOptions & { runId?: string }): Promise<RunStream>;
+  answer(answers: Map<string, Answer>, options?: AnswerOptions): Promise<RunStream>;
   /** The running run from its first chunk, if one is running. */
   watch(): Promise<RunStream | undefined>;
   /** The user's Stop. Resolves when the run has settled. */

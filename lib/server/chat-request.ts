@@ -33,7 +33,7 @@ export function submit(agent: Agent, userId: string, body: ChatBody, left: Abort
   const attempt: AttemptOptions = { signal: left, abortMeans: "disconnected", onDisconnect, timeoutMs };
   const message = check(LastMessage, body.messages.at(-1), "the last message");
   if (message.role === "assistant") {
-    return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...attempt, runId: message.id });
+    return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...attempt, provider, model, runId: message.id });
   }
   const regenerate = body.trigger === "regenerate-message";
   const replaces = body.messageId ?? (regenerate ? message.id : undefined);

@@ -82,6 +82,13 @@ describe.each(DATABASES)("controlling a chat, on the %s database", (kind) => {
     expect(await watcher.end()).toEqual(await reader.end());
   });
 
+  test("the answer to a hook can name another model", async () => {
+    const chat = rig.chat(call(["publish", { label: "a" }]));
+    await chat.send("Go on.", { model: "first" });
+    await (await chat.answer(0, { approved: true }, { model: "second" })).end();
+    expect(chat.script.requests.map(({ body }) => body.model)).toEqual(["first", "second"]);
+  });
+
   test("editing makes a branch, and the selection is stored", async () => {
     const chat = rig.chat(say("A1"), say("A2"), say("A3"), say("B2"));
     for (const text of ["One", "Two", "Three"]) await chat.send(text);
@@ -192,7 +199,12 @@ describe.each(DATABASES)("controlling a chat, on the %s database", (kind) => {
     const words = Array.from({ length: 2000 }, (_, n) => `w${n}`);
     await chat.send(`${chat.id} ${words.join(" ")}`);
     await chat.commands.compact();
-    expect(asked.slice(2).join(" ").match(/\bw\d+\b/g)).toEqual(words);
+    expect(
+      asked
+        .slice(2)
+        .join(" ")
+        .match(/\bw\d+\b/g),
+    ).toEqual(words);
   });
 
   test("a run that overflows by itself has its own earlier steps summarised", async () => {

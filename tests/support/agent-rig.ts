@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readUIMessageStream } from "ai";
 import { afterAll, beforeAll, expect } from "vitest";
 import { z } from "zod";
-import type { Agent, AttemptOptions, Prompt, RunStream } from "../../lib/agent/commands.ts";
+import type { Agent, AnswerOptions, AttemptOptions, Prompt, RunStream } from "../../lib/agent/commands.ts";
 import { startAgent } from "../../lib/agent/start-agent.ts";
 import { fileStore } from "../../lib/chats/files/file-store.ts";
 import type { Database } from "../../lib/db/database.ts";
@@ -154,7 +154,7 @@ export class TestChat {
     return (await this.commands.transcript()).messages.at(-1)!;
   }
   /** Answers the hook of the call at `index`. */
-  async answer(index: number, answer: Answer, options?: AttemptOptions) {
+  async answer(index: number, answer: Answer, options?: AnswerOptions) {
     const last = await this.last();
     return new Reader(
       this,
