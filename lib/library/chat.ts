@@ -1,12 +1,12 @@
 import type { ChatCommands, Prompt, RunStream } from "../agent/commands.ts";
-import { isRefusal, Refusal } from "../protocol/errors.ts";
+import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { Id } from "../protocol/requests.ts";
 import { abortError, type Lane, type Lanes } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
 import type { AgentOptions, Attachment, BlockedRun, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
-import { follow, steer, unlessAborted } from "./while-running.ts";
+import { follow, steer, unlessAborted, unlessNew, watchOrBegin } from "./while-running.ts";
 
 /** `cancel` ends the call's own run. `wait` ends only its waiting for the runs of others. */
 type Call = { lane: Lane; cancel: AbortSignal; wait: AbortSignal };
@@ -41,11 +41,6 @@ async function lastOf<Result>(chunks: AsyncGenerator<unknown, Result>): Promise<
     const next = await chunks.next();
     if (next.done) return next.value;
   }
-}
-
-function unlessNew(error: unknown): undefined {
-  if (isRefusal(error, "not-found")) return undefined;
-  throw error;
 }
 
 const pendingHooks = ({ calls }: RunResult): BlockedRun["hooks"] =>
@@ -100,16 +95,17 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
   function prompting(text: string, { files = [], whileRunning }: PromptOptions): Begin {
     return async ({ lane, cancel, wait }) => {
       if (typeof text !== "string") throw new Refusal("malformed", "A prompt's text must be a string.");
-      const begin = () =>
-        lane.commands(async () => {
-          const parts = [{ type: "text" as const, text }, ...(await Promise.all(files.map(filePart)))];
-          return chat.prompt({ message: { parts } }, { signal: cancel });
-        });
-      if (whileRunning === undefined) return { run: await begin() };
-      if (whileRunning === "followUp") return { run: await queued(lane, () => follow(chat, begin, wait), wait) };
+      async function begin(): Promise<RunStream> {
+        const parts = [{ type: "text" as const, text }, ...(await Promise.all(files.map(filePart)))];
+        return chat.prompt({ message: { parts } }, { signal: cancel });
+      }
+      if (whileRunning === undefined) return { run: await lane.commands(begin) };
+      // One command, so that no other call of the program begins a run between the two.
+      const join = () => lane.commands(() => watchOrBegin(chat, begin));
+      if (whileRunning === "followUp") return { run: await queued(lane, () => follow(chat, join, wait), wait) };
       if (whileRunning !== "steer") throw new Refusal("malformed", '`whileRunning` is "steer" or "followUp".');
       if (files.length > 0) throw new Refusal("malformed", "A steer has only text. Send files in a follow-up.");
-      return steer(chat, text, begin, wait);
+      return steer(chat, text, join, wait);
     };
   }
 

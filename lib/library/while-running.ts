@@ -13,6 +13,11 @@ function unlessBusy(error: unknown): undefined {
   throw error;
 }
 
+export function unlessNew(error: unknown): undefined {
+  if (isRefusal(error, "not-found")) return undefined;
+  throw error;
+}
+
 /** Rejects with the signal's reason as soon as it is aborted. The work itself goes on. */
 export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -25,10 +30,17 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
 
 const pause = (wait: AbortSignal): Promise<void> => unlessAborted(sleep(POLL_MS), wait);
 
-/** The receipt of the running run once it has ended. A blocked run has not: a new message would supersede it. */
-async function endOfRunning(chat: ChatCommands, wait: AbortSignal): Promise<Receipt | undefined> {
-  const run = await chat.watch();
-  if (!run) return pause(wait).then(() => undefined);
+/** Gives the run that is running, or else begins the call's own. `undefined`: the chat is busy in another way. */
+export type Enter = () => Promise<{ run: RunStream; joined: boolean } | undefined>;
+
+export async function watchOrBegin(chat: ChatCommands, begin: () => Promise<RunStream>): ReturnType<Enter> {
+  const running = await chat.watch().catch(unlessNew);
+  const run = running ?? (await begin().catch(unlessBusy));
+  return run && { run, joined: run === running };
+}
+
+/** The run's receipt once it has ended. A blocked run has not: a new message would supersede it. */
+async function endOf(run: RunStream, chat: ChatCommands, wait: AbortSignal): Promise<Receipt> {
   try {
     while (await unlessAborted(run.next(), wait));
   } finally {
@@ -42,32 +54,32 @@ async function endOfRunning(chat: ChatCommands, wait: AbortSignal): Promise<Rece
   return receipt;
 }
 
-export async function follow(chat: ChatCommands, begin: () => Promise<RunStream>, wait: AbortSignal) {
+export async function follow(chat: ChatCommands, enter: Enter, wait: AbortSignal): Promise<RunStream> {
   for (;;) {
     wait.throwIfAborted();
-    const run = await begin().catch(unlessBusy);
-    if (run) return run;
-    const before = await endOfRunning(chat, wait);
-    if (before?.reason === "user") throw abortError("The run that this message was to follow was stopped.");
+    const entered = await enter();
+    if (!entered) await pause(wait);
+    else if (!entered.joined) return entered.run;
+    else if ((await endOf(entered.run, chat, wait)).reason === "user")
+      throw abortError("The run that this message was to follow was stopped.");
   }
 }
 
 /** `joined`: the run is another call's, which the text has reached. */
-export async function steer(chat: ChatCommands, text: string, begin: () => Promise<RunStream>, wait: AbortSignal) {
+export async function steer(chat: ChatCommands, text: string, enter: Enter, wait: AbortSignal) {
   for (;;) {
     wait.throwIfAborted();
-    const own = await begin().catch(unlessBusy);
-    if (own) return { run: own, joined: false };
     // Watched first, so that the run cannot end unseen between the two.
-    const run = await chat.watch();
+    const entered = await enter();
+    if (entered && !entered.joined) return entered;
     try {
       wait.throwIfAborted();
-      if (run && (await chat.steer(text, run.runId).catch(unlessBusy))) return { run, joined: true };
+      if (entered && (await chat.steer(text, entered.run.runId).catch(unlessBusy))) return entered;
     } catch (error) {
-      run?.close();
+      entered?.run.close();
       throw error;
     }
-    run?.close();
+    entered?.run.close();
     await pause(wait);
   }
 }

@@ -1,5 +1,6 @@
 import { getEventListeners } from "node:events";
 import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { jsonSchema } from "ai";
 import { afterAll, describe, expect, test } from "vitest";
@@ -129,6 +130,16 @@ describe("while a run is running", () => {
     request.finish();
     await Promise.all(calls);
     expect(await texts()).toEqual([tag, "One", "Second", "Two", "Third", "Three"]);
+  });
+
+  test("a follow-up waits for a run that blocks at once", async () => {
+    const { chat, tag } = scripted(call(["double", { n: 1 }]), say("Doubled"), say("Followed"));
+    const [first, next] = [chat.prompt(tag), chat.prompt("Next", { whileRunning: "followUp" })];
+    const { calls } = await first;
+    // Nothing happens while it rightly waits, so there is no event to wait for.
+    await sleep(500);
+    expect((await chat.answer(calls[0]!.id, { approved: true })).text).toBe("Doubled");
+    expect((await next).text).toBe("Followed");
   });
 
   test("Stop withdraws the follow-ups too", async () => {
