@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ChatCommands, Prompt, RunStream } from "../agent/commands.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
@@ -16,6 +17,20 @@ export function checkedChatId(id: string): string {
   const fault = Id.safeParse(id).error?.issues[0];
   if (fault) throw new Refusal("malformed", `The chat's id: ${fault.message}.`);
   return id;
+}
+
+const reason = z.string().optional();
+const GivenAnswer = z.union([
+  z.object({ approved: z.boolean(), reason, always: z.boolean().optional() }),
+  z.object({ output: z.json() }),
+  z.object({ declined: z.literal(true), reason }),
+]);
+
+/** As JSON has it, since that is how it is stored. */
+function checkedAnswer(answer: Answer): Answer {
+  const { data } = GivenAnswer.safeParse(JSON.parse(JSON.stringify(answer ?? null)));
+  if (data) return data;
+  throw new Refusal("malformed", "An answer is { approved: true or false }, { output } or { declined: true }.");
 }
 
 async function filePart(file: Attachment): Promise<Prompt["message"]["parts"][number]> {
@@ -111,7 +126,7 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
 
   function answering(callId: string, answer: Answer): Begin {
     return async ({ lane, cancel }) => ({
-      run: await lane.commands(() => chat.answer(new Map([[callId, answer]]), { signal: cancel })),
+      run: await lane.commands(() => chat.answer(new Map([[callId, checkedAnswer(answer)]]), { signal: cancel })),
     });
   }
 

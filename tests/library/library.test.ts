@@ -158,6 +158,7 @@ describe("a program's own", () => {
   test("tools wait for an approval and for an answer, and it hears of each", async () => {
     const { chat, script, tag } = scripted(call(["double", { n: 21 }]), call(["greet", {}]), say("Done"));
     const approval = (await chat.prompt(tag)).calls[0]!;
+    await expect(chat.answer(approval.id, { approved: "no" } as never)).rejects.toMatchObject({ code: "malformed" });
     const question = (await chat.answer(approval.id, { approved: true })).calls[1]!;
     expect(await chat.answer(question.id, { output: "Ada" })).toMatchObject({ status: "completed", text: "Done" });
     expect((await script.arrived(2)).texts("tool")).toEqual(["42", "Ada"]);
