@@ -19,7 +19,7 @@ export type Job = Scope & {
 
 export function chatModel({ runtime, profile, chat }: Job, signal: AbortSignal): Promise<Model> {
   const { provider, model } = chat.options;
-  return runtime.models.resolve(
+  return runtime.chatModels.resolve(
     profile.providers,
     provider || model ? { provider, model } : (profile.defaultModel ?? {}),
     signal,
@@ -29,7 +29,9 @@ export function chatModel({ runtime, profile, chat }: Job, signal: AbortSignal):
 /** The model that writes titles and summaries. */
 export function taskModel(job: Job, signal: AbortSignal): Promise<Model> {
   const model = job.runtime.settings.taskModel;
-  return model ? job.runtime.models.resolve(job.profile.providers, { model }, signal) : chatModel(job, signal);
+  const { providers } = job.profile;
+  if (!model || providers.length === 0) return chatModel(job, signal);
+  return job.runtime.models.resolve(providers, { model }, signal);
 }
 
 export function showActivity({ attempt }: Job, activity: Activity | undefined): void {

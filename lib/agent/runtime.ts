@@ -14,6 +14,8 @@ export type AgentParts = {
   settings: Pick<Settings, "leaseSeconds" | "maxSteps" | "taskModel" | "limits">;
   database: Database;
   models: Models;
+  /** Those that answer chats, if a program brought its own. `models` then serves only the task model. */
+  chatModels?: Models;
   tools: ToolSource;
   files: FileStore;
   profile(userId: string): Promise<Profile>;

@@ -57,6 +57,7 @@ function commandsFor(scope: Scope): ChatCommands {
 export function startAgent(parts: AgentParts): Agent {
   const runtime: Runtime = {
     ...parts,
+    chatModels: parts.chatModels ?? parts.models,
     observer: parts.observer ?? { settled() {}, trouble() {} },
     attempts: new Map(),
     tokens: new Set(),

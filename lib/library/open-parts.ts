@@ -41,13 +41,23 @@ export async function openParts(needs: Needs): Promise<Parts & { close(): Promis
   try {
     const documents = documentsIn(database);
     const accounts = await openAccounts({ settings, database });
-    const models = model ? modelsOf(model, settings) : openModels({ settings, documents });
+    const chatModels = model && modelsOf(model, settings);
+    const models = openModels({ settings, documents });
     const { seal, unseal } = accounts;
     const onTrouble = (error: Error) => observer.trouble("using an MCP server", error);
     const toolbox = openToolbox({ settings, documents, seal, unseal, tools, onTrouble });
     const chats = openChats({ database, onTrouble: observer.trouble });
     const profile = async (userId: string) => ({ ...(await accounts.profile(userId)), ...needs.profile });
-    const agent = startAgent({ settings, database, models, tools: toolbox, files: chats.files, profile, observer });
+    const agent = startAgent({
+      settings,
+      database,
+      models,
+      chatModels,
+      tools: toolbox,
+      files: chats.files,
+      profile,
+      observer,
+    });
 
     async function close(): Promise<void> {
       await agent.close();

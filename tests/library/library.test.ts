@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { jsonSchema } from "ai";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { type BlockedRun, openAgent } from "../../lib/library/index.ts";
 import { textIn } from "../server/support.ts";
@@ -191,7 +191,9 @@ test("last, close() ends runs and waits, and frees the folder for an agent with 
   await expect(chat.messages()).rejects.toMatchObject({ code: "unavailable" });
 
   const model = createOpenAICompatible({ name: "own", baseURL: server.url })("own-model");
-  const next = await openAgent({ dataDir, model });
-  const result = await next.chat(tag).prompt(tag).finally(next.close);
-  expect(result).toMatchObject({ text: "Mine", model: "own-model" });
+  const next = await openAgent({ dataDir, model, env: server.env });
+  onTestFinished(next.close);
+  expect(await next.chat(tag).prompt(tag)).toMatchObject({ text: "Mine", model: "own-model" });
+  script.task.add(say("By the task model"));
+  expect(await next.chat(tag).compact()).toEqual({ summary: "By the task model" });
 });
