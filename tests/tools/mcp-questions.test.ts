@@ -3,7 +3,7 @@ import { begin, ended, newLab, newToolbox, outputOf } from "./support.ts";
 
 async function setUp(questionMs = 60_000) {
   const lab = newLab();
-  const toolbox = newToolbox({ lab: lab.entry }, { timing: { questionMs } });
+  const toolbox = newToolbox({ lab: lab.entry }, { timing: { questionMs, headStartMs: 60_000 } });
   const [ask, write] = [await toolbox.tool("lab__ask"), await toolbox.tool("lab__write")];
   const inChat = (chatId, tool, input = {}) => begin(tool, { label: chatId, ...input }, { chatId });
   return { lab, toolbox, ask, write, inChat };
@@ -71,6 +71,13 @@ test("two chats each get their own question, while a third is not held up", asyn
   expect((await answered(b, { colour: "blue" })).content).toEqual({ colour: "blue" });
   expect((await answered(a, { colour: "amber" })).content).toEqual({ colour: "amber" });
   expect(a.questions).toHaveLength(1);
+});
+
+test("two chats that call a new tool at the same moment each get their own question", async () => {
+  const { ask, inChat } = await setUp();
+  const calls = ["a", "b"].map((chatId) => inChat(chatId, ask, { text: `For ${chatId}?` }));
+  const questions = await Promise.all(calls.map((call) => call.question()));
+  expect(questions.map(({ message }) => message)).toEqual(["For a?", "For b?"]);
 });
 
 test("the late question of a stopped call does not reach the chat whose call is running", async () => {

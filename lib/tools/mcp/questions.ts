@@ -3,13 +3,14 @@ import type { ElicitResult } from "@modelcontextprotocol/client";
 import type { Question } from "../../protocol/receipt.ts";
 import type { ToolContext } from "../tool.ts";
 import { atMost } from "../waiting.ts";
+import type { Timing } from "./start-up.ts";
 
 export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
 
 /** What one server's tools have been seen to do. A tool that has not run yet is absent. */
 export type Habits = Map<string, "asks" | "may-ask" | "quiet">;
 
-type Call = Caller & { abandonedAt?: number; missedQuestion: boolean };
+type Call = Caller & { startedAt: number; abandonedAt?: number; missedQuestion: boolean };
 
 export type Ticket = {
   /** The call has its result. Says whether a question was turned away that may have been this call's. */
@@ -19,6 +20,8 @@ export type Ticket = {
 };
 
 export type QuestionDesk = {
+  /** A wait, if another chat has just made this tool's first call. A tool that asks mostly does so at once. */
+  headStart(tool: string, chatId: string): Promise<void> | undefined;
   /** A tool that is known to ask does not join another chat's calls. */
   hasRoomFor(tool: string, chatId: string): boolean;
   enter(caller: Caller): Ticket;
@@ -30,9 +33,24 @@ const ABANDONED_CALL_LINGERS_MS = 5 * 60_000;
 
 const isLive = (call: Call): boolean => call.abandonedAt === undefined;
 
-export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDesk {
+export function openQuestionDesk(habits: Habits, { questionMs, headStartMs }: Timing): QuestionDesk {
   const calls = new Set<Call>();
-  const onLeave = new Set<() => void>();
+  const watchers = new Set<() => void>();
+
+  function announce(): void {
+    for (const look of watchers) look();
+  }
+
+  async function until(isDone: () => boolean, ms: number): Promise<void> {
+    let look = (): void => {};
+    const done = new Promise<void>((resolve) => {
+      look = () => isDone() && resolve();
+    });
+    watchers.add(look);
+    look();
+    await atMost(ms, done);
+    watchers.delete(look);
+  }
 
   function present(): Call[] {
     for (const call of calls) {
@@ -55,22 +73,16 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
     const atFirst = suspects();
     const remaining = (): Call[] => atFirst.filter((call) => calls.has(call));
     const isOneChat = (): boolean => new Set(remaining().map((call) => call.chatId)).size === 1;
-    let look = (): void => {};
-    const clear = new Promise<void>((resolve) => {
-      look = () => {
-        const { length } = remaining().filter(isLive);
-        if (length === 0 || (length === 1 && isOneChat())) resolve();
-      };
-    });
-    onLeave.add(look);
-    look();
-    await atMost(patienceMs, clear);
-    onLeave.delete(look);
+    await until(() => {
+      const { length } = remaining().filter(isLive);
+      return length === 0 || (length === 1 && isOneChat());
+    }, questionMs);
     // Its call may be among those that have ended.
     if (withdrawn.aborted) return;
     const live = remaining().filter(isLive);
     if (live[0] && isOneChat()) {
       habits.set(live[0].tool, "asks");
+      announce();
       return live[0];
     }
     for (const call of live) {
@@ -80,25 +92,30 @@ export function openQuestionDesk(habits: Habits, patienceMs: number): QuestionDe
   }
 
   return {
+    headStart(tool, chatId) {
+      const first = habits.has(tool) ? undefined : present().find((call) => call.tool === tool);
+      const left = first && first.chatId !== chatId ? first.startedAt + headStartMs - performance.now() : 0;
+      return left > 0 ? until(() => habits.has(tool), left) : undefined;
+    },
     hasRoomFor(tool, chatId) {
       if ((habits.get(tool) ?? "quiet") === "quiet") return true;
       return present().every((call) => call.chatId === chatId || isOutOfTheWay(call));
     },
     enter(caller) {
-      const call: Call = { ...caller, missedQuestion: false };
+      const call: Call = { ...caller, startedAt: performance.now(), missedQuestion: false };
       calls.add(call);
       return {
         finish() {
           calls.delete(call);
           if (!call.missedQuestion && habits.get(call.tool) !== "asks") habits.set(call.tool, "quiet");
-          for (const look of onLeave) look();
+          announce();
           return call;
         },
         abandon() {
           call.abandonedAt = Date.now();
           // The real one would keep its whole run in memory.
           call.ask = async () => undefined;
-          for (const look of onLeave) look();
+          announce();
         },
       };
     },

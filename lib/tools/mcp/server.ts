@@ -4,7 +4,7 @@ import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/clie
 import { messageOf } from "../../protocol/errors.ts";
 import type { McpServerState } from "../../protocol/mcp.ts";
 import type { RunnableTool, ToolContext } from "../tool.ts";
-import { withDeadline } from "../waiting.ts";
+import { unlessAborted, withDeadline } from "../waiting.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { type Connection, type ConnectOptions, connect } from "./connection.ts";
 import { SessionGone } from "./failures.ts";
@@ -65,7 +65,7 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     let connection: Connection | undefined;
     connection = await connect(config, {
       ...options,
-      desk: openQuestionDesk(habits, timing.questionMs),
+      desk: openQuestionDesk(habits, timing),
       onClose(gone, fault) {
         track(gone);
         if (connection) connections.delete(connection);
@@ -114,6 +114,8 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     context.signal.throwIfAborted();
     lifetime.signal.throwIfAborted();
     const connection = shared?.isOpen() ? shared : await start().join(context.signal);
+    const headStart = connection.desk.headStart(tool, context.chatId);
+    if (headStart) return unlessAborted(headStart, context.signal).then(() => callOnce(tool, input, context));
     if (connection.desk.hasRoomFor(tool, context.chatId)) return connection.call(tool, input, context);
     return callApart(tool, input, context);
   }

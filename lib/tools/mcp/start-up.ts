@@ -9,6 +9,8 @@ export type Timing = {
   retryMs: number;
   /** How long a question waits for other chats' calls to end. */
   questionMs: number;
+  /** How long a tool's first call has to show that it asks, before other chats' calls of it follow. */
+  headStartMs: number;
   /** How often changes to the file, and those of other replicas, are looked for. */
   refreshMs: number;
 };
@@ -18,6 +20,7 @@ export const TIMING: Timing = {
   deadlineMs: 180_000,
   retryMs: 30_000,
   questionMs: 10_000,
+  headStartMs: 300,
   refreshMs: 5000,
 };
 
