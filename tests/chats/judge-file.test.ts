@@ -1,3 +1,4 @@
+import type { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
@@ -55,6 +56,21 @@ describe("text", () => {
 });
 
 describe("PDF", () => {
+  test("of many at once, all are read, and four at a time", async () => {
+    const workers: Worker[] = [];
+    let most = 0;
+    const count = (worker: Worker) => {
+      workers.push(worker);
+      most = Math.max(most, workers.filter(({ threadId }) => threadId !== -1).length);
+    };
+    process.on("worker", count);
+    const texts = [..."ABCDEF"];
+    const readings = await Promise.all(texts.map((text) => readPdf(pdfOf([text]))));
+    process.off("worker", count);
+    expect(readings).toEqual(texts.map((text) => ({ pages: [text] })));
+    expect(most).toBe(4);
+  });
+
   test("gives its text by page, and says which pages have none", async () => {
     expect(await read(pdfOf(["Café menu", "", "Prices"]))).toBe(
       "[Page 1]\nCafé menu\n\n[Page 2: no text]\n\n[Page 3]\nPrices",

@@ -4,9 +4,14 @@ import { workerFile } from "../../settings/package-root.ts";
 export type PdfReading = { pages: string[] } | { problem: "locked" | "damaged" | "too-complex" };
 
 const TIME_LIMIT_MS = 30_000;
+/** Each may take 512 MB, and more would only push each other over the time limit. */
+const MOST_AT_ONCE = 4;
+
+let reading = 0;
+const waiting: (() => void)[] = [];
 
 /** In a thread of its own, since a PDF can keep a parser busy for ever, and Stop must not wait for that. */
-export async function readPdf(bytes: Uint8Array, timeLimitMs = TIME_LIMIT_MS): Promise<PdfReading> {
+async function readInWorker(bytes: Uint8Array, timeLimitMs: number): Promise<PdfReading> {
   const copy = new Uint8Array(bytes);
   const worker = new Worker(workerFile("pdf"), {
     workerData: copy,
@@ -27,5 +32,18 @@ export async function readPdf(bytes: Uint8Array, timeLimitMs = TIME_LIMIT_MS): P
   } finally {
     clearTimeout(timer);
     await worker.terminate();
+  }
+}
+
+/** The time limit counts from when its turn has come. */
+export async function readPdf(bytes: Uint8Array, timeLimitMs = TIME_LIMIT_MS): Promise<PdfReading> {
+  if (reading < MOST_AT_ONCE) reading++;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    return await readInWorker(bytes, timeLimitMs);
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else reading--;
   }
 }
