@@ -1,6 +1,7 @@
 // The shapes of replies, for the OpenAPI document. The compiler holds each to its type.
 import { z } from "zod";
 import type { ErrorBody } from "./errors.ts";
+import type { ChatOptions } from "./messages.ts";
 import type { Receipt } from "./receipt.ts";
 
 export const ErrorReply = z.object({
@@ -50,9 +51,19 @@ export const MessageReply = z.object({
   metadata: ReceiptReply.optional().describe("An assistant message's receipt."),
 });
 
+const Options = z.object({
+  provider: z.string().optional(),
+  model: z.string().optional(),
+  instructions: z.string().optional(),
+  onDisconnect: z.enum(["stop", "continue"]).optional(),
+  allowedTools: z.array(z.string()),
+}) satisfies z.ZodType<ChatOptions>;
+
 export const TranscriptReply = z.object({
   id: z.string(),
   title: z.string(),
+  pinned: z.boolean(),
+  options: Options,
   messages: z.array(MessageReply),
   hasMore: z.boolean(),
   branches: z.record(z.string(), z.array(z.string())).describe("For each run that has alternatives, all their ids."),

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { listRoutes, type RouteFiles } from "../../lib/server/openapi.ts";
+import { appForFile, signUp } from "../server/support.ts";
+import { call, say } from "../support/model-server.ts";
+
+const routes = await listRoutes(import.meta.glob("/app/api/**/route.ts") as RouteFiles);
+const running = appForFile(() => ({ SAYWHEN_AUTH: "on" }));
+
+test("every route says what it replies with", () => {
+  const vague = routes.filter(
+    ({ spec: { replies } }) =>
+      !replies || Object.entries(replies).some(([status, it]) => status !== "204" && !it.schema && !it.mediaType),
+  );
+  expect(vague.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
+});
+
+test("real replies fit their schemas, and have no field that those lack", async () => {
+  const { app, model } = running;
+  const admin = await signUp(app, "admin");
+  const script = model.script(call(["write_file", { name: "a.txt", content: "A" }]), say("Lanterns."));
+  const requests: [method: string, path: string, body?: object][] = [
+    ["POST", "/api/run", { chatId: "one", runId: "first", text: script.tag }],
+    ["POST", "/api/chat/{id}/stop", {}],
+    ["POST", "/api/files?name=b.json", { b: 1 }],
+    ["POST", "/api/keys", { name: "Laptop" }],
+    ["POST", "/api/providers/test", { id: "environment" }],
+    ["POST", "/api/providers", { name: "Second", baseUrl: model.env.OPENAI_BASE_URL, apiKey: "key" }],
+    ["POST", "/api/users", { name: "Ada", email: "ada@example.test", password: "long enough" }],
+    ["PATCH", "/api/me", { instructions: "Rhyme.", defaultModel: { model: "other" } }],
+    ...routes
+      .filter(({ method, spec }) => method === "GET" && spec.replies?.[200]?.schema)
+      .map(({ path }): [string, string] => ["GET", `${path}?q=lanterns`]),
+  ];
+  for (const [method, path, body] of requests) {
+    const { spec } = routes.find((route) => route.method === method && route.path === path.split("?")[0])!;
+    const reply = await app.request(method, path.replace("{id}", "one").replace("{runId}", "first"), body, admin);
+    expect(reply.status, `${method} ${path}: ${reply.text}`).toBe(200);
+    expect(spec.replies![200]!.schema!.parse(reply.json), `${method} ${path}`).toEqual(reply.json);
+  }
+});
