@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { Refusal } from "../protocol/errors.ts";
 import { setCommonPolicy, setPagePolicy } from "./browser-policy.ts";
 import { CLIENT_LEFT, failureOf } from "./errors.ts";
 import { noteClient, pathOf, refuseStrangers } from "./gate.ts";
@@ -24,6 +25,15 @@ function logWhenDone(request: IncomingMessage, response: ServerResponse, path: s
   });
 }
 
+/** Next.js would answer with a 500. */
+function refuseBrokenEscapes(path: string): void {
+  try {
+    decodeURIComponent(path);
+  } catch {
+    throw new Refusal("malformed", "The path has a % that begins no valid escape.");
+  }
+}
+
 export async function handleRequest(
   request: IncomingMessage,
   response: ServerResponse,
@@ -35,6 +45,7 @@ export async function handleRequest(
   setCommonPolicy(response);
   try {
     refuseStrangers(request, services.settings);
+    refuseBrokenEscapes(path);
     noteClient(request, services.settings);
     if (!path.startsWith("/api/")) setPagePolicy(request, response, app.dev);
     await app.handle(request, response);

@@ -145,6 +145,11 @@ describe("a refused request changes nothing", () => {
     expect((await running.app.request("GET", "/api/chat/refused")).status).toBe(404);
   });
 
+  test("a path with a broken escape", async () => {
+    const { status, json } = await running.app.request("GET", "/api/chat/100%");
+    expect([status, json.error.code]).toEqual([400, "malformed"]);
+  });
+
   test("brackets inside a text are no nesting", async () => {
     expect((await running.app.request("POST", "/api/run", { text: `\\"${deep}` })).status).toBe(200);
   });
