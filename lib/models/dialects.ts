@@ -139,12 +139,13 @@ export const FINISH_REASONS: Record<string, "length" | "content_filter" | "error
 };
 
 const OVERFLOW = any(
-  /context.(length|window|size|limit).{0,40}(exceed|overflow|too (small|long))/, // OpenAI's code, MiniMax, llama.cpp
+  /context.?(length|window|size|limit).{0,40}(exceed|overflow|too (small|long))/, // OpenAI's code, llama.cpp, LiteLLM
   /(exceed|greater than|longer than|larger than|overflow|reached).{0,60}context.(length|window|size|limit)/, // most
   /maximum (context|prompt|model|input|sequence) length/, // OpenAI, OpenRouter, vLLM, Mistral, xAI
   /(prompt|input|conversation|messages?)( is| was| are)? too long/, // Anthropic, Bedrock, Ollama
   /(input|prompt) (token count|tokens|length).{0,40}exceed/, // Google, Copilot
   /reduce the length of the (messages|prompt|input)/, // Groq, Cerebras
+  /tokens?, but the configured context size/, // DS4
   /exceeded model token limit|prompt exceeds max length/, // Kimi, Z.ai
   /context (the )?overflow|exceed_context_size|n_keep.{0,20}n_ctx/, // LM Studio, llama.cpp
   /max_new_tokens.{0,3} must be <=|`inputs` must have less than|range of input length/, // TGI, Together, Alibaba

@@ -71,6 +71,8 @@ test("no message repeats the key, whole, in part or cut", async () => {
 
 test.each([
   [400, "This model's maximum context length is 8192 tokens. However, you requested 9000 tokens."],
+  [400, "Prompt has 9000 tokens, but the configured context size is 8192 tokens"],
+  [400, "litellm.ContextWindowExceededError"],
   [400, "Your input exceeds the context window of this model."],
   [400, "prompt is too long: 213462 tokens > 200000 maximum"],
   [400, "input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000"],
