@@ -86,8 +86,16 @@ export function answerHooks(run: Run, answers: Map<string, Answer>): EventBody[]
   return [{ type: "run.resumed" }, ...events];
 }
 
+/** Its asker could make nothing of anything but the form's fields, and the answer would be lost. */
+function checkFitsForm({ hook }: Call, answer: Answer): void {
+  if (hook?.kind !== "question" || hook.schema?.type !== "object" || !("output" in answer)) return;
+  if (typeof answer.output !== "object" || Array.isArray(answer.output))
+    throw new Refusal("malformed", "That question has a form. Answer it with an object of the form's fields.");
+}
+
 function answerHook(call: Call, answer: Answer): EventBody[] {
   if (call.hook?.kind !== ("approved" in answer ? "approval" : "question")) return [];
+  checkFitsForm(call, answer);
   const { id } = call.request;
   const answered: EventBody = { type: "hook.answered", id, answer };
   if ("approved" in answer) {

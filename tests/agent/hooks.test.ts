@@ -122,6 +122,13 @@ describe.each(DATABASES)("calls and hooks, on the %s database", (kind) => {
     expect([chat.script.requests[1]!.texts("tool"), chat.calls]).toEqual([['heard {"city":"Lyon"}'], ["start a"]]);
   });
 
+  test("a form is answered with an object, and waits on after anything else", async () => {
+    const chat = rig.chat(call(["write", { label: "a", mode: "form" }]));
+    await chat.send();
+    await expect(chat.answer(0, { output: "Lyon" })).rejects.toMatchObject({ code: "malformed" });
+    expect(outcomesOf(await (await chat.answer(0, { output: { city: "Lyon" } })).end())).toEqual(["done"]);
+  });
+
   test("an unknown tool, invalid input and a tool's failure go back to the model", async () => {
     const chat = rig.chat(
       call(["no such.tool", {}], ["publish", { label: 5 }], ["write", { label: "a", mode: "fail" }]),

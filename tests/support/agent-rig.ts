@@ -27,10 +27,10 @@ export const remindersIn = (request: ModelRequest) =>
 
 const chats = new Map<string, TestChat>();
 
-/** `mode`: "hold" waits for a release or the abort, "stubborn" only for a release, "ask" for a person. */
+/** `mode`: "hold" waits for a release or the abort, "stubborn" only for a release, "ask" and "form" for a person. */
 const ToolInput = z.object({
   label: z.string(),
-  mode: z.enum(["hold", "stubborn", "ask", "fail"]).optional(),
+  mode: z.enum(["hold", "stubborn", "ask", "form", "fail"]).optional(),
   times: z.number().optional(),
 });
 
@@ -40,6 +40,7 @@ async function act({ label, mode, times = 1 }: z.infer<typeof ToolInput>, contex
   context.signal.addEventListener("abort", () => chat.has(`effect ${label}`) || chat.record(`cancel ${label}`));
   if (mode === "fail") throw new Error(`${label} broke`);
   if (mode === "ask") return `heard ${JSON.stringify(await context.ask({ message: `${label}?` }))}`;
+  if (mode === "form") return context.ask({ message: label, schema: { type: "object" } });
   if (mode) {
     context.print(`working on ${label}`);
     await Promise.race([chat.saw(`release ${label}`), ...(mode === "hold" ? [once(context.signal, "abort")] : [])]);
