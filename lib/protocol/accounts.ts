@@ -32,7 +32,7 @@ export type ApiKey = { id: string; name: string; ending: string; createdAt: stri
 /** `first`: nobody has an account yet. */
 export type SignUp = "first" | "open" | "closed";
 
-const line = (what: string, longest: number) =>
+const line = (what: string, longest: number): z.ZodString =>
   z
     .string()
     .overwrite((text) => cleanText(text).trim())
