@@ -130,6 +130,6 @@ test("offline, a change says that it was not saved, and what was typed stays", a
   await expect(instructions).toHaveAccessibleDescription(/can't be reached/);
   await expect(instructions).toHaveValue("Be brief.");
 
-  await page.getByRole("radio", { name: "Dark" }).check();
+  await page.getByRole("main").getByRole("button", { name: "Dark theme" }).click();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });

@@ -4,10 +4,10 @@ import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
+import { ThemePicker } from "@/components/ui/theme-picker.tsx";
 import type { Me } from "@/lib/protocol/accounts.ts";
 import type { OnDisconnect } from "@/lib/protocol/messages.ts";
 import { Loaded } from "./parts.tsx";
-import { ThemeChoice } from "./theme-choice.tsx";
 import { useAction } from "./use-action.ts";
 import { savePreferences, usePreference } from "./use-preference.ts";
 import { useRemote } from "./use-remote.ts";
@@ -70,7 +70,7 @@ export function GeneralSettings() {
         </Loaded>
       </Section>
       <Section title="Appearance" description="For this browser.">
-        <ThemeChoice />
+        <ThemePicker tiles />
       </Section>
     </>
   );
