@@ -12,8 +12,7 @@ export async function expectUsable(page: Page) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize(size);
     await page.waitForFunction(() => document.getAnimations().every((each) => !(each instanceof CSSTransition)));
-    // Toasts come and go by the clock.
-    const { violations } = await new AxeBuilder({ page }).exclude("[popover]").setLegacyMode().analyze();
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`))).toEqual(
       [],
     );

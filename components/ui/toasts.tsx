@@ -15,7 +15,7 @@ export function Toasts() {
   }, [shown]);
 
   return (
-    <>
+    <section aria-label="Notifications">
       <div aria-live="polite" className="sr-only">
         {shown.at(-1)?.tone === "plain" && shown.at(-1)?.text}
       </div>
@@ -35,6 +35,6 @@ export function Toasts() {
           </div>
         ))}
       </div>
-    </>
+    </section>
   );
 }
