@@ -1,6 +1,6 @@
 "use client";
 import { X } from "lucide-react";
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { toastError } from "@/lib/client/toast.ts";
 import { Button, IconButton } from "./button.tsx";
@@ -15,6 +15,12 @@ type DialogProps = {
   onClose(): void;
   children: ReactNode;
 };
+
+/** The dialog itself is also the target of a press on its scrollbar. */
+function isOnBackdrop({ target, currentTarget, clientX: x, clientY: y }: MouseEvent): boolean {
+  const { left, right, top, bottom } = currentTarget.getBoundingClientRect();
+  return target === currentTarget && (x < left || x > right || y < top || y > bottom);
+}
 
 /** The browser's own modal dialog, open for as long as it is rendered. Focus starts on its first field. */
 export function Dialog({ title, description, wide, bare, onClose, children }: DialogProps) {
@@ -34,7 +40,7 @@ export function Dialog({ title, description, wide, bare, onClose, children }: Di
       aria-label={title}
       aria-describedby={description ? id : undefined}
       onClose={(event) => event.target === ref.current && !ref.current.open && onClose()}
-      onMouseDown={(event) => event.target === ref.current && onClose()}
+      onMouseDown={(event) => isOnBackdrop(event) && onClose()}
       className={cx(
         "mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100%-1.5rem)] animate-appear rounded-2xl border bg-paper text-ink shadow-float backdrop:bg-scrim",
         wide ? "max-w-2xl" : "max-w-lg",
