@@ -81,7 +81,11 @@ test("a chat that waits for an answer elsewhere is marked, and can be stopped", 
   expect(json.messages[1].metadata).toMatchObject({ status: "cancelled", reason: "user" });
 });
 
-test("seven running chats are all marked, and each is stopped from the sidebar", async ({ page, model }) => {
+test("seven running chats hold up neither the list nor search, and each is stopped from the sidebar", async ({
+  page,
+  model,
+  app,
+}) => {
   const scripts = Array.from({ length: 7 }, () => model.script(hang("Working")));
   const rowOf = (tag: string) => sidebarOf(page).getByRole("listitem").filter({ hasText: tag });
   await page.goto("/");
@@ -90,6 +94,14 @@ test("seven running chats are all marked, and each is stopped from the sidebar",
     await chatPage(page).send(script.tag);
     await expect(rowOf(script.tag)).toContainText("(running)");
   }
+  const other = model.script(say("A quokka."));
+  await app.request("POST", "/api/run", { chatId: other.tag, text: other.tag });
+  await expect(sidebarOf(page).locator(`[href="/chat/${other.tag}"]`)).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("quokka");
+  await searchOf(page).getByRole("option", { name: "A quokka." }).click();
+  await expect(page.getByRole("log")).toContainText("A quokka.");
+
   for (const script of scripts) {
     const request = await script.arrived(0);
     expect(request.isOpen).toBe(true);
@@ -115,6 +127,40 @@ test("Mod+K finds a message on another branch, and opens that branch", async ({ 
   await page.keyboard.press("Enter");
   await expect(page.getByRole("log")).toContainText("Try Lisbon.");
   await expect(page.getByRole("log")).not.toContainText("Zürich");
+});
+
+test("a hit far back in a long chat opens at its turn, also from the settings", async ({ page, app }) => {
+  const messages = Array.from({ length: 80 }, (_, at) => ({ text: at === 21 ? "A pangolin." : `Filler ${at}` }));
+  await importInto(app, [claudeChat("long", "A long one", messages)]);
+  await page.goto("/settings/general");
+  await expect(sidebarOf(page)).toContainText("A long one");
+  // Ctrl+K on a Russian keyboard.
+  await page.locator("body").dispatchEvent("keydown", { key: "л", code: "KeyK", ctrlKey: true });
+  await searchOf(page).getByRole("combobox").fill("pangolin");
+  await searchOf(page).getByRole("option", { name: "A pangolin." }).click();
+  await expect(page.getByRole("log").getByText("A pangolin.")).toBeInViewport();
+  await chatPage(page).button("Go to the end").click();
+  await expect(page.getByRole("log").getByText("Filler 79")).toBeInViewport();
+});
+
+test("the sidebar collapses and stays so, with search and a new chat still in reach", async ({ page }) => {
+  await page.goto("/");
+  const { box, button } = chatPage(page);
+  await expect(box).toBeFocused();
+  await button("Close the sidebar").click();
+  await expect(button("Open the sidebar")).toBeFocused();
+  await page.reload();
+  await expect(box).toBeFocused();
+  await expect(sidebarOf(page)).toBeHidden();
+  await expect(page.getByRole("link", { name: "New chat", exact: true })).toHaveCount(1);
+
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("early");
+  await expect(searchOf(page).getByRole("combobox")).toHaveValue("early");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("ControlOrMeta+Shift+S");
+  await expect(sidebarOf(page)).toBeVisible();
+  await expect(button("Open the sidebar")).toBeHidden();
 });
 
 test("what is typed while search loads is searched for, and Esc closes it without stopping the run", async ({

@@ -1,9 +1,16 @@
+import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Shell } from "@/components/shell/shell.tsx";
+import { SIDEBAR_COOKIE } from "@/lib/client/sidebar.ts";
 import { currentUser } from "@/lib/server/current-user.ts";
 
 export default async function AppLayout({ children }: { children: ReactNode }) {
   const user = await currentUser();
-  return user ? <Shell userId={user.id}>{children}</Shell> : <GoToSignIn />;
+  if (!user) return <GoToSignIn />;
+  return (
+    <Shell userId={user.id} startsCollapsed={(await cookies()).get(SIDEBAR_COOKIE)?.value === "collapsed"}>
+      {children}
+    </Shell>
+  );
 }

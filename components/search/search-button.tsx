@@ -1,6 +1,7 @@
 "use client";
 import { Search } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
 import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { Keys } from "@/components/ui/keys.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
@@ -44,7 +45,8 @@ function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClo
     input.current?.focus();
     return () => before?.focus();
   }, []);
-  return (
+  // Not in the sidebar, which may be hidden.
+  return createPortal(
     <input
       ref={input}
       aria-label="Loading search"
@@ -55,6 +57,7 @@ function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClo
         event.preventDefault();
         onClose();
       }}
-    />
+    />,
+    document.body,
   );
 }

@@ -3,27 +3,32 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { keepDraftsFor } from "@/lib/client/drafts.ts";
-import { drawerOpen, useOpenChat } from "@/lib/client/navigation.ts";
+import { useOpenChat } from "@/lib/client/navigation.ts";
 import { shortcutsOpen, useShortcut } from "@/lib/client/shortcuts.ts";
+import { drawerOpen, showSidebar, sidebarCollapsed, WIDE_WINDOW } from "@/lib/client/sidebar.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { Sidebar } from "./sidebar.tsx";
 
 const ShortcutsDialog = overlayOnDemand(() => import("./shortcuts-dialog.tsx"));
 
+type Props = { userId: string; startsCollapsed: boolean; children: ReactNode };
+
 /** The sidebar, which is a drawer on a phone, beside a page. The page scrolls its own content. */
-export function Shell({ userId, children }: { userId: string; children: ReactNode }) {
+export function Shell({ userId, startsCollapsed, children }: Props) {
   // Before any page reads a draft, which it does while it renders.
   keepDraftsFor(userId);
   const open = useStore(drawerOpen);
+  const collapsed = useStore(sidebarCollapsed) ?? startsCollapsed;
   const openChat = useOpenChat();
   const drawer = useRef<HTMLElement>(null);
   const listingShortcuts = useStore(shortcutsOpen);
   useShortcut("/", () => shortcutsOpen.set(!listingShortcuts));
   useShortcut("o", () => openChat(), { shift: true });
+  useShortcut("s", () => showSidebar(matchMedia(WIDE_WINDOW).matches ? collapsed : !open), { shift: true });
   useEffect(() => (open ? holdDrawer(drawer.current) : undefined), [open]);
 
   return (
-    <div className="fixed inset-0 flex">
+    <div data-sidebar={collapsed ? "collapsed" : "open"} className="fixed inset-0 flex">
       <a
         href="#main"
         className="sr-only z-40 rounded-lg bg-raised focus:not-sr-only focus:absolute focus:m-2 focus:p-2"
@@ -37,6 +42,7 @@ export function Shell({ userId, children }: { userId: string; children: ReactNod
         className={cx(
           "flex w-68 shrink-0 flex-col border-r bg-panel max-md:fixed max-md:inset-y-0 max-md:z-30 max-md:w-76",
           open ? "transition-transform" : "max-md:invisible max-md:-translate-x-full",
+          collapsed && "md:hidden",
         )}
       >
         <Sidebar />
@@ -60,7 +66,7 @@ function holdDrawer(drawer: HTMLElement | null): () => void {
   };
   drawer?.querySelector("button")?.focus();
   document.addEventListener("keydown", onKey, { signal: listening.signal });
-  matchMedia("(min-width: 48rem)").addEventListener("change", close, { signal: listening.signal });
+  matchMedia(WIDE_WINDOW).addEventListener("change", close, { signal: listening.signal });
   return () => {
     listening.abort();
     document.querySelector<HTMLElement>("main header button")?.focus();

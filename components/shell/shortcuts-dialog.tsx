@@ -8,6 +8,7 @@ const SHORTCUTS = [
   ["New line", "Shift Enter"],
   ["New chat", "Mod Shift O"],
   ["Search all chats", "Mod K"],
+  ["Show or hide the sidebar", "Mod Shift S"],
   ["Summarise older turns", "/compact"],
   ["This list", "Mod /"],
 ] as const;

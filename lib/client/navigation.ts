@@ -1,9 +1,7 @@
 import { usePathname, useRouter } from "next/navigation";
 import { useCallback } from "react";
-import { createStore } from "./store.ts";
+import { drawerOpen } from "./sidebar.ts";
 import { wantedTurn } from "./tab-chats.ts";
-
-export const drawerOpen = createStore(false);
 
 export const chatPath = (id?: string): string => (id ? `/chat/${encodeURIComponent(id)}` : "/");
 

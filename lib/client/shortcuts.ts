@@ -6,12 +6,17 @@ export const shortcutsOpen = createStore(false);
 /** Safari ends a composition before the key's event, which then has only this code to show for it. */
 export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
 
+/** On a Cyrillic, Greek, Hebrew or Arabic layout a shortcut goes by the key's place, as the browser's own do. */
+function letterOf({ key = "", code }: KeyboardEvent): string {
+  return (/^[^ -~]/.test(key) ? code.replace("Key", "") : key).toLowerCase();
+}
+
 /** Calls back for Ctrl or ⌘ with `key`, anywhere on the page. */
 export function useShortcut(key: string, onPress: () => void, { shift = false } = {}): void {
   const press = useEffectEvent(onPress);
   useEffect(() => {
     const listen = (event: KeyboardEvent) => {
-      if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key?.toLowerCase() !== key) return;
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || letterOf(event) !== key) return;
       // Some layouts need Shift to type a sign at all.
       if (/[a-z]/.test(key) && event.shiftKey !== shift) return;
       event.preventDefault();
