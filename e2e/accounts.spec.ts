@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { hang, say } from "../tests/support/model-server.ts";
+import { hasPostgres, startPostgres } from "../tests/support/postgres.ts";
 import { expect, test } from "./fixtures.ts";
 import { expectUsable, pickFromMenu } from "./settings-checks.ts";
 
@@ -113,4 +114,19 @@ test("an administrator adds, resets and removes a person", async ({ page, browse
   await expect(page.getByText(BOB.email)).toHaveCount(0);
   expect((await bob.request.get(`${app.url}/api/me`)).status()).toBe(401);
   await bob.close();
+});
+
+test("while the database is down a page says so, and comes back by itself", async ({ page, ownApp }) => {
+  test.skip(!hasPostgres, "PostgreSQL is not installed");
+  const postgres = await startPostgres();
+  try {
+    const app = await ownApp({ SAYWHEN_AUTH: "on", DATABASE_URL: await postgres.newDatabase() });
+    await postgres.crash();
+    await page.goto(app.url);
+    await expect(page.getByRole("main")).toContainText("The database is out of reach");
+    await postgres.start();
+    await expect(page.getByRole("heading", { name: "Set up Saywhen" })).toBeVisible();
+  } finally {
+    await postgres.close();
+  }
 });
