@@ -131,7 +131,7 @@ export async function changeChat(id: string, changes: { title?: string; pinned?:
 }
 
 export async function deleteChat(id: string): Promise<void> {
-  // Streams can hold all of the browser's connections, and then the request below would wait behind its own run.
+  // Without a WebSocket, streams can hold all of the browser's connections, and then the request below would wait behind its own run.
   if (runningHere.get().has(id)) await stopChat(id).catch(() => undefined);
   await api(chatUrl(id), { method: "DELETE" }).catch((error: unknown) => {
     if (!hasStatus(error, 404)) throw error;

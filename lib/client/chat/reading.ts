@@ -1,8 +1,9 @@
 import type { ChatChunk } from "../../protocol/messages.ts";
 import { announceChatsChanged } from "../tab-chats.ts";
+import { releaseConnection } from "./connections.ts";
 import { describeEnding } from "./endings.ts";
 import { type Session, update } from "./session.ts";
-import { type Exchange, releaseConnection } from "./transport.ts";
+import type { Exchange } from "./transport.ts";
 import { forgetLive, noteLive, receiptOf, type Turn } from "./turn.ts";
 
 function deferred<T>(): [Promise<T>, (value: T) => void] {

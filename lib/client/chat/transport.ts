@@ -1,12 +1,10 @@
 import { type ChatTransport, DefaultChatTransport, type UIMessageChunk } from "ai";
 import type { ChatChunk, ChatMessage } from "../../protocol/messages.ts";
 import { request } from "../api.ts";
+import { connectionsAreScarce, takeConnection } from "./connections.ts";
 import { pace } from "./pace.ts";
 
-/** HTTP/1.1 gives a site six connections. Streams leave half of them to Stop, the sidebar and other tabs. */
-const MOST_HTTP_STREAMS = 3;
 const http = new DefaultChatTransport<ChatMessage>({ fetch: request });
-const onHttp = new Set<Exchange>();
 
 /** One request and its stream. It is given to the SDK's `Chat` as a request's `metadata`. */
 export type Exchange = {
@@ -15,18 +13,19 @@ export type Exchange = {
   onChunk(chunk: ChatChunk): void;
 };
 
-function connectionsAreScarce(): boolean {
-  const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return onHttp.size >= MOST_HTTP_STREAMS && !/^h[23]/.test(page?.nextHopProtocol ?? "");
-}
+type Way = ChatTransport<ChatMessage>;
 
-async function connect(exchange: Exchange): Promise<ChatTransport<ChatMessage>> {
-  if (connectionsAreScarce()) return (await import("./socket.ts")).socket;
-  onHttp.add(exchange);
-  return http;
+async function open<Opened>(exchange: Exchange, ask: (way: Way) => Promise<Opened>): Promise<Opened> {
+  if (connectionsAreScarce()) {
+    try {
+      return await ask((await import("./socket.ts")).socket);
+    } catch {
+      // A proxy may not pass WebSockets. Asking twice is safe: the request names its run, or the hook that it answers.
+    }
+  }
+  takeConnection(exchange);
+  return ask(http);
 }
-
-export const releaseConnection = (exchange: Exchange): void => void onHttp.delete(exchange);
 
 function follow(stream: ReadableStream<UIMessageChunk>, exchange: Exchange): ReadableStream<ChatChunk> {
   const tap = new TransformStream<ChatChunk, ChatChunk>({
@@ -43,12 +42,14 @@ export const transport: ChatTransport<ChatMessage> = {
   async sendMessages({ metadata, ...options }) {
     const exchange = metadata as Required<Exchange>;
     const { message, trigger = "submit-message", messageId } = exchange.send;
-    const way = await connect(exchange);
-    return follow(await way.sendMessages({ ...options, messages: [message], trigger, messageId }), exchange);
+    const stream = await open(exchange, (way) =>
+      way.sendMessages({ ...options, messages: [message], trigger, messageId }),
+    );
+    return follow(stream, exchange);
   },
   async reconnectToStream({ metadata, ...options }) {
     const exchange = metadata as Exchange;
-    const stream = await (await connect(exchange)).reconnectToStream(options);
+    const stream = await open(exchange, (way) => way.reconnectToStream(options));
     return stream && follow(stream, exchange);
   },
 };
