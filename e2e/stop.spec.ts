@@ -123,6 +123,27 @@ test("a chat that keeps running is watched again after a reload, and can be stop
   await expect(log).toContainText(/Answer:Before and afterYou stopped/);
 });
 
+test("“Keep running when I leave” applies to the answer that is running", async ({ page, model, app }) => {
+  const script = model.script(hang("Before"), hang("Again"));
+  const { log, button, send, idle, chooseFromMenu } = await beginChat(page, script);
+  await expect(log).toContainText("Before");
+  await chooseFromMenu("Instructions and options");
+  await page.getByRole("switch", { name: "Keep running when I leave" }).click();
+  await button("Save").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await page.reload();
+  await expect(log).toContainText("Before");
+  say(" and after")(script.requests[0]!);
+  await expect(log).toContainText("Before and after");
+  await idle();
+
+  await send("More");
+  await expect(log).toContainText("Again");
+  await app.request("PATCH", `/api/chats/${script.tag}`, { onDisconnect: null });
+  await page.reload();
+  await expect(log).toContainText("Stopped when the tab closed");
+});
+
 test("an open tab notices a run that begins elsewhere", async ({ page, model, app }) => {
   const script = model.script(say("First."), hang("From afar"));
   const { log, button, idle } = await beginChat(page, script);
@@ -150,6 +171,42 @@ test("seven chats run at once, and moving between them stops none", async ({ pag
   scripts[5]!.requests[0]!.text(" goes on");
   await expect(log).toContainText("Answer 5 goes on");
   expect(scripts.map((script) => script.requests[0]!.isOpen)).toEqual([true, true, true, true, true, true, false]);
+});
+
+test("seven tabs each run a chat, though they share six connections", async ({ context, model }) => {
+  const scripts = Array.from({ length: 7 }, () => model.script(hang("Working")));
+  for (const script of scripts) {
+    const { log } = await beginChat(await context.newPage(), script);
+    await expect(log).toContainText("Working");
+  }
+  expect(scripts.every((script) => script.requests[0]!.isOpen)).toBe(true);
+});
+
+test("a fourth chat runs also where WebSockets do not get through", async ({ page, model }) => {
+  await page.addInitScript(() => {
+    globalThis.WebSocket = new Proxy(WebSocket, { construct: (Real, [url]) => new Real(`${url}-is-not-passed`) });
+  });
+  await page.goto("/");
+  const { log, send } = chatPage(page);
+  for (let at = 0; at < 4; at++) {
+    await page.getByRole("link", { name: "New chat", exact: true }).click();
+    await expect(log).toBeEmpty();
+    await send(model.script(hang(`Answer ${at}`)).tag);
+    await expect(log).toContainText(`Answer ${at}`);
+  }
+});
+
+test("a wait before a retry counts down, and Stop ends it", async ({ page, model }) => {
+  const script = model.script(refuse(429, "Slow down", { "retry-after": "50" }));
+  await page.clock.install();
+  const { log, button } = await beginChat(page, script);
+  await expect(log).toContainText(/Trying again in [45]\d s\..*Slow down/);
+  await page.clock.fastForward(25_000);
+  await expect(log).toContainText(/Trying again in [12]\d s/);
+  await button("Stop").click();
+  await expect(log).toContainText("You stopped");
+  await expect(log).not.toContainText("Trying again");
+  expect(script.requests).toHaveLength(1);
 });
 
 test("a failure shows the provider's words, and Retry answers again", async ({ page, model }) => {

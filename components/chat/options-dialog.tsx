@@ -48,7 +48,7 @@ export default function OptionsDialog({ session, onClose }: { session: Session; 
         />
         <Switch
           label="Keep running when I leave"
-          hint="From the next message on, closing the tab lets an answer finish. Stop still stops it."
+          hint="Closing the tab lets an answer finish. Stop still stops it."
           checked={(onDisconnect ?? usual) === "continue"}
           onChange={(keep) => setOptions({ ...options, onDisconnect: keep ? "continue" : "stop" })}
         />

@@ -1,4 +1,5 @@
 // Cancelling a run, wherever it is owned.
+import { loadChat } from "../db/chat-rows.ts";
 import type { StoredRun } from "../db/read-runs.ts";
 import { requestCancel, settle } from "../log/decisions.ts";
 import type { Run } from "../log/run.ts";
@@ -7,6 +8,7 @@ import type { CancelReason } from "../protocol/receipt.ts";
 import type { AttemptOptions } from "./commands.ts";
 import type { Feed } from "./feed.ts";
 import { decideOutside, loadLive, takeAndSettle, type Where } from "./outside.ts";
+import type { Runtime, Scope } from "./runtime.ts";
 import { pollFor } from "./waits.ts";
 
 /** Enough for another replica to notice, and to give a tool its grace. One that takes longer is frozen or dead. */
@@ -44,16 +46,18 @@ export async function cancelThroughLog(
 }
 
 /** Lets the caller's signal and deadline cancel the run, until it ends or blocks. */
-export function bindCaller(where: Where, feed: Feed, options: AttemptOptions, usualOnDisconnect: OnDisconnect): void {
-  const { signal, timeoutMs, abortMeans = "aborted", onDisconnect = usualOnDisconnect } = options;
+export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, usualOnDisconnect: OnDisconnect): void {
+  const { signal, timeoutMs, abortMeans = "aborted" } = options;
+  const caller = { scope, onDisconnect: usualOnDisconnect };
+  scope.runtime.callers.add(caller);
   const cancel = (reason: CancelReason): void => {
     release();
-    cancelRun(where, feed.stored.key, reason).catch((error: unknown) =>
-      where.runtime.observer.trouble("cancelling a run", error),
+    cancelRun(scope, feed.stored.key, reason).catch((error: unknown) =>
+      scope.runtime.observer.trouble("cancelling a run", error),
     );
   };
   const onAbort = (): void => {
-    if (abortMeans === "disconnected" && onDisconnect === "continue") return;
+    if (abortMeans === "disconnected" && (options.onDisconnect ?? caller.onDisconnect) === "continue") return;
     cancel((signal?.reason as Error | undefined)?.name === "TimeoutError" ? "timeout" : abortMeans);
   };
   // A timer of our own: on Node 20, a timeout signal inside `AbortSignal.any` can be collected before it fires.
@@ -64,10 +68,22 @@ export function bindCaller(where: Where, feed: Feed, options: AttemptOptions, us
   const unsubscribe = feed.subscribe(releaseIfOver);
   function release(): void {
     unsubscribe();
+    scope.runtime.callers.delete(caller);
     clearTimeout(timer);
     signal?.removeEventListener("abort", onAbort);
   }
   if (signal?.aborted) onAbort();
   else signal?.addEventListener("abort", onAbort, { once: true });
   releaseIfOver();
+}
+
+/** Done when the choice changes, so that a disconnect never has to wait for the database. */
+export async function rereadOnDisconnect(runtime: Runtime, userId: string): Promise<void> {
+  for (const caller of [...runtime.callers].filter(({ scope }) => scope.userId === userId)) {
+    const [chat, profile] = await Promise.all([
+      loadChat(runtime.database, caller.scope.chatId),
+      runtime.profile(userId),
+    ]);
+    caller.onDisconnect = chat?.options.onDisconnect ?? profile.onDisconnect;
+  }
 }

@@ -63,6 +63,8 @@ export interface ChatCommands {
 export interface Agent {
   /** A chat that is someone else's is `not-found` to every command. */
   chat(id: string, userId: string): ChatCommands;
+  /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */
+  rereadOnDisconnect(userId: string): Promise<void>;
   /** Ends this process's runs as `shutdown`, and refuses new ones. */
   close(): Promise<void>;
 }

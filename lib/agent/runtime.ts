@@ -1,6 +1,7 @@
 import type { Database } from "../db/database.ts";
 import type { Models } from "../models/model.ts";
 import type { FileStore } from "../protocol/files.ts";
+import type { OnDisconnect } from "../protocol/messages.ts";
 import type { Profile } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { ToolSource } from "../tools/tool.ts";
@@ -30,6 +31,7 @@ export type Runtime = Required<AgentParts> & {
   tokens: Set<string>;
   /** Requests for titles, by chat id. */
   titles: Map<string, AbortController>;
+  callers: Set<Caller>;
   deltas: DeltaWriter;
   branches: BranchCache;
   closing: boolean;
@@ -37,3 +39,6 @@ export type Runtime = Required<AgentParts> & {
 
 /** One user's hold on one chat. */
 export type Scope = { runtime: Runtime; chatId: string; userId: string };
+
+/** A client whose leaving may cancel a run, with what its user has chosen for that chat. */
+export type Caller = { scope: Scope; onDisconnect: OnDisconnect };

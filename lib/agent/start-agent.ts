@@ -5,6 +5,7 @@ import { toDetails } from "../log/receipt.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { answer } from "./answer.ts";
 import { BranchCache } from "./branch-cache.ts";
+import { rereadOnDisconnect } from "./cancel.ts";
 import { checkTextSize, requireChat, requireRun } from "./chat-access.ts";
 import type { Agent, ChatCommands, RunStream } from "./commands.ts";
 import { compact } from "./compact.ts";
@@ -62,6 +63,7 @@ export function startAgent(parts: AgentParts): Agent {
     attempts: new Map(),
     tokens: new Set(),
     titles: new Map(),
+    callers: new Set(),
     deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000),
     branches: new BranchCache(parts.database),
     closing: false,
@@ -72,6 +74,7 @@ export function startAgent(parts: AgentParts): Agent {
 
   return {
     chat: (chatId, userId) => commandsFor({ runtime, chatId, userId }),
+    rereadOnDisconnect: (userId) => rereadOnDisconnect(runtime, userId),
     async close() {
       runtime.closing = true;
       for (const title of runtime.titles.values()) title.abort();

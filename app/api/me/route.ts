@@ -10,8 +10,9 @@ export const GET = route({ summary: "Who is signed in, and their preferences", r
 
 export const PATCH = route(
   { summary: "Change preferences for all chats", body: PreferencesBody, replies },
-  async ({ services: { accounts }, user, body }) => {
+  async ({ services: { accounts, agent }, user, body }) => {
     await accounts.setPreferences(user.id, body);
+    if (body.onDisconnect !== undefined) await agent.rereadOnDisconnect(user.id);
     return Response.json(await accounts.me(user));
   },
 );

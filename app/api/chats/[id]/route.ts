@@ -13,6 +13,7 @@ export const PATCH = route(
   },
   async ({ services, user, params, body }) => {
     await services.chats.change(user.id, params.id, body);
+    if (body.onDisconnect !== undefined) await services.agent.rereadOnDisconnect(user.id);
     return new Response(null, { status: 204 });
   },
 );
