@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { say } from "../tests/support/model-server.ts";
 import { beginChat, chatPage } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
@@ -35,6 +35,34 @@ test("Enter sends, but not while composing, and a draft survives a reload", asyn
   await page.getByRole("link", { name: "New chat", exact: true }).click();
   await expect(log).toBeEmpty();
   await expect(box).toHaveValue("");
+});
+
+test("keys that come in the very moment that the page becomes interactive are all kept", async ({ page }) => {
+  await page.addInitScript(() => {
+    const typeAtOnce = async () => {
+      for (const key of "quick") {
+        await Promise.resolve();
+        document.execCommand("insertText", false, key);
+      }
+    };
+    addEventListener("focusin", typeAtOnce, { once: true });
+  });
+  await page.goto("/");
+  await expect(chatPage(page).button("Send")).toBeEnabled();
+  await expect(chatPage(page).box).toHaveValue("quick");
+});
+
+test("what is typed before the page is interactive joins the draft", async ({ page, model }) => {
+  await page.goto(`/chat/${model.script().tag}`);
+  const { box, type } = chatPage(page);
+  await type("Earlier");
+  const held: Route[] = [];
+  await page.route("**/*.js", (route) => void held.push(route));
+  await page.reload({ waitUntil: "commit" });
+  await box.fill("Early");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await Promise.allSettled(held.map((route) => route.continue()));
+  await expect(box).toHaveValue("Earlier\n\nEarly");
 });
 
 test("a message that could not be sent goes back into the box, and says why", async ({ page, context, model }) => {

@@ -1,6 +1,7 @@
-import { type ClipboardEvent, type KeyboardEvent, useLayoutEffect, useRef } from "react";
+import { type ClipboardEvent, type KeyboardEvent, useLayoutEffect, useReducer, useRef } from "react";
 import { attach } from "@/lib/client/chat/attach.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
+import { joinDrafts } from "@/lib/client/drafts.ts";
 import { isComposing } from "@/lib/client/shortcuts.ts";
 import { patch } from "@/lib/client/store.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -22,11 +23,16 @@ type Props = { session: Session; placeholder: string; onEnter(later: boolean): v
 export function MessageBox({ session, placeholder, onEnter }: Props) {
   const text = useStore(session.draft, (draft) => draft.text);
   const ref = useRef<HTMLTextAreaElement>(null);
+  const [, renderAgain] = useReducer((count: number) => count + 1, 0);
 
   useLayoutEffect(() => {
-    // What was typed before the page became interactive.
+    // Views subscribe to their stores in effects, which React puts off until its next render, or until it is idle.
+    // Meanwhile each key would be wiped from the box.
+    renderAgain();
+    // What was typed before the page became interactive, and so before its draft was shown.
     const early = ref.current?.value;
-    if (early && early !== session.draft.get().text) patch(session.draft, { text: early });
+    const draft = session.draft.get();
+    if (early && early !== draft.text) session.draft.set(joinDrafts([draft, { text: early, files: [] }]));
     if (!document.querySelector("dialog[open]")) focusMessageBox();
   }, [session]);
 
