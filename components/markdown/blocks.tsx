@@ -10,6 +10,10 @@ export const blocks = (tokens: Token[]): ReactNode =>
 /** The page has the first level. */
 const HEADINGS = ["h2", "h3", "h4", "h5", "h6", "h6"] as const;
 
+const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+/** For a block of blocks: `dir="auto"` passes over children that have a `dir` of their own. */
+const directionOf = (text: string): "rtl" | "ltr" => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
+
 const Block = memo(function Block({ token }: { token: MarkedToken }) {
   switch (token.type) {
     case "paragraph":
@@ -21,8 +25,10 @@ const Block = memo(function Block({ token }: { token: MarkedToken }) {
     case "code":
       return <CodeBlock code={token.text} info={token.lang} />;
     case "blockquote":
-      return <blockquote dir="auto">{blocks(token.tokens)}</blockquote>;
+      return <blockquote dir={directionOf(token.text)}>{blocks(token.tokens)}</blockquote>;
     case "list":
+      // An answer such as "42." is no list.
+      if (token.items.length === 1 && !token.items[0]?.text) return <p dir="auto">{token.raw}</p>;
       return <List list={token} />;
     case "table":
       return <Table table={token} />;
@@ -37,7 +43,15 @@ const Block = memo(function Block({ token }: { token: MarkedToken }) {
 
 function List({ list }: { list: Tokens.List }) {
   const items = list.items.map((item, at) => <Item key={at} item={item} />);
-  return list.ordered ? <ol start={list.start === "" ? undefined : list.start}>{items}</ol> : <ul>{items}</ul>;
+  const dir = directionOf(list.items[0]?.text ?? "");
+  if (!list.ordered) return <ul dir={dir}>{items}</ul>;
+  const start = list.start === "" ? 1 : list.start;
+  const digits = String(start + items.length - 1).length;
+  return (
+    <ol dir={dir} start={start} style={digits > 2 ? { paddingInlineStart: `${digits + 1.5}ch` } : undefined}>
+      {items}
+    </ol>
+  );
 }
 
 const Item = memo(function Item({ item }: { item: Tokens.ListItem }) {
@@ -47,7 +61,7 @@ const Item = memo(function Item({ item }: { item: Tokens.ListItem }) {
 function Table({ table }: { table: Tokens.Table }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, also by keyboard.
-    <div className="table-frame" tabIndex={0}>
+    <div dir={directionOf(table.raw)} className="table-frame" tabIndex={0}>
       <table>
         <thead>
           <Row cells={table.header} />
@@ -62,13 +76,20 @@ function Table({ table }: { table: Tokens.Table }) {
   );
 }
 
+/** On a phone, a sentence would be squeezed to one word a line. */
+const WORDY_CELL = 40;
+
 const Row = memo(function Row({ cells }: { cells: Tokens.TableCell[] }) {
   return (
     <tr>
-      {cells.map(({ header, align, tokens }, at) => {
+      {cells.map(({ header, align, text, tokens }, at) => {
         const Cell = header ? "th" : "td";
         return (
-          <Cell key={at} style={align ? { textAlign: align } : undefined}>
+          <Cell
+            key={at}
+            className={text.length > WORDY_CELL ? "min-w-48" : undefined}
+            style={align ? { textAlign: align } : undefined}
+          >
             {inline(tokens)}
           </Cell>
         );

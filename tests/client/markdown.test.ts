@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Token } from "marked";
+import type { Token, Tokens } from "marked";
 import { describe, expect, test } from "vitest";
 import { type CodePieces, toPieces } from "../../lib/client/markdown/code-pieces.ts";
 import { grow, NO_TEXT } from "../../lib/client/markdown/growing-text.ts";
@@ -25,6 +25,8 @@ describe("maths", () => {
     ["Thus\n$$\na\n- b\n\n= c\n$$\nand so on", ["a\n- b\n\n= c"]],
     ["1. First\n   \\[\n   x\n   \\]", ["x"]],
     ["It costs $5, and $x$ more.", ["x"]],
+    ["So $ x^2 + 1 $ and $ \\pi $.", ["x^2 + 1", "\\pi"]],
+    ["So\n\n\\begin{align*}\na &= b\n\\end{align*}", ["\\begin{align*}\na &= b\n\\end{align*}"]],
     ["面积是$\\pi r^2$。", ["\\pi r^2"]],
   ])("%j has formulas", (text, formulas) => expect(formulasIn(text)).toEqual(formulas));
 
@@ -32,6 +34,7 @@ describe("maths", () => {
     "It costs $5 or $10 a month.",
     "From $5-$10, or **$20**/**$30**",
     "Between 5$ and 10$, or US$ 3 and US$ 4",
+    "5 $ or 10 $, and 5 $ for plan_a or else 6 $",
     "$20,000 and $30,000",
     "Look in $HOME/$USER, or $PATH:$HOME",
     "Pay $5 with `echo $x$`",
@@ -39,6 +42,31 @@ describe("maths", () => {
     "```\n$x$\n$$\ny\n$$\n```",
     "Rated $$ for lunch and $$$ for dinner",
   ])("%j has none", (text) => expect(formulasIn(text)).toEqual([]));
+});
+
+test.each([
+  ["**注意：**这是重点", ["strong 注意：", "text 这是重点"]],
+  ["これは**「大事」**です", ["text これは", "strong 「大事」", "text です"]],
+  ["**평균(mean)**은", ["strong 평균(mean)", "text 은"]],
+  ["见 https://example.test/文档。然后", ["text 见 ", "link https://example.test/文档", "text 。然后"]],
+])("%j is read as its writer meant it, without spaces", (text, pieces) => {
+  const [paragraph] = lex(text) as Tokens.Paragraph[];
+  expect((paragraph!.tokens as Tokens.Text[]).map((token) => `${token.type} ${token.text}`)).toEqual(pieces);
+});
+
+test("bars in a cell's code or formula cost no cell", () => {
+  const [table, ...rest] = lex("| a | $|b|$ |\n|-|-|\n| `x | y` | $P(A|B)$ |\n|$5|$10|\n\nAfter") as Tokens.Table[];
+  const cells = [table!.header, ...table!.rows].map((row) => row.map(({ text }) => text));
+  expect(cells).toEqual([
+    ["a", "$|b|$"],
+    ["`x | y`", "$P(A|B)$"],
+    ["$5", "$10"],
+  ]);
+  expect(rest.at(-1)).toMatchObject({ type: "paragraph", text: "After" });
+});
+
+test("a footnote stays in the text", () => {
+  expect(lex("So.[^1]\n\n[^1]: Ibid.").at(-1)).toMatchObject({ type: "paragraph", text: "[^1]: Ibid." });
 });
 
 test.each([">", "- "])("a text that loops on %j is shown as it is", (marker) => {

@@ -1,4 +1,6 @@
 import { Lexer, Marked, type Token, type TokenizerExtension } from "marked";
+import { unspacedBold, unspacedUrl } from "./east-asian.ts";
+import { tableWithBars } from "./table-bars.ts";
 
 /** `pending`: a displayed formula whose closing delimiter has not come yet. */
 export type MathToken = { type: "math"; raw: string; tex: string; display: boolean; pending?: boolean };
@@ -8,10 +10,14 @@ export type MathToken = { type: "math"; raw: string; tex: string; display: boole
  * Nor is it a formula if it starts with punctuation, or breaks off at a separator before a word, as in `$HOME/$USER`.
  */
 const DOLLARS = /^\$(?![\s$,;:)]|\.\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\d)(?!(?<=[/:,=_(-]\$)[\w{])/;
+/** Some models write `$ x^2 $`. That takes a sign of TeX, and no two words in a row as in "5 $ for x_1 or else 6 $". */
+const SPACED_DOLLARS = /^\$ (?=[^$\n]*(?:\\[a-zA-Z]|[=^_]))(?![^$\n]* [a-z]{2,} [a-z]{2,} )([^$`\n]+) \$(?![\w$])/;
 const PARENTHESES = /^\\\((.+?)\\\)/s;
 /** Within a line, `$$` before words is a price range. */
 const DISPLAYED = /^\$\$(?![$,.)]|\d* [a-z]{2,} [a-z$])((?:(?!\$\$)[^`])+)\$\$|^\\\[(.+?)\\\]/s;
 const DISPLAYED_BLOCK = /^ {0,3}(?:\$\$((?:(?!\$\$).)+)\$\$|\\\[((?:(?!\\\]).)+)\\\])[ \t]*(?:\n|$)/s;
+/** LaTeX's displayed environments are their own delimiters. */
+const ENVIRONMENT = /^ {0,3}(\\begin\{((?:equation|align|gather|multline)\*?)\}.+?\\end\{\2\})[ \t]*(?:\n|$)/s;
 const OPEN_BLOCK = /^ {0,3}(?:\$\$[ \t]*\n(?:(?!\$\$).)*|\\\[[ \t]*\n(?:(?!\\\]).)*)$/s;
 
 function toMath(match: RegExpExecArray | null, display: boolean): MathToken | undefined {
@@ -24,7 +30,8 @@ const inlineMath: TokenizerExtension = {
   level: "inline",
   start: (source) => /\$|\\[([]/.exec(source)?.index,
   tokenizer: (source) =>
-    toMath(DISPLAYED.exec(source), true) ?? toMath(PARENTHESES.exec(source) ?? DOLLARS.exec(source), false),
+    toMath(DISPLAYED.exec(source), true) ??
+    toMath(PARENTHESES.exec(source) ?? DOLLARS.exec(source) ?? SPACED_DOLLARS.exec(source), false),
 };
 
 const blockMath = (growing: boolean): TokenizerExtension => ({
@@ -38,7 +45,7 @@ const blockMath = (growing: boolean): TokenizerExtension => ({
   },
   tokenizer(source) {
     if (growing && OPEN_BLOCK.test(source)) return { type: "math", raw: source, tex: "", display: true, pending: true };
-    return toMath(DISPLAYED_BLOCK.exec(source), true);
+    return toMath(DISPLAYED_BLOCK.exec(source) ?? ENVIRONMENT.exec(source), true);
   },
 });
 
@@ -48,8 +55,17 @@ const never = () => undefined;
 const optionsFor = (growing: boolean) =>
   new Marked({
     breaks: true,
-    extensions: [inlineMath, blockMath(growing)],
-    tokenizer: { html: never, tag: never, del: (source) => (source.startsWith("~~") ? false : undefined) },
+    extensions: [inlineMath, blockMath(growing), unspacedBold],
+    tokenizer: {
+      html: never,
+      tag: never,
+      url: unspacedUrl,
+      table: tableWithBars,
+      // A footnote would be taken for the definition of a link, and vanish.
+      def: (source) => (source.trimStart().startsWith("[^") ? undefined : false),
+
+      del: (source) => (source.startsWith("~~") ? false : undefined),
+    },
   }).defaults;
 
 const OPTIONS = { growing: optionsFor(true), whole: optionsFor(false) };
