@@ -31,6 +31,12 @@ test("Markdown has tables, highlighted code with Copy, and maths, and prices sta
   await expectAccessible(page);
 });
 
+test("a bare number is no empty list, and a list in Hebrew runs from the right", async ({ page, model }) => {
+  const { log } = await beginChat(page, model.script(say("42.\n\nSo:\n\n- שלום\n- עולם")));
+  await expect(log.getByRole("list")).toHaveCSS("direction", "rtl");
+  await expect(log).toContainText("42.");
+});
+
 test("nothing that a model writes loads or runs", async ({ page, model }) => {
   let hits = 0;
   const site = await listenOnLoopback((_, response) => response.end(String(++hits)));
@@ -63,6 +69,32 @@ test("the view follows the stream until the reader scrolls up, and then stays pu
   await button("Go to the end").click();
   script.requests[0]!.text(lines(120).join(""));
   await expect(line(179)).toBeInViewport();
+});
+
+test("words that the reader has selected stay selected while their paragraph grows and ends", async ({
+  page,
+  model,
+}) => {
+  const script = model.script(hang("Keep these words"));
+  const { log, idle } = await beginChat(page, script);
+  await log
+    .locator(".markdown p")
+    .evaluate(({ firstChild }) => getSelection()!.setBaseAndExtent(firstChild!, 5, firstChild!, 10));
+  say(" in hand.")(script.requests[0]!);
+  await expect(log).toContainText("in hand.");
+  await idle();
+  expect(await page.evaluate(() => String(getSelection()))).toBe("these");
+});
+
+test("a long message of one's own is folded", async ({ page, model }) => {
+  const script = model.script(say("Read."));
+  await page.goto("/");
+  const { log, send, button } = chatPage(page);
+  await send(`${script.tag}${"\nA line of a log".repeat(200)}`);
+  await expect(log).toContainText("Read.");
+  await expect(log.getByText(script.tag)).toBeInViewport({ ratio: 1 });
+  await button("Show all").click();
+  await expect(log.getByText(script.tag)).not.toBeInViewport({ ratio: 0.5 });
 });
 
 test("a long chat opens at its end, and loads older turns without losing the place", async ({ page, model, app }) => {

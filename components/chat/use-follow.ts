@@ -34,7 +34,8 @@ export function useFollow(ref: RefObject<HTMLElement | null>): Follow {
     };
     // What the reader unfolds should stay where they clicked.
     const onClick = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("summary") && scroller.scrollTop > 0) stick(false);
+      if (target instanceof Element && target.closest("summary, [aria-expanded=false]") && scroller.scrollTop > 0)
+        stick(false);
     };
 
     const observer = new ResizeObserver(keepUp);

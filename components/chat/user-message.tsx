@@ -42,11 +42,7 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
         </div>
       )}
       {editing && <Editor text={text} busy={busy} onSave={save} onCancel={close} />}
-      {!editing && text && (
-        <p dir="auto" className={BUBBLE}>
-          {text}
-        </p>
-      )}
+      {!editing && text && <Bubble text={text} />}
       <div className="flex pointer-fine:opacity-0 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
         <CopyButton text={text} label="Copy your message" />
         <IconButton ref={editButton} size="sm" label="Edit" disabled={busy} onClick={() => setEditing(!editing)}>
@@ -56,6 +52,31 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
     </div>
   );
 });
+
+const isLong = (text: string): boolean => text.length > 2000 || text.split("\n").length > 16;
+
+/** A pasted log or document is folded, so that it does not bury the answers around it. */
+function Bubble({ text }: { text: string }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const long = isLong(text);
+  return (
+    <div className={BUBBLE}>
+      <p dir="auto" className={long && !unfolded ? "line-clamp-10" : undefined}>
+        {text}
+      </p>
+      {long && (
+        <button
+          type="button"
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+          className="link select-none text-sm"
+        >
+          {unfolded ? "Show less" : "Show all"}
+        </button>
+      )}
+    </div>
+  );
+}
 
 type EditorProps = { text: string; busy: boolean; onSave(text: string): void; onCancel(): void };
 

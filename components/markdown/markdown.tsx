@@ -3,6 +3,7 @@ import { memo, useRef } from "react";
 import { type GrowingText, grow, NO_TEXT } from "@/lib/client/markdown/growing-text.ts";
 import { lex } from "@/lib/client/markdown/lexer.ts";
 import { blocks } from "./blocks.tsx";
+import { useKeptSelection } from "./use-kept-selection.ts";
 import "./markdown.css";
 
 const GROUP = 64;
@@ -15,6 +16,8 @@ const Group = memo(
 
 /** Tokens become React elements, never HTML, so nothing in the text can load or run. */
 export const Markdown = memo(function Markdown({ text, growing }: { text: string; growing: boolean }) {
+  const frame = useRef<HTMLDivElement>(null);
+  useKeptSelection(frame);
   const known = useRef<GrowingText>(NO_TEXT);
   known.current = growing ? grow(known.current, text) : NO_TEXT;
   // The finished text is read once more as a whole: a link's definition may stand far below its use.
@@ -22,5 +25,9 @@ export const Markdown = memo(function Markdown({ text, growing }: { text: string
   const groups = [];
   for (let at = 0; at < tokens.length; at += GROUP)
     groups.push(<Group key={at} tokens={tokens.slice(at, at + GROUP)} />);
-  return <div className="markdown">{groups}</div>;
+  return (
+    <div ref={frame} className="markdown">
+      {groups}
+    </div>
+  );
 });
