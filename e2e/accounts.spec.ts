@@ -121,11 +121,14 @@ test("while the database is down a page says so, and comes back by itself", asyn
   const postgres = await startPostgres();
   try {
     const app = await ownApp({ SAYWHEN_AUTH: "on", DATABASE_URL: await postgres.newDatabase() });
+    await page.request.post(`${app.url}/api/auth/sign-up/email`, { data: ADA });
+    const [token] = (await page.context().cookies())[0]!.value.split(".");
     await postgres.crash();
     await page.goto(app.url);
     await expect(page.getByRole("main")).toContainText("The database is out of reach");
     await postgres.start();
-    await expect(page.getByRole("heading", { name: "Set up Saywhen" })).toBeVisible();
+    await expect(page.getByRole("textbox", { name: "Message" })).toBeVisible();
+    expect(app.output).not.toContain(token);
   } finally {
     await postgres.close();
   }

@@ -1,6 +1,7 @@
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import type { APIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
+import { driverError } from "../db/errors.ts";
 import { credentials, sessions, users, verifications } from "../db/schema/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { User } from "../protocol/providers.ts";
@@ -74,7 +75,9 @@ export function openBetterAuth({ database, secret }: Context): BetterAuth {
       const found = await auth.api.getSession({ headers: new Headers({ cookie }) }).catch((error: APIError) => {
         // The session was deleted while it was being extended.
         if (error.statusCode === 401) return null;
-        throw new Refusal("unavailable", "The database is out of reach. Try again in a moment.", { cause: error });
+        // Next.js prints a page's error with all its causes, and the query's own holds the session's token.
+        const cause = driverError(error.cause);
+        throw new Refusal("unavailable", "The database is out of reach. Try again in a moment.", { cause });
       });
       return found ? { id: found.user.id, name: found.user.name, admin: found.user.admin } : undefined;
     },
