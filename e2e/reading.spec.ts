@@ -37,6 +37,14 @@ test("a bare number is no empty list, and a list in Hebrew runs from the right",
   await expect(log).toContainText("42.");
 });
 
+test("a reply of reasoning and blanks alone says that it was empty", async ({ page, model }) => {
+  const script = model.script((request) => {
+    request.reasoning("Hm.");
+    say("\n\n")(request);
+  });
+  await expect((await beginChat(page, script)).log).toContainText("The model's reply was empty.");
+});
+
 test("nothing that a model writes loads or runs", async ({ page, model }) => {
   let hits = 0;
   const site = await listenOnLoopback((_, response) => response.end(String(++hits)));

@@ -3,6 +3,7 @@ import { memo } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
+import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { ActivityLine } from "./activity-line.tsx";
 import { AnswerActions } from "./answer-actions.tsx";
 import { AnswerParts, Steer } from "./answer-parts.tsx";
@@ -19,6 +20,12 @@ type Props = {
   stopping: boolean;
   found: boolean;
 };
+
+function endsInSilence({ parts, metadata }: ChatMessage): boolean {
+  if (metadata?.status !== "completed" || metadata.reason) return false;
+  const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
+  return !lastStep.some((part) => part.type === "text" && /\S/.test(part.text));
+}
 
 export const TurnView = memo(function TurnView({ session, turn, siblings, busy, last, stopping, found }: Props) {
   const { messages } = useChat({ chat: turn.chat });
@@ -40,9 +47,7 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
       <div className="flex flex-col gap-3 text-[0.9375rem]/6.5">
         <span className="sr-only">Answer:</span>
         {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
-        {status === "completed" && answer?.parts.every((part) => part.type === "step-start") && (
-          <p className="text-muted italic">The model's reply was empty.</p>
-        )}
+        {answer && endsInSilence(answer) && <p className="text-muted italic">The model's reply was empty.</p>}
         {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}
         {receipt?.steers.map(({ id, text }) => (
           <Steer key={id} text={text} waiting />
