@@ -87,7 +87,7 @@ test("a Stop that is stuck drops the stream, and the ending is still the user's"
   await expect(log).toContainText("You stopped");
 });
 
-test("closing the tab stops the run, and Continue takes it up", async ({ page, context, model }) => {
+test("a run ends with its tab, and another tab can continue it", async ({ page, context, model }) => {
   const script = model.script(hang("The start"), say("The rest."));
   await expect((await beginChat(page, script)).log).toContainText("The start");
   await page.close();

@@ -1,16 +1,15 @@
 import { Button } from "@/components/ui/button.tsx";
 import { ProgressBar } from "@/components/ui/layout.tsx";
 import { Notice } from "@/components/ui/states.tsx";
+import { plural } from "@/lib/client/format.ts";
 import type { ImportState } from "@/lib/client/import-chats.ts";
 import type { ImportReport } from "@/lib/protocol/chats.ts";
 
-const counted = (count: number): string => `${count.toLocaleString()} ${count === 1 ? "chat" : "chats"}`;
-
 function summaryOf({ added, updated, unchanged }: ImportReport): string {
   const sentences = [
-    added > 0 ? `Imported ${counted(added)}.` : "No new chats.",
-    updated > 0 && `Added new turns to ${counted(updated)}.`,
-    unchanged > 0 && `${counted(unchanged)} ${unchanged === 1 ? "was" : "were"} here already.`,
+    added > 0 ? `Imported ${plural(added, "chat")}.` : "No new chats.",
+    updated > 0 && `Added new turns to ${plural(updated, "chat")}.`,
+    unchanged > 0 && `${plural(unchanged, "chat")} ${unchanged === 1 ? "was" : "were"} here already.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -61,7 +60,7 @@ export function ImportStatus({ state }: { state: ImportState }) {
             {doing} {state.name}
           </p>
           <p className="shrink-0 text-muted tabular-nums">
-            {state.chats > 0 ? counted(state.chats) : `${Math.floor(state.fraction * 100)}%`}
+            {state.chats > 0 ? plural(state.chats, "chat") : `${Math.floor(state.fraction * 100)}%`}
           </p>
         </div>
         <ProgressBar label={doing} value={state.fraction} />

@@ -7,8 +7,9 @@ import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
 import { api } from "@/lib/client/api.ts";
+import { plural } from "@/lib/client/format.ts";
 import type { McpServerState } from "@/lib/protocol/mcp.ts";
-import { counted, Disclosure, RowHead } from "./parts.tsx";
+import { Disclosure, RowHead } from "./parts.tsx";
 import { useAction } from "./use-action.ts";
 
 const STATES = {
@@ -21,7 +22,7 @@ const STATES = {
 
 function Tools({ tools }: Pick<McpServerState, "tools">) {
   return (
-    <Disclosure summary={counted(tools.length, "tool")}>
+    <Disclosure summary={plural(tools.length, "tool")}>
       <ul className="flex flex-col gap-2.5">
         {tools.map(({ name, description, autoApproved }) => (
           <li key={name} className="wrap-anywhere text-[0.8125rem]">

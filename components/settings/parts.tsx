@@ -7,8 +7,6 @@ import { Loading, Notice } from "@/components/ui/states.tsx";
 import { useAction } from "./use-action.ts";
 import type { Remote } from "./use-remote.ts";
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export type Fields = Record<string, string>;
 
 /** Keeps the browser from sending the form, and returns what it holds. */

@@ -7,9 +7,10 @@ import { Badge } from "@/components/ui/layout.tsx";
 import { Menu } from "@/components/ui/menu.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
+import { plural } from "@/lib/client/format.ts";
 import type { ModelCatalog, ProviderView } from "@/lib/protocol/accounts.ts";
 import { ContextWindows } from "./context-windows.tsx";
-import { counted, Disclosure, RowHead } from "./parts.tsx";
+import { Disclosure, RowHead } from "./parts.tsx";
 import { TestResult, useProviderTest } from "./use-provider-test.tsx";
 
 type Props = {
@@ -71,7 +72,7 @@ export function ProviderRow({ provider, listed, onEdit, onChange }: Props) {
       )}
       {!listed && <p className="text-[0.8125rem] text-muted">Asking for its models…</p>}
       {listed && listed.models.length > 0 && (
-        <Disclosure summary={counted(listed.models.length, "model")}>
+        <Disclosure summary={plural(listed.models.length, "model")}>
           <ContextWindows provider={provider} models={listed.models} onChange={onChange} />
         </Disclosure>
       )}

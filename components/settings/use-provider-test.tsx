@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from "react";
 import { Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
+import { plural } from "@/lib/client/format.ts";
 import type { ProviderTrial } from "@/lib/protocol/accounts.ts";
 import { messageOf } from "@/lib/protocol/errors.ts";
 import type { ProviderCheck } from "@/lib/protocol/providers.ts";
-import { counted } from "./parts.tsx";
 
 /** A test that is overtaken by an edit, or by leaving, is cancelled and has no result. */
 export function useProviderTest() {
@@ -35,5 +35,5 @@ export function useProviderTest() {
 
 export function TestResult({ result }: { result: ProviderCheck }) {
   if (!result.ok) return <Notice tone="error">{result.problem}</Notice>;
-  return <Notice tone="good">It works, and lists {counted(result.models.length, "model")}.</Notice>;
+  return <Notice tone="good">It works, and lists {plural(result.models.length, "model")}.</Notice>;
 }

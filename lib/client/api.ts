@@ -1,7 +1,7 @@
 import type { ErrorBody } from "../protocol/errors.ts";
 
 /** A request that failed. Its message is written for the reader. `status` is 0 if no reply came. */
-export class ApiError extends Error {
+class ApiError extends Error {
   override readonly name = "ApiError";
   readonly status: number;
   readonly code: string;

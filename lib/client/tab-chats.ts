@@ -8,7 +8,7 @@ export type ActiveStatus = "running" | "blocked";
 /** What a list of chats has just learnt of one of them. `status` is absent when no run is active. */
 export type ChatNews = { id: string; title: string; status?: ActiveStatus; updatedAt?: number | string };
 
-export interface HeldChat {
+interface HeldChat {
   title(): string;
   stop(): Promise<void>;
   hear(news: ChatNews): void;

@@ -18,7 +18,7 @@ const RETRY_MS = 2000;
 type Prompt = { parts: ChatMessage["parts"]; replaces?: Turn; regenerate?: boolean; draft?: Draft };
 
 /** Shows the new turn at once. If the server never takes it, all is as before, and `draft` is back in the box. */
-export async function beginRun(session: Session, { parts, replaces, regenerate, draft }: Prompt): Promise<void> {
+async function beginRun(session: Session, { parts, replaces, regenerate, draft }: Prompt): Promise<void> {
   const { turns: before, branches, status } = session.state.get();
   if (status === "running" || status === "compacting") return giveBack(session, draft ? [draft] : []);
   // The id is ours, so that Stop can name the run before the server has heard of it.
