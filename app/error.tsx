@@ -1,5 +1,5 @@
 "use client";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { EmptyState, Loading } from "@/components/ui/states.tsx";
 import { api, hasStatus } from "@/lib/client/api.ts";
@@ -18,7 +18,7 @@ function useCause(): Cause | undefined {
   const [cause, setCause] = useState<Cause>();
   useEffect(() => {
     const leaving = new AbortController();
-    async function ask(again: boolean) {
+    async function ask(again: boolean): Promise<void> {
       try {
         await api("/api/health", { signal: leaving.signal });
         if (again) location.reload();
@@ -35,7 +35,7 @@ function useCause(): Cause | undefined {
   return cause;
 }
 
-export default function ErrorPage() {
+export default function ErrorPage(): ReactNode {
   const cause = useCause();
   return (
     <main className="grid min-h-dvh place-items-center">

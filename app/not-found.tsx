@@ -1,8 +1,9 @@
 import Link from "next/link";
+import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
 
-export default function NotFound() {
+export default function NotFound(): ReactNode {
   const home = (
     <Link href="/" prefetch={false} className={buttonClass()}>
       Go to your chats

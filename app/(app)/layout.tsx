@@ -5,7 +5,7 @@ import { Shell } from "@/components/shell/shell.tsx";
 import { SIDEBAR_COOKIE } from "@/lib/client/sidebar.ts";
 import { currentUser } from "@/lib/server/current-user.ts";
 
-export default async function AppLayout({ children }: { children: ReactNode }) {
+export default async function AppLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await currentUser();
   if (!user) return <GoToSignIn />;
   return (

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
 import { SignInForm } from "@/components/auth/sign-in-form.tsx";
 import { Wordmark } from "@/components/ui/marks.tsx";
 import { returnPath } from "@/lib/client/return-path.ts";
@@ -8,7 +9,11 @@ import { currentServices } from "@/lib/server/services.ts";
 
 export const metadata: Metadata = { title: "Sign in" };
 
-export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }) {
+export default async function SignInPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ next?: unknown }>;
+}): Promise<ReactNode> {
   const next = returnPath((await searchParams).next);
   if (await currentUser()) redirect(next);
   return (

@@ -1,11 +1,11 @@
 "use client";
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { TextField } from "@/components/ui/fields.tsx";
 
 type Props = ComponentProps<typeof TextField> & { label: string };
 
 /** A password that is being chosen. It can be shown, so it need not be typed twice. */
-export function NewPasswordField({ hint = "At least 8 characters.", ...field }: Props) {
+export function NewPasswordField({ hint = "At least 8 characters.", ...field }: Props): ReactNode {
   const [shown, setShown] = useState(false);
   return (
     <div className="relative">

@@ -1,5 +1,5 @@
 "use client";
-import { type FormEvent, useEffect, useState } from "react";
+import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { submitted } from "@/components/settings/parts.tsx";
 import { useAction } from "@/components/settings/use-action.ts";
 import { Button } from "@/components/ui/button.tsx";
@@ -19,7 +19,7 @@ const WORDS = {
   known: { title: "Sign in", lead: undefined, action: "Sign in" },
 };
 
-export function SignInForm({ signUp, next }: { signUp: SignUp; next: string }) {
+export function SignInForm({ signUp, next }: { signUp: SignUp; next: string }): ReactNode {
   const [visitor, setVisitor] = useState<keyof typeof WORDS>(signUp === "first" ? "first" : "known");
   const [interactive, setInteractive] = useState(false);
   const { busy, error, run, clear } = useAction();
@@ -27,7 +27,7 @@ export function SignInForm({ signUp, next }: { signUp: SignUp; next: string }) {
   const known = visitor === "known";
   useEffect(() => setInteractive(true), []);
 
-  function submit(event: FormEvent<HTMLFormElement>) {
+  function submit(event: FormEvent<HTMLFormElement>): void {
     const body = submitted(event);
     run(async () => {
       await api(`/api/auth/${known ? "sign-in" : "sign-up"}/email`, { body });
@@ -36,7 +36,7 @@ export function SignInForm({ signUp, next }: { signUp: SignUp; next: string }) {
     });
   }
 
-  function changeSides() {
+  function changeSides(): void {
     setVisitor(known ? "new" : "known");
     clear();
   }

@@ -15,10 +15,10 @@ const DetailsDialog = overlayOnDemand(() => import("./details-dialog.tsx"));
 
 type Props = { session: Session; turn: Turn; answer: ChatMessage; siblings?: string[]; busy: boolean; last: boolean };
 
-export function AnswerActions({ session, turn, answer, siblings, busy, last }: Props) {
+export function AnswerActions({ session, turn, answer, siblings, busy, last }: Props): ReactNode {
   const [detailed, setDetailed] = useState(false);
   const text = textOf(answer);
-  function answerAgain() {
+  function answerAgain(): void {
     focusMessageBox();
     void regenerate(session, turn);
   }
@@ -48,9 +48,9 @@ export function AnswerActions({ session, turn, answer, siblings, busy, last }: P
 
 type SwitcherProps = { session: Session; runId: string; siblings: string[]; busy: boolean };
 
-function BranchSwitcher({ session, runId, siblings, busy }: SwitcherProps) {
+function BranchSwitcher({ session, runId, siblings, busy }: SwitcherProps): ReactNode {
   const at = siblings.indexOf(runId);
-  async function choose(other: string) {
+  async function choose(other: string): Promise<void> {
     await selectBranch(session, other).catch((error) => report(session, error));
     // The button that was pressed went with its branch.
     const switcher = `[data-run="${CSS.escape(other)}"] fieldset[name=branch]`;

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: parts are only ever appended, and most have no id.
 import { ChevronRight, CornerDownRight } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { Prose } from "@/components/markdown/prose.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -11,7 +11,7 @@ import { BUBBLE } from "./user-message.tsx";
 
 type Props = { session: Session; turn: Turn; answer: ChatMessage; canAnswer: boolean };
 
-export function AnswerParts({ session, turn, answer, canAnswer }: Props) {
+export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactNode {
   const receipt = answer.metadata;
   const calls = new Map(receipt?.calls.map((call) => [call.id, call]));
   return answer.parts.map((part, at) => {
@@ -45,7 +45,15 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props) {
 }
 
 /** Text that is not drawn until the reader unfolds it. */
-const Fold = memo(function Fold({ label, text, growing }: { label: string; text: string; growing?: boolean }) {
+const Fold = memo(function Fold({
+  label,
+  text,
+  growing,
+}: {
+  label: string;
+  text: string;
+  growing?: boolean;
+}): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <details className="group/fold text-muted text-sm/6" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -58,7 +66,7 @@ const Fold = memo(function Fold({ label, text, growing }: { label: string; text:
   );
 });
 
-export function Steer({ text, waiting }: { text: string; waiting?: boolean }) {
+export function Steer({ text, waiting }: { text: string; waiting?: boolean }): ReactNode {
   return (
     <div className="flex flex-col items-end gap-1">
       <p dir="auto" className={cx(BUBBLE, waiting && "border border-edge border-dashed bg-transparent!")}>

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button, onSingleClick } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import type { Answer } from "@/lib/protocol/receipt.ts";
@@ -6,7 +6,7 @@ import { CallInput } from "./call-values.tsx";
 
 type Props = { input: unknown; disabled: boolean; onAnswer(answer: Answer): void };
 
-export function Approval({ input, disabled, onAnswer }: Props) {
+export function Approval({ input, disabled, onAnswer }: Props): ReactNode {
   const [reason, setReason] = useState("");
   return (
     <div className="space-y-3 p-3">

@@ -1,6 +1,6 @@
 import type { DynamicToolUIPart } from "ai";
 import { ChevronDown } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { ProgressBar } from "@/components/ui/layout.tsx";
@@ -20,7 +20,7 @@ type Props = { session: Session; turn: Turn; part: DynamicToolUIPart; call?: Rec
 
 const WORDS = "wrap-anywhere whitespace-pre-wrap px-3 py-2";
 
-function Card({ session, turn, part, call, canAnswer }: Props) {
+function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { outcome = "queued", hook } = call ?? {};
   const { words, tone, icon } = OUTCOMES[outcome];
@@ -29,7 +29,7 @@ function Card({ session, turn, part, call, canAnswer }: Props) {
   const asked = part.toolName === "ask_user" && !hook ? (part.input as { question?: unknown }).question : undefined;
   const said = asked ? part.output : outcome === "denied" ? part.approval?.reason : undefined;
 
-  function answer(given: Answer) {
+  function answer(given: Answer): void {
     focusMessageBox();
     if (call) void answerHook(session, turn, call, given);
   }
@@ -92,7 +92,7 @@ export const CallCard = memo(
     before.canAnswer === after.canAnswer,
 );
 
-function LiveOutput({ turn, callId }: { turn: Turn; callId: string }) {
+function LiveOutput({ turn, callId }: { turn: Turn; callId: string }): ReactNode {
   const output = useStore(turn.live, (live) => live.outputs[callId]);
   const progress = useStore(turn.live, (live) => live.progress[callId]);
   if (!output && !progress) return null;

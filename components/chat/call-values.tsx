@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
 
 const entriesOf = (input: unknown): [string, unknown][] => Object.entries(input ?? {});
@@ -21,7 +22,7 @@ function readable(value: unknown): string {
 }
 
 /** With `fromEnd`, a long value shows its last lines. */
-export function Value({ label, value, fromEnd }: { label: string; value: unknown; fromEnd?: boolean }) {
+export function Value({ label, value, fromEnd }: { label: string; value: unknown; fromEnd?: boolean }): ReactNode {
   return (
     <div>
       <p className="wrap-anywhere mb-1 text-muted text-xs">{label}</p>
@@ -38,7 +39,7 @@ export function Value({ label, value, fromEnd }: { label: string; value: unknown
   );
 }
 
-export function CallInput({ input }: { input: unknown }) {
+export function CallInput({ input }: { input: unknown }): ReactNode {
   const entries = entriesOf(input);
   if (entries.length === 0) return <p className="text-muted">This call has no input.</p>;
   return entries.map(([name, value]) => <Value key={name} label={name} value={value} />);

@@ -1,5 +1,5 @@
 import { Download, Files, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { TopBar } from "@/components/shell/top-bar.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
@@ -12,7 +12,7 @@ import { ContextMeter } from "./context-meter.tsx";
 const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
 const FilesDialog = overlayOnDemand(() => import("./files-dialog.tsx"));
 
-export function ChatHeader({ session }: { session: Session }) {
+export function ChatHeader({ session }: { session: Session }): ReactNode {
   const { title, turns, context, loaded } = useStore(session.state);
   const [dialog, setDialog] = useState<"options" | "files">();
   const close = () => setDialog(undefined);

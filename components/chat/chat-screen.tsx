@@ -1,5 +1,5 @@
 "use client";
-import { useEffect, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo } from "react";
 import { Composer } from "@/components/composer/composer.tsx";
 import { DropZone } from "@/components/composer/drop-zone.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -13,7 +13,7 @@ import { ChatHeader } from "./chat-header.tsx";
 import { Transcript } from "./transcript.tsx";
 
 /** Both `/` and `/chat/{id}`. It goes by the address alone, so that moving between chats needs no server. */
-export function ChatScreen() {
+export function ChatScreen(): ReactNode {
   const addressed = useCurrentChatId();
   const fresh = useStore(newChatId);
   const id = addressed ?? fresh;
@@ -31,7 +31,7 @@ export function ChatScreen() {
   return <ChatView key={id} session={session} />;
 }
 
-function ChatView({ session }: { session: Session }) {
+function ChatView({ session }: { session: Session }): ReactNode {
   useEffect(() => show(session), [session]);
   useSpareEscape(() => void stop(session));
   return (
@@ -46,7 +46,7 @@ function ChatView({ session }: { session: Session }) {
 }
 
 /** The transcript itself is silent: a screen reader hears how a run ended, and not each token. */
-function Announcer({ session }: { session: Session }) {
+function Announcer({ session }: { session: Session }): ReactNode {
   const announcement = useStore(session.state, (state) => state.announcement);
   return (
     <p role="status" className="sr-only">

@@ -1,9 +1,10 @@
+import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import { formatCount } from "@/lib/client/format.ts";
 
 const NEARLY_FULL = 80;
 
-export function ContextMeter({ tokens, window }: { tokens: number; window?: number }) {
+export function ContextMeter({ tokens, window }: { tokens: number; window?: number }): ReactNode {
   const look = "flex shrink-0 items-center gap-1.5 px-2 text-xs tabular-nums";
   if (!window) {
     return (

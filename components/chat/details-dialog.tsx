@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { describeCalls, describeEnding } from "@/lib/client/chat/endings.ts";
 import { chatApi, type Session } from "@/lib/client/chat/session.ts";
@@ -22,7 +23,7 @@ function factsOf(receipt: Receipt): [name: string, value: string][] {
 
 type Props = { session: Session; runId: string; onClose(): void };
 
-export default function DetailsDialog({ session, runId, onClose }: Props) {
+export default function DetailsDialog({ session, runId, onClose }: Props): ReactNode {
   return (
     <Dialog title="About this answer" wide onClose={onClose}>
       <Fetched<RunDetails> path={chatApi(session, `/runs/${encodeURIComponent(runId)}`)}>

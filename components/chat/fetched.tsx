@@ -5,7 +5,7 @@ import { api } from "@/lib/client/api.ts";
 import { messageOf } from "@/lib/protocol/errors.ts";
 
 /** A dialog's content that comes from the server, with its loading and error states. */
-export function Fetched<Reply>({ path, children }: { path: string; children(reply: Reply): ReactNode }) {
+export function Fetched<Reply>({ path, children }: { path: string; children(reply: Reply): ReactNode }): ReactNode {
   const [result, setResult] = useState<{ reply: Reply } | { problem: string }>();
   const load = useCallback(() => {
     setResult(undefined);

@@ -1,11 +1,12 @@
 import { Download, FileText } from "lucide-react";
+import type { ReactNode } from "react";
 import { iconButtonClass } from "@/components/ui/button.tsx";
 import { formatBytes } from "@/lib/client/format.ts";
 
 type Props = { url: string; name: string; image: boolean; size?: number };
 
 /** One of the chat's stored files, to open or download. */
-export function FileLink({ url, name, image, size }: Props) {
+export function FileLink({ url, name, image, size }: Props): ReactNode {
   if (image) {
     return (
       <a href={url} target="_blank" rel="noreferrer" className="block max-w-full overflow-hidden rounded-xl border">

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
 import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
@@ -5,7 +6,7 @@ import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
 import { Fetched } from "./fetched.tsx";
 import { FileLink } from "./file-link.tsx";
 
-export default function FilesDialog({ session, onClose }: { session: Session; onClose(): void }) {
+export default function FilesDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   return (
     <Dialog title="Files in this chat" onClose={onClose}>
       <Fetched<{ files: FileRef[] }> path={chatsApi(session, "/files")}>

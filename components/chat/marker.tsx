@@ -1,5 +1,6 @@
 import { CircleAlert, Play, RotateCcw } from "lucide-react";
 import Link from "next/link";
+import type { ReactNode } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -17,13 +18,13 @@ const STOPPED = "bg-stop-soft text-stop";
 const SQUARE = <StopMark className="mx-0.75 mt-1.75" />;
 
 /** The band under an answer that did not simply complete: why, what became of its calls, and the way on. */
-export function Marker({ session, turn, receipt, offering }: Props) {
+export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
   const { note, offer } = describeEnding(receipt) ?? {};
   if (!note) return null;
   const failed = receipt.status === "failed";
   const tone = receipt.reason === "user" ? STOPPED : failed ? "bg-danger-soft text-danger" : "bg-wash text-muted";
 
-  function goOn() {
+  function goOn(): void {
     focusMessageBox();
     void (offer === "Retry" ? regenerate(session, turn) : continueRun(session));
   }
@@ -61,7 +62,7 @@ export function Marker({ session, turn, receipt, offering }: Props) {
 }
 
 /** Shown on the click. The marker takes its place when the server has settled the run. */
-export function StoppingMarker() {
+export function StoppingMarker(): ReactNode {
   return (
     <div className={cx(BAND, STOPPED)}>
       <p className="flex gap-2.5 py-1 font-semibold">{SQUARE}Stopping…</p>

@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ReactNode, type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "@/components/ui/button.tsx";
 import { report, type Session } from "@/lib/client/chat/session.ts";
@@ -7,11 +7,11 @@ import { fetchOlder } from "@/lib/client/chat/transcript.ts";
 type Props = { session: Session; scroller: RefObject<HTMLElement | null>; watch: boolean };
 
 /** Loads the page before, when pressed or, with `watch`, when the reader comes near. What they are reading stays put. */
-export function OlderTurns({ session, scroller, watch }: Props) {
+export function OlderTurns({ session, scroller, watch }: Props): ReactNode {
   const ref = useRef<HTMLButtonElement>(null);
   const [busy, setBusy] = useState(false);
 
-  async function load() {
+  async function load(): Promise<void> {
     if (busy) return;
     setBusy(true);
     try {

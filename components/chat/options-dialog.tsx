@@ -1,4 +1,4 @@
-import { type SubmitEvent, useState } from "react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { Dialog, DialogActions } from "@/components/ui/dialog.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
@@ -10,7 +10,7 @@ import { me } from "@/lib/client/me.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { messageOf } from "@/lib/protocol/errors.ts";
 
-export default function OptionsDialog({ session, onClose }: { session: Session; onClose(): void }) {
+export default function OptionsDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   const [before] = useState(session.state.get().options);
   const [options, setOptions] = useState(before);
   const [saving, setSaving] = useState(false);
@@ -18,7 +18,7 @@ export default function OptionsDialog({ session, onClose }: { session: Session; 
   const usual = useStore(me)?.preferences.onDisconnect;
   const { instructions = "", onDisconnect, allowedTools } = options;
 
-  async function save(event: SubmitEvent) {
+  async function save(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     setSaving(true);
     await saveOptions(session, {

@@ -1,4 +1,4 @@
-import { type SubmitEvent, useState } from "react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -10,10 +10,10 @@ import { SchemaField } from "./schema-field.tsx";
 type Props = { question: Question; disabled: boolean; onAnswer(answer: Answer): void };
 
 /** `ask_user`, with its options and room for other words, or a tool's question with the form that its schema describes. */
-export function QuestionForm({ question: { message, options = [], schema }, disabled, onAnswer }: Props) {
+export function QuestionForm({ question: { message, options = [], schema }, disabled, onAnswer }: Props): ReactNode {
   const [problem, setProblem] = useState<string>();
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const data = new FormData(event.currentTarget);
     try {

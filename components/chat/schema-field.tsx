@@ -1,11 +1,11 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a choice is entered as its index.
-import type { ComponentProps } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { SelectField, TextArea, TextField } from "@/components/ui/fields.tsx";
 import type { FormField } from "@/lib/client/question-form.ts";
 
 const INPUT_TYPES: Record<string, string> = { email: "email", uri: "url", date: "date", "date-time": "datetime-local" };
 
-function Checkbox({ label, ...props }: ComponentProps<"input"> & { label: string }) {
+function Checkbox({ label, ...props }: ComponentProps<"input"> & { label: string }): ReactNode {
   return (
     <label className="wrap-anywhere flex items-center gap-2 py-0.5">
       <input type="checkbox" className="size-4 shrink-0" {...props} />
@@ -21,7 +21,7 @@ function toLocalTime(moment: string): string | undefined {
   return Number.isNaN(local.getTime()) ? undefined : local.toISOString().slice(0, 16);
 }
 
-export function SchemaField({ name, field }: { name: string; field: FormField }) {
+export function SchemaField({ name, field }: { name: string; field: FormField }): ReactNode {
   const { schema, required } = field;
   const label = required || field.kind === "boolean" ? field.label : `${field.label} (optional)`;
   const shared = { name, label, required, hint: schema.description };

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: steps have no id, and the list never changes.
+import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import { StopMark } from "@/components/ui/marks.tsx";
 import { formatDuration } from "@/lib/client/format.ts";
@@ -18,7 +19,7 @@ function describe(entry: TimelineEntry, { cancelledAt }: RunDetails): string {
 }
 
 /** Steps and calls as bars on one axis of time, with a line where the run was stopped. */
-export function Timeline({ details }: { details: RunDetails }) {
+export function Timeline({ details }: { details: RunDetails }): ReactNode {
   const { receipt, timeline, cancelledAt } = details;
   const end = receipt.endedAt ?? Date.now();
   const place = (at: number) => `${((at - receipt.startedAt) / Math.max(1, end - receipt.startedAt)) * 99}%`;

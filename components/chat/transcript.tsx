@@ -1,5 +1,5 @@
 import { ArrowDown } from "lucide-react";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Loading } from "@/components/ui/states.tsx";
@@ -27,7 +27,7 @@ function useWantedTurn(session: Session): { runId: string } | undefined {
   return found;
 }
 
-export function Transcript({ session }: { session: Session }) {
+export function Transcript({ session }: { session: Session }): ReactNode {
   const { turns, loaded, hasMore, branches, status, stopping, outOfTouch, problem } = useStore(session.state);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, toEnd, release } = useFollow(scroller);

@@ -1,5 +1,5 @@
 import { useChat } from "@ai-sdk/react";
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
@@ -27,7 +27,15 @@ function endsInSilence({ parts, metadata }: ChatMessage): boolean {
   return !lastStep.some((part) => part.type === "text" && /\S/.test(part.text));
 }
 
-export const TurnView = memo(function TurnView({ session, turn, siblings, busy, last, stopping, found }: Props) {
+export const TurnView = memo(function TurnView({
+  session,
+  turn,
+  siblings,
+  busy,
+  last,
+  stopping,
+  found,
+}: Props): ReactNode {
   const { messages } = useChat({ chat: turn.chat });
   const question = messages.find((message) => message.role === "user");
   const answer = messages.findLast((message) => message.role === "assistant");

@@ -1,5 +1,5 @@
 import { Pencil } from "lucide-react";
-import { type KeyboardEvent, memo, useRef, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
@@ -15,17 +15,17 @@ export const BUBBLE =
 
 type Props = { session: Session; turn: Turn; message: ChatMessage; busy: boolean };
 
-export const UserMessage = memo(function UserMessage({ session, turn, message, busy }: Props) {
+export const UserMessage = memo(function UserMessage({ session, turn, message, busy }: Props): ReactNode {
   const [editing, setEditing] = useState(false);
   const editButton = useRef<HTMLButtonElement>(null);
   const text = textOf(message);
   const files = message.parts.filter((part) => part.type === "file");
 
-  function close() {
+  function close(): void {
     setEditing(false);
     editButton.current?.focus();
   }
-  function save(edited: string) {
+  function save(edited: string): void {
     setEditing(false);
     focusMessageBox();
     void editMessage(session, turn, edited);
@@ -56,7 +56,7 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
 const isLong = (text: string): boolean => text.length > 2000 || text.split("\n").length > 16;
 
 /** A pasted log or document is folded, so that it does not bury the answers around it. */
-function Bubble({ text }: { text: string }) {
+function Bubble({ text }: { text: string }): ReactNode {
   const [unfolded, setUnfolded] = useState(false);
   const long = isLong(text);
   return (
@@ -85,10 +85,10 @@ function focusAtEnd(field: HTMLTextAreaElement | null): void {
   field?.setSelectionRange(field.value.length, field.value.length);
 }
 
-function Editor({ text, busy, onSave, onCancel }: EditorProps) {
+function Editor({ text, busy, onSave, onCancel }: EditorProps): ReactNode {
   const [edited, setEdited] = useState(text);
   const ready = !busy && edited.trim() !== "";
-  function onKeyDown(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent): void {
     const saves = event.key === "Enter" && !event.shiftKey;
     if (isComposing(event.nativeEvent) || !(saves || event.key === "Escape")) return;
     event.preventDefault();

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/layout.tsx";
 import { FullStop } from "@/components/ui/marks.tsx";
 import { sendDraft } from "@/lib/client/chat/runs.ts";
@@ -15,7 +16,7 @@ const STARTERS = [
   ["Show me some markdown", "with code and maths"],
 ] as const;
 
-export function Welcome({ session }: { session: Session }) {
+export function Welcome({ session }: { session: Session }): ReactNode {
   const demo = useStore(me)?.demo;
   return (
     <div className="mx-auto my-auto w-full max-w-md py-4">

@@ -10,9 +10,9 @@ import { useStore } from "@/lib/client/use-store.ts";
 import { fileUrl } from "@/lib/protocol/files.ts";
 import { focusMessageBox } from "./message-box.tsx";
 
-export function AttachButton({ session }: { session: Session }) {
+export function AttachButton({ session }: { session: Session }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  function onChange({ target }: ChangeEvent<HTMLInputElement>) {
+  function onChange({ target }: ChangeEvent<HTMLInputElement>): void {
     for (const file of target.files ?? []) void attach(session, file);
     // Or the same file could not be chosen again.
     target.value = "";
@@ -30,7 +30,7 @@ export function AttachButton({ session }: { session: Session }) {
 
 type ChipProps = { name: string; icon: ReactNode; problem?: string; onRemove(): void };
 
-function Chip({ name, icon, problem, onRemove }: ChipProps) {
+function Chip({ name, icon, problem, onRemove }: ChipProps): ReactNode {
   return (
     <li
       className={cx(
@@ -53,7 +53,7 @@ function Chip({ name, icon, problem, onRemove }: ChipProps) {
   );
 }
 
-export function Attachments({ session }: { session: Session }) {
+export function Attachments({ session }: { session: Session }): ReactNode {
   const files = useStore(session.draft, (draft) => draft.files);
   const uploads = useStore(session.state, (state) => state.uploads);
   if (files.length + uploads.length === 0) return null;

@@ -1,4 +1,5 @@
 import { ArrowUp, ListEnd } from "lucide-react";
+import type { ReactNode } from "react";
 import { markdown } from "@/components/markdown/prose.tsx";
 import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
 import { StopMark } from "@/components/ui/marks.tsx";
@@ -19,21 +20,21 @@ const PLACEHOLDERS = {
   compacting: "Queue your next message",
 };
 
-export function Composer({ session }: { session: Session }) {
+export function Composer({ session }: { session: Session }): ReactNode {
   const { status, stopping, uploads, loaded, outOfTouch } = useStore(session.state);
   const hasText = useStore(session.draft, (draft) => /\S/.test(draft.text));
   const isCommand = useStore(session.draft, ({ text }) => text !== "" && "/compact".startsWith(text));
   const ready = hasText && uploads.every((upload) => upload.problem);
   const active = status !== "idle";
 
-  function send(later: boolean) {
+  function send(later: boolean): void {
     if (!ready) return;
     void markdown.load();
     void submit(session, { later });
     focusMessageBox();
   }
 
-  function onStop() {
+  function onStop(): void {
     void stop(session);
     focusMessageBox();
   }

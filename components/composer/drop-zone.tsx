@@ -1,13 +1,13 @@
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { attach } from "@/lib/client/chat/attach.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 
 /** The whole window takes files: a near miss would make the browser leave the page, and so stop the answer. */
-export function DropZone({ session }: { session: Session }) {
+export function DropZone({ session }: { session: Session }): ReactNode {
   const [over, setOver] = useState(false);
   useEffect(() => {
     let depth = 0;
-    function onDrag(event: DragEvent) {
+    function onDrag(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       if (event.type === "dragenter") depth++;

@@ -1,4 +1,5 @@
 import { ListEnd, Pencil, X } from "lucide-react";
+import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button.tsx";
 import { type FollowUp, giveBack, type Session } from "@/lib/client/chat/session.ts";
 import { withdraw } from "@/lib/client/chat/submit.ts";
@@ -6,11 +7,11 @@ import { plural } from "@/lib/client/format.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { focusMessageBox } from "./message-box.tsx";
 
-export function FollowUps({ session }: { session: Session }) {
+export function FollowUps({ session }: { session: Session }): ReactNode {
   const followUps = useStore(session.state, (state) => state.followUps);
   if (followUps.length === 0) return null;
 
-  function take(followUp: FollowUp, toEdit: boolean) {
+  function take(followUp: FollowUp, toEdit: boolean): void {
     withdraw(session, followUp);
     if (toEdit) giveBack(session, [followUp]);
     focusMessageBox();

@@ -1,4 +1,4 @@
-import { type ClipboardEvent, type KeyboardEvent, useLayoutEffect, useReducer, useRef } from "react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useReducer, useRef } from "react";
 import { attach } from "@/lib/client/chat/attach.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { joinDrafts } from "@/lib/client/drafts.ts";
@@ -20,7 +20,7 @@ export function focusMessageBox(): void {
 
 type Props = { session: Session; placeholder: string; onEnter(later: boolean): void };
 
-export function MessageBox({ session, placeholder, onEnter }: Props) {
+export function MessageBox({ session, placeholder, onEnter }: Props): ReactNode {
   const text = useStore(session.draft, (draft) => draft.text);
   const ref = useRef<HTMLTextAreaElement>(null);
   const [, renderAgain] = useReducer((count: number) => count + 1, 0);
@@ -36,13 +36,13 @@ export function MessageBox({ session, placeholder, onEnter }: Props) {
     if (!document.querySelector("dialog[open]")) focusMessageBox();
   }, [session]);
 
-  function onKeyDown(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
     event.preventDefault();
     onEnter(event.altKey);
   }
 
-  function onPaste({ clipboardData }: ClipboardEvent) {
+  function onPaste({ clipboardData }: ClipboardEvent): void {
     // Office puts a picture of the copied text beside the text itself.
     if (clipboardData.types.includes("text/html") && clipboardData.getData("text/plain").trim()) return;
     for (const file of clipboardData.files) void attach(session, file);

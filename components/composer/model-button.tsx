@@ -1,5 +1,5 @@
 import { ChevronsUpDown } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -9,7 +9,7 @@ import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 
 const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
 
-export function ModelButton({ session }: { session: Session }) {
+export function ModelButton({ session }: { session: Session }): ReactNode {
   const [open, setOpen] = useState(false);
   const options = useStore(session.state, (state) => state.options);
   const usual = useStore(modelCatalog)?.default;

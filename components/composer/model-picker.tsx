@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { Check, Search } from "lucide-react";
 import Link from "next/link";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { Loading, Notice } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -19,7 +19,7 @@ const GROUP = "text-muted text-xs **:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-gro
 
 type Props = { session: Session; current?: ModelChoice; onClose(): void };
 
-export default function ModelPicker({ session, current, onClose }: Props) {
+export default function ModelPicker({ session, current, onClose }: Props): ReactNode {
   const catalog = useStore(modelCatalog);
   const [search, setSearch] = useState("");
   const [problem, setProblem] = useState<string>();

@@ -1,11 +1,12 @@
 import { X } from "lucide-react";
+import type { ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { refresh } from "@/lib/client/chat/runs.ts";
 import { type Session, update } from "@/lib/client/chat/session.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 
-export function Notices({ session }: { session: Session }) {
+export function Notices({ session }: { session: Session }): ReactNode {
   const { problem, outOfTouch, status } = useStore(session.state);
   if (problem) {
     const dismiss = (

@@ -7,7 +7,7 @@ import { importChats, importState } from "@/lib/client/import-chats.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { ImportStatus } from "./import-status.tsx";
 
-function Row({ title, action, children }: { title: string; action: ReactNode; children: ReactNode }) {
+function Row({ title, action, children }: { title: string; action: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 grow basis-64 text-sm">
@@ -19,11 +19,11 @@ function Row({ title, action, children }: { title: string; action: ReactNode; ch
   );
 }
 
-export function DataSettings() {
+export function DataSettings(): ReactNode {
   const state = useStore(importState);
   const picker = useRef<HTMLInputElement>(null);
 
-  function start({ target }: ChangeEvent<HTMLInputElement>) {
+  function start({ target }: ChangeEvent<HTMLInputElement>): void {
     const file = target.files?.[0];
     if (file) importChats(file);
     // Otherwise choosing the same file again would be no change.

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { ProgressBar } from "@/components/ui/layout.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -14,7 +15,7 @@ function summaryOf({ added, updated, unchanged }: ImportReport): string {
   return sentences.filter(Boolean).join(" ");
 }
 
-function Report({ report }: { report: ImportReport }) {
+function Report({ report }: { report: ImportReport }): ReactNode {
   return (
     <>
       <Notice tone={report.problem ? "warn" : "good"}>
@@ -44,7 +45,7 @@ function Report({ report }: { report: ImportReport }) {
   );
 }
 
-export function ImportStatus({ state }: { state: ImportState }) {
+export function ImportStatus({ state }: { state: ImportState }): ReactNode {
   if (state.phase === "idle") return null;
   if (state.phase === "done") return <Report report={state.report} />;
   if (state.phase === "failed") return <Notice tone="error">{state.message}</Notice>;

@@ -14,7 +14,7 @@ const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaa
 /** For a block of blocks: `dir="auto"` passes over children that have a `dir` of their own. */
 const directionOf = (text: string): "rtl" | "ltr" => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
 
-const Block = memo(function Block({ token }: { token: MarkedToken }) {
+const Block = memo(function Block({ token }: { token: MarkedToken }): ReactNode {
   switch (token.type) {
     case "paragraph":
       return <p dir="auto">{inline(token.tokens)}</p>;
@@ -41,7 +41,7 @@ const Block = memo(function Block({ token }: { token: MarkedToken }) {
   }
 });
 
-function List({ list }: { list: Tokens.List }) {
+function List({ list }: { list: Tokens.List }): ReactNode {
   const items = list.items.map((item, at) => <Item key={at} item={item} />);
   const dir = directionOf(list.items[0]?.text ?? "");
   if (!list.ordered) return <ul dir={dir}>{items}</ul>;
@@ -54,11 +54,11 @@ function List({ list }: { list: Tokens.List }) {
   );
 }
 
-const Item = memo(function Item({ item }: { item: Tokens.ListItem }) {
+const Item = memo(function Item({ item }: { item: Tokens.ListItem }): ReactNode {
   return <li className={item.task ? "task" : undefined}>{blocks(item.tokens)}</li>;
 });
 
-function Table({ table }: { table: Tokens.Table }) {
+function Table({ table }: { table: Tokens.Table }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, also by keyboard.
     <div dir={directionOf(table.raw)} className="table-frame" tabIndex={0}>
@@ -79,7 +79,7 @@ function Table({ table }: { table: Tokens.Table }) {
 /** On a phone, a sentence would be squeezed to one word a line. */
 const WORDY_CELL = 40;
 
-const Row = memo(function Row({ cells }: { cells: Tokens.TableCell[] }) {
+const Row = memo(function Row({ cells }: { cells: Tokens.TableCell[] }): ReactNode {
   return (
     <tr>
       {cells.map(({ header, align, text, tokens }, at) => {

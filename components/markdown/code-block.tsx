@@ -18,11 +18,11 @@ function draw(nodes: RootContent[]): ReactNode {
   });
 }
 
-const Piece = memo(function Piece({ piece }: { piece: CodePiece }) {
+const Piece = memo(function Piece({ piece }: { piece: CodePiece }): ReactNode {
   return <span className="block">{draw(piece.nodes)}</span>;
 });
 
-function Lines({ code, language }: { code: string; language: string }) {
+function Lines({ code, language }: { code: string; language: string }): ReactNode {
   const highlighterFor = highlighting.useModule()?.highlighterFor;
   const highlight = useMemo(() => highlighterFor?.(language) ?? plain, [highlighterFor, language]);
   const known = useRef<CodePieces>(undefined);
@@ -32,7 +32,7 @@ function Lines({ code, language }: { code: string; language: string }) {
 }
 
 /** `info` is what follows the opening fence, such as "ts title=a.ts". */
-export function CodeBlock({ code, info = "" }: { code: string; info?: string }) {
+export function CodeBlock({ code, info = "" }: { code: string; info?: string }): ReactNode {
   const language = /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
   return (
     <div className="code-block rounded-xl border bg-panel">

@@ -1,5 +1,5 @@
 import type { Token } from "marked";
-import { memo, useRef } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import { type GrowingText, grow, NO_TEXT } from "@/lib/client/markdown/growing-text.ts";
 import { lex } from "@/lib/client/markdown/lexer.ts";
 import { blocks } from "./blocks.tsx";
@@ -15,7 +15,7 @@ const Group = memo(
 );
 
 /** Tokens become React elements, never HTML, so nothing in the text can load or run. */
-export const Markdown = memo(function Markdown({ text, growing }: { text: string; growing: boolean }) {
+export const Markdown = memo(function Markdown({ text, growing }: { text: string; growing: boolean }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   useKeptSelection(frame);
   const known = useRef<GrowingText>(NO_TEXT);

@@ -1,10 +1,10 @@
 import { type RefObject, useLayoutEffect } from "react";
 
-function endsWithin(frame: Element | null) {
+function endsWithin(frame: Element | null): Parameters<Selection["setBaseAndExtent"]> | undefined {
   const selection = frame && getSelection();
   const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0 } = selection ?? {};
   if (!anchorNode || !focusNode || !(frame?.contains(anchorNode) || frame?.contains(focusNode))) return undefined;
-  return [anchorNode, anchorOffset, focusNode, focusOffset] as const;
+  return [anchorNode, anchorOffset, focusNode, focusOffset];
 }
 
 const reaches = (node: Node, offset: number): boolean =>

@@ -1,6 +1,6 @@
 "use client";
 import { Search } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { Keys } from "@/components/ui/keys.tsx";
@@ -9,10 +9,10 @@ import { useShortcut } from "@/lib/client/shortcuts.ts";
 
 const SearchDialog = overlayOnDemand(() => import("./search-dialog.tsx"));
 
-export function SearchButton() {
+export function SearchButton(): ReactNode {
   const [open, setOpen] = useState(false);
   const [query, setQuery] = useState("");
-  function toggle() {
+  function toggle(): void {
     setQuery("");
     setOpen(!open);
   }
@@ -38,7 +38,7 @@ export function SearchButton() {
 }
 
 /** Takes what is typed while the dialog loads, which would otherwise land in the message. */
-function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClose(): void }) {
+function EarlyKeys({ onChange, onClose }: { onChange(query: string): void; onClose(): void }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const before = document.activeElement as HTMLElement | null;

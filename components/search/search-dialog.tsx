@@ -1,6 +1,6 @@
 import { Command } from "cmdk";
 import { Search, X } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { EmptyState, Notice, Spinner } from "@/components/ui/states.tsx";
@@ -15,7 +15,7 @@ const RECENT_CHATS = 6;
 
 type Props = { query: string; onQueryChange(query: string): void; onClose(): void };
 
-export default function SearchDialog({ query, onQueryChange, onClose }: Props) {
+export default function SearchDialog({ query, onQueryChange, onClose }: Props): ReactNode {
   const { found, error, busy, more, retry } = useSearch(query.trim());
   const { chats } = useStore(chatList);
   const openChat = useOpenChat();
@@ -30,11 +30,11 @@ export default function SearchDialog({ query, onQueryChange, onClose }: Props) {
   };
   const results = Object.values(groups).flat();
 
-  function open({ chatId, runId }: Result) {
+  function open({ chatId, runId }: Result): void {
     onClose();
     openChat(chatId, runId);
   }
-  function showMore() {
+  function showMore(): void {
     setChosen({ query: found?.query, key: results.at(-1)?.key ?? "" });
     more();
   }

@@ -1,4 +1,5 @@
 import { Command } from "cmdk";
+import type { ReactNode } from "react";
 import type { MessageHit, Snippet, TitleHit } from "@/lib/protocol/chats.ts";
 
 export type Result = TitleHit & Partial<Pick<MessageHit, "runId" | "role" | "snippet">> & { key: string };
@@ -13,7 +14,7 @@ function dayOf(time: number): string {
   return date.toLocaleDateString([], { day: "numeric", month: "short", year });
 }
 
-function Marked({ pieces }: { pieces: Snippet }) {
+function Marked({ pieces }: { pieces: Snippet }): ReactNode {
   return (
     <bdi>
       {pieces.map(({ text, match }, index) =>
@@ -31,7 +32,7 @@ function Marked({ pieces }: { pieces: Snippet }) {
 
 type Props = { heading: string; results: Result[]; onOpen(result: Result): void };
 
-export function ResultGroup({ heading, results, onOpen }: Props) {
+export function ResultGroup({ heading, results, onOpen }: Props): ReactNode {
   return (
     <Command.Group heading={<div className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</div>}>
       {results.map((result) => (

@@ -1,5 +1,5 @@
 "use client";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/auth/password-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
@@ -10,18 +10,18 @@ import { toast, toastError } from "@/lib/client/toast.ts";
 import type { Person } from "@/lib/protocol/accounts.ts";
 import { Code, type Fields, FormDialog, RowHead } from "./parts.tsx";
 
-async function signOut() {
+async function signOut(): Promise<void> {
   await api("/api/auth/sign-out", { body: {} });
   forgetDrafts();
   location.assign("/sign-in");
 }
 
-async function changePassword({ currentPassword, newPassword }: Fields) {
+async function changePassword({ currentPassword, newPassword }: Fields): Promise<void> {
   await api("/api/auth/change-password", { body: { currentPassword, newPassword, revokeOtherSessions: true } });
   toast("Your password is changed.");
 }
 
-export function AccountSettings({ person }: { person: Person }) {
+export function AccountSettings({ person }: { person: Person }): ReactNode {
   const [changing, setChanging] = useState(false);
   return (
     <Section title="Your account">
@@ -59,7 +59,7 @@ export function AccountSettings({ person }: { person: Person }) {
   );
 }
 
-export function AccountsOff() {
+export function AccountsOff(): ReactNode {
   return (
     <Section
       title="Accounts are off"

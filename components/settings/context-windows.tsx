@@ -1,5 +1,5 @@
 "use client";
-import { useId, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import { CONTROL, TextField } from "@/components/ui/fields.tsx";
 import { api } from "@/lib/client/api.ts";
@@ -14,13 +14,13 @@ const written = (tokens: number | undefined): string => tokens?.toLocaleString("
 
 type Props = { provider: ProviderView; onChange(): Promise<unknown> };
 
-function WindowRow({ provider, model, onChange }: Props & { model: ListedModel }) {
+function WindowRow({ provider, model, onChange }: Props & { model: ListedModel }): ReactNode {
   const set = Object.hasOwn(provider.contextTokens, model.id) ? provider.contextTokens[model.id] : undefined;
   const [text, setText] = useState(written(set));
   const { busy, error, run } = useAction();
   const errorId = useId();
 
-  async function save() {
+  async function save(): Promise<void> {
     const tokens = text.trim() ? parseTokenCount(text) : null;
     if (tokens === undefined) throw new Error("Enter a number of tokens, such as 32768 or 128k.");
     if (tokens !== (set ?? null)) {
@@ -58,7 +58,7 @@ function WindowRow({ provider, model, onChange }: Props & { model: ListedModel }
   );
 }
 
-export function ContextWindows({ models, ...rest }: Props & { models: ListedModel[] }) {
+export function ContextWindows({ models, ...rest }: Props & { models: ListedModel[] }): ReactNode {
   const [query, setQuery] = useState("");
   const found = models.filter(({ id }) => id.toLowerCase().includes(query.trim().toLowerCase()));
   return (

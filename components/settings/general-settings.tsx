@@ -1,5 +1,5 @@
 "use client";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
@@ -12,7 +12,7 @@ import { useAction } from "./use-action.ts";
 import { savePreferences, usePreference } from "./use-preference.ts";
 import { useRemote } from "./use-remote.ts";
 
-function Instructions({ initial }: { initial: string }) {
+function Instructions({ initial }: { initial: string }): ReactNode {
   const [text, setText] = useState(initial);
   const [saved, setSaved] = useState<string>();
   const { busy, error, run } = useAction();
@@ -43,7 +43,7 @@ function Instructions({ initial }: { initial: string }) {
   );
 }
 
-function KeepRunning({ initial }: { initial: OnDisconnect }) {
+function KeepRunning({ initial }: { initial: OnDisconnect }): ReactNode {
   const [onDisconnect, change] = usePreference("onDisconnect", initial);
   return (
     <Switch
@@ -55,7 +55,7 @@ function KeepRunning({ initial }: { initial: OnDisconnect }) {
   );
 }
 
-export function GeneralSettings() {
+export function GeneralSettings(): ReactNode {
   const me = useRemote<Me>("/api/me");
   return (
     <>

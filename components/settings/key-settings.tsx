@@ -1,6 +1,6 @@
 "use client";
 import { Plus } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
@@ -16,7 +16,7 @@ const day = (moment: string): string => new Date(moment).toLocaleDateString(unde
 const detailOf = ({ ending, createdAt, usedAt }: ApiKey): string =>
   `Ends in ${ending} · made ${day(createdAt)} · ${usedAt ? `last used ${day(usedAt)}` : "never used"}`;
 
-function NewKey({ secret }: { secret: string }) {
+function NewKey({ secret }: { secret: string }): ReactNode {
   return (
     <div role="status" className="flex flex-col gap-2 rounded-xl bg-accent-soft p-4 text-sm">
       <p className="font-medium">Copy your key now. It is not shown again.</p>
@@ -31,18 +31,18 @@ function NewKey({ secret }: { secret: string }) {
   );
 }
 
-export function KeySettings() {
+export function KeySettings(): ReactNode {
   const remote = useRemote<{ keys: ApiKey[] }>("/api/keys");
   const [naming, setNaming] = useState(false);
   const [made, setMade] = useState<ApiKey & { key: string }>();
   const [revoking, setRevoking] = useState<ApiKey>();
 
-  async function create(body: Fields) {
+  async function create(body: Fields): Promise<void> {
     setMade(await api("/api/keys", { body }));
     await remote.reload();
   }
 
-  async function revoke({ id }: ApiKey) {
+  async function revoke({ id }: ApiKey): Promise<void> {
     await api(`/api/keys/${id}`, { method: "DELETE" });
     if (made?.id === id) setMade(undefined);
     await remote.reload();

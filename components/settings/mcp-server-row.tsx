@@ -1,6 +1,6 @@
 "use client";
 import { Play, RotateCw, Trash2 } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { Badge } from "@/components/ui/layout.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
@@ -20,7 +20,7 @@ const STATES = {
   failed: { tone: "error", words: "Failed" },
 } as const;
 
-function Tools({ tools }: Pick<McpServerState, "tools">) {
+function Tools({ tools }: Pick<McpServerState, "tools">): ReactNode {
   return (
     <Disclosure summary={plural(tools.length, "tool")}>
       <ul className="flex flex-col gap-2.5">
@@ -38,7 +38,7 @@ function Tools({ tools }: Pick<McpServerState, "tools">) {
 
 type Props = { server: McpServerState; isNew: boolean; onChange(): Promise<unknown> };
 
-export function McpServerRow({ server, isNew, onChange }: Props) {
+export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
   const { name, source, target, tools, lastError } = server;
   const path = `/api/mcp/${encodeURIComponent(name)}`;
   const starting = useAction();

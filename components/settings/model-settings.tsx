@@ -1,4 +1,5 @@
 "use client";
+import type { ReactNode } from "react";
 import { SelectField } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -12,7 +13,7 @@ import { useRemote } from "./use-remote.ts";
 
 const keyOf = ({ provider, model }: ModelChoice): string => JSON.stringify({ provider, model });
 
-function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: ModelChoice }) {
+function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: ModelChoice }): ReactNode {
   const [chosen, choose] = usePreference("defaultModel", stored ?? null);
   const isListed = catalog.providers.some(
     ({ id, models }) => id === chosen?.provider && models.some((model) => model.id === chosen.model),
@@ -43,7 +44,7 @@ function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: Mod
   );
 }
 
-export function ModelSettings({ admin }: { admin: boolean }) {
+export function ModelSettings({ admin }: { admin: boolean }): ReactNode {
   const catalog = useRemote<ModelCatalog>("/api/models");
   const me = useRemote<Me>("/api/me");
   const reload = () => Promise.all([catalog.reload(), me.reload()]);

@@ -15,7 +15,7 @@ export function submitted(event: FormEvent<HTMLFormElement>): Fields {
   return Object.fromEntries(new FormData(event.currentTarget)) as Fields;
 }
 
-export function Loaded<T>({ remote, children }: { remote: Remote<T>; children(value: T): ReactNode }) {
+export function Loaded<T>({ remote, children }: { remote: Remote<T>; children(value: T): ReactNode }): ReactNode {
   const { value, error, reload } = remote;
   const retry = (
     <Button size="sm" onClick={reload}>
@@ -37,7 +37,7 @@ export function Loaded<T>({ remote, children }: { remote: Remote<T>; children(va
 type RowProps = { title: string; badges?: ReactNode; detail: ReactNode; children?: ReactNode };
 
 /** The head of a row in a card. `children` are its controls. */
-export function RowHead({ title, badges, detail, children }: RowProps) {
+export function RowHead({ title, badges, detail, children }: RowProps): ReactNode {
   return (
     <div className="flex items-center gap-3">
       <div className="min-w-0 grow">
@@ -54,7 +54,7 @@ export function RowHead({ title, badges, detail, children }: RowProps) {
   );
 }
 
-export function Disclosure({ summary, children }: { summary: string; children: ReactNode }) {
+export function Disclosure({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
   return (
     <details className="group/disclosure">
       <summary className="-my-1 -ml-1 flex w-fit list-none items-center gap-1 rounded-md py-1 pr-1 text-[0.8125rem] text-muted hover:text-ink [&::-webkit-details-marker]:hidden">
@@ -66,7 +66,7 @@ export function Disclosure({ summary, children }: { summary: string; children: R
   );
 }
 
-export function Code({ children }: { children: ReactNode }) {
+export function Code({ children }: { children: ReactNode }): ReactNode {
   return <code className="rounded bg-wash px-1 py-px font-mono text-[0.9em] text-ink">{children}</code>;
 }
 
@@ -80,7 +80,7 @@ type FormDialogProps = {
 };
 
 /** It closes when `onSubmit` succeeds. If not, it shows why, and keeps what was typed. */
-export function FormDialog({ action, onSubmit, children, ...dialog }: FormDialogProps) {
+export function FormDialog({ action, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const { busy, error, run } = useAction();
   return (
     <Dialog {...dialog}>

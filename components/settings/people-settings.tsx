@@ -1,6 +1,6 @@
 "use client";
 import { KeyRound, Plus, Shield, ShieldOff, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/auth/password-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
@@ -15,7 +15,15 @@ import { useRemote } from "./use-remote.ts";
 
 const HAND_OVER = "At least 8 characters. No email is sent, so pass it on yourself.";
 
-function PersonRow({ person, isYou, onChange }: { person: Person; isYou: boolean; onChange(): Promise<unknown> }) {
+function PersonRow({
+  person,
+  isYou,
+  onChange,
+}: {
+  person: Person;
+  isYou: boolean;
+  onChange(): Promise<unknown>;
+}): ReactNode {
   const { id, name, email, admin, first } = person;
   const [dialog, setDialog] = useState<"password" | "promote" | "remove">();
   const close = () => setDialog(undefined);
@@ -75,7 +83,7 @@ function PersonRow({ person, isYou, onChange }: { person: Person; isYou: boolean
 }
 
 /** Without `you`, accounts are off: nobody is signed in, and nobody can be added. */
-export function PeopleSettings({ you, description }: { you?: string; description: string }) {
+export function PeopleSettings({ you, description }: { you?: string; description: string }): ReactNode {
   const remote = useRemote<{ people: Person[] }>("/api/users");
   const [adding, setAdding] = useState(false);
   return (

@@ -1,5 +1,5 @@
 "use client";
-import { type ChangeEvent, type FormEvent, useEffect, useId, useRef, useState } from "react";
+import { type ChangeEvent, type FormEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { Dialog, DialogActions } from "@/components/ui/dialog.tsx";
 import { SelectField, TextField } from "@/components/ui/fields.tsx";
@@ -44,7 +44,7 @@ function bodyOf(form: Form): ProviderBody {
 type Props = { preset?: Preset; provider?: ProviderView; onSaved(): Promise<unknown>; onClose(): void };
 
 /** Edits `provider`, or connects a new one, starting from `preset`. */
-export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) {
+export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props): ReactNode {
   const [preset, setPreset] = useState(start.preset);
   const [form, setForm] = useState(formOf(provider ?? preset));
   const [models, setModels] = useState<ListedModel[]>([]);
@@ -59,7 +59,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) 
     if (test.result || saving.error) element.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
   }, [test.result, saving.error]);
 
-  function edit(change: Partial<Form>) {
+  function edit(change: Partial<Form>): void {
     setForm({ ...form, ...change });
     saving.clear();
     // A test says nothing about the name or the default model, so it still holds.
@@ -71,7 +71,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) 
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => edit({ [name]: target.value }),
   });
 
-  function pick(id: string) {
+  function pick(id: string): void {
     const picked = PRESETS.find((each) => each.id === id);
     setPreset(picked);
     setModels([]);
@@ -85,7 +85,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props) 
     return result;
   }
 
-  function submit(event: FormEvent) {
+  function submit(event: FormEvent): void {
     event.preventDefault();
     saving.run(async () => {
       // The first press finds what is wrong. A server that is only switched off can be saved by a second.

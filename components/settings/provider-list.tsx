@@ -1,6 +1,6 @@
 "use client";
 import { Plus } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -16,7 +16,7 @@ function kindOf({ baseUrl, needsKey }: Preset): string {
   return needsKey ? "With an API key" : "On your machine";
 }
 
-function FirstProvider({ onPick }: { onPick(preset: Preset): void }) {
+function FirstProvider({ onPick }: { onPick(preset: Preset): void }): ReactNode {
   return (
     <>
       <Notice>No model is connected yet, so a scripted demo answers. Pick one to begin.</Notice>
@@ -37,7 +37,7 @@ function FirstProvider({ onPick }: { onPick(preset: Preset): void }) {
   );
 }
 
-export function ProviderList({ catalog, onChange }: { catalog?: ModelCatalog; onChange(): unknown }) {
+export function ProviderList({ catalog, onChange }: { catalog?: ModelCatalog; onChange(): unknown }): ReactNode {
   const remote = useRemote<{ providers: ProviderView[] }>("/api/providers");
   const [dialog, setDialog] = useState<{ preset?: Preset; provider?: ProviderView }>();
 

@@ -1,6 +1,6 @@
 "use client";
 import { Lock, Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { Badge } from "@/components/ui/layout.tsx";
@@ -22,12 +22,12 @@ type Props = {
 
 const KEY_STATES = { none: "no key", stored: "key set", unreadable: "key unreadable" };
 
-export function ProviderRow({ provider, listed, onEdit, onChange }: Props) {
+export function ProviderRow({ provider, listed, onEdit, onChange }: Props): ReactNode {
   const { id, name, baseUrl, key, fixed } = provider;
   const test = useProviderTest();
   const [removing, setRemoving] = useState(false);
 
-  function edit() {
+  function edit(): void {
     test.reset();
     onEdit();
   }

@@ -1,8 +1,9 @@
 "use client";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
 
-export function Tabs({ admin, accounts }: { admin: boolean; accounts: boolean }) {
+export function Tabs({ admin, accounts }: { admin: boolean; accounts: boolean }): ReactNode {
   const path = usePathname();
   const names = ["Models", "General", admin && "Tools", "Data", "Account", admin && accounts && "People"];
   return (

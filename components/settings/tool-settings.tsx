@@ -1,6 +1,6 @@
 "use client";
 import { Plus } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
@@ -23,7 +23,7 @@ const EXAMPLE = `{
   }
 }`;
 
-export function ToolSettings() {
+export function ToolSettings(): ReactNode {
   const remote = useRemote<McpOverview>("/api/mcp");
   const { reload } = remote;
   const [adding, setAdding] = useState(false);
@@ -35,7 +35,7 @@ export function ToolSettings() {
     return () => clearInterval(timer);
   }, [reload]);
 
-  async function add({ json }: Fields) {
+  async function add({ json }: Fields): Promise<void> {
     setEarlier(remote.value?.servers.map(({ name }) => name));
     await api("/api/mcp", { body: { json } });
     await reload();

@@ -6,7 +6,7 @@ export type Action = { busy: boolean; error?: string; run(work: () => Promise<un
 /** The state of something that a button starts. */
 export function useAction(): Action {
   const [state, setState] = useState<Pick<Action, "busy" | "error">>({ busy: false });
-  async function run(work: () => Promise<unknown>) {
+  async function run(work: () => Promise<unknown>): Promise<void> {
     setState({ busy: true });
     setState({ busy: false, error: await work().then(() => undefined, messageOf) });
   }

@@ -9,13 +9,16 @@ export async function savePreferences(body: PreferencesBody): Promise<void> {
 }
 
 /** For a control that saves as it changes. It shows the new value at once, and goes back if that was not stored. */
-export function usePreference<Name extends keyof PreferencesBody>(name: Name, initial: PreferencesBody[Name]) {
+export function usePreference<Name extends keyof PreferencesBody>(
+  name: Name,
+  initial: PreferencesBody[Name],
+): [value: PreferencesBody[Name], change: (next: PreferencesBody[Name]) => void] {
   const [value, setValue] = useState(initial);
   const stored = useRef(initial);
   // One after another, so that the last choice is the one that stays.
   const saving = useRef(Promise.resolve());
 
-  function change(next: PreferencesBody[Name]) {
+  function change(next: PreferencesBody[Name]): void {
     setValue(() => next);
     saving.current = saving.current.then(async () => {
       try {
@@ -27,5 +30,5 @@ export function usePreference<Name extends keyof PreferencesBody>(name: Name, in
       setValue(() => stored.current);
     });
   }
-  return [value, change] as const;
+  return [value, change];
 }

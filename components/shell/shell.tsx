@@ -14,7 +14,7 @@ const ShortcutsDialog = overlayOnDemand(() => import("./shortcuts-dialog.tsx"));
 type Props = { userId: string; startsCollapsed: boolean; children: ReactNode };
 
 /** The sidebar, which is a drawer on a phone, beside a page. The page scrolls its own content. */
-export function Shell({ userId, startsCollapsed, children }: Props) {
+export function Shell({ userId, startsCollapsed, children }: Props): ReactNode {
   // Before any page reads a draft, which it does while it renders.
   keepDraftsFor(userId);
   const open = useStore(drawerOpen);

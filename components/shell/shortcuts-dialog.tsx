@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { Keys } from "@/components/ui/keys.tsx";
 
@@ -13,7 +14,7 @@ const SHORTCUTS = [
   ["This list", "Mod /"],
 ] as const;
 
-export default function ShortcutsDialog({ onClose }: { onClose(): void }) {
+export default function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <dl className="divide-y text-sm">

@@ -1,6 +1,7 @@
 import { Settings2, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
 import { SearchButton } from "@/components/search/search-button.tsx";
 import { ChatList } from "@/components/sidebar/chat-list.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -11,9 +12,9 @@ import { ChatLink } from "./chat-link.tsx";
 import { SIDEBAR_ROW } from "./sidebar-row.ts";
 import { SidebarToggle } from "./sidebar-toggle.tsx";
 
-const close = () => drawerOpen.set(false);
+const close = (): void => drawerOpen.set(false);
 
-export function Sidebar() {
+export function Sidebar(): ReactNode {
   const inSettings = usePathname().startsWith("/settings");
   return (
     <>

@@ -9,7 +9,15 @@ import { SidebarToggle } from "./sidebar-toggle.tsx";
 const WITHOUT_SIDEBAR = "md:in-data-[sidebar=open]:hidden";
 
 /** The first child of every page in the shell. It holds the page's heading, and the way to a hidden sidebar. */
-export function TopBar({ title, hideTitle, children }: { title: string; hideTitle?: boolean; children?: ReactNode }) {
+export function TopBar({
+  title,
+  hideTitle,
+  children,
+}: {
+  title: string;
+  hideTitle?: boolean;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <header className="flex h-13 shrink-0 items-center gap-1 px-2 md:pr-3 md:in-data-[sidebar=open]:pl-5">
       <SidebarToggle opens className={WITHOUT_SIDEBAR} />

@@ -1,4 +1,4 @@
-import { type SubmitEvent, useState } from "react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { ConfirmDialog, Dialog, DialogActions } from "@/components/ui/dialog.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
@@ -10,16 +10,16 @@ import { messageOf } from "@/lib/protocol/errors.ts";
 
 type Props = { id: string; title: string; active: boolean; onClose(): void };
 
-export default function ChatDialog({ kind, ...props }: Props & { kind: "rename" | "delete" }) {
+export default function ChatDialog({ kind, ...props }: Props & { kind: "rename" | "delete" }): ReactNode {
   return kind === "rename" ? <RenameDialog {...props} /> : <DeleteDialog {...props} />;
 }
 
-function RenameDialog({ id, title, onClose }: Props) {
+function RenameDialog({ id, title, onClose }: Props): ReactNode {
   const [text, setText] = useState(title);
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
-  async function save(event: SubmitEvent) {
+  async function save(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     setBusy(true);
     await changeChat(id, { title: text.trim() }).then(onClose, (failure) => setError(messageOf(failure)));
@@ -49,11 +49,11 @@ function RenameDialog({ id, title, onClose }: Props) {
   );
 }
 
-function DeleteDialog({ id, title, active, onClose }: Props) {
+function DeleteDialog({ id, title, active, onClose }: Props): ReactNode {
   const isOpen = useCurrentChatId() === id;
   const openChat = useOpenChat();
 
-  async function confirm() {
+  async function confirm(): Promise<void> {
     await deleteChat(id);
     toast("Chat deleted");
     if (isOpen) openChat();

@@ -1,5 +1,5 @@
 "use client";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { EmptyState, Loading, Notice } from "@/components/ui/states.tsx";
 import { chatList, followChats, loadOlderChats, refreshChats } from "@/lib/client/chat-list.ts";
@@ -20,7 +20,7 @@ function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSu
   ];
 }
 
-export function ChatList() {
+export function ChatList(): ReactNode {
   const { chats, cursor, loaded, error } = useStore(chatList);
   const running = useStore(runningHere);
   const currentId = useCurrentChatId();
@@ -63,7 +63,7 @@ export function ChatList() {
 }
 
 /** Loads the next page when it scrolls into view, or when it is pressed. */
-function OlderChats() {
+function OlderChats(): ReactNode {
   const button = useRef<HTMLButtonElement>(null);
   const [busy, setBusy] = useState(false);
   useEffect(() => {
@@ -72,7 +72,7 @@ function OlderChats() {
     return () => observer.disconnect();
   }, []);
 
-  async function load() {
+  async function load(): Promise<void> {
     setBusy(true);
     await loadOlderChats();
     setBusy(false);

@@ -1,5 +1,5 @@
 import { Braces, FileDown, Hand, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { ChatLink } from "@/components/shell/chat-link.tsx";
 import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { IconButton } from "@/components/ui/button.tsx";
@@ -27,7 +27,7 @@ async function togglePin({ id, pinned }: ChatSummary): Promise<void> {
 
 type Props = { chat: ChatSummary; current: boolean; runsHere: boolean };
 
-export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props) {
+export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props): ReactNode {
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const status = runsHere ? "running" : chat.active?.status;
   const title = chat.title || "Untitled chat";
@@ -43,7 +43,7 @@ export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props)
     { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
   ];
 
-  function stop() {
+  function stop(): void {
     focusRow(chat.id);
     stopChat(chat.id).catch(toastError);
   }

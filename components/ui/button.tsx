@@ -1,4 +1,4 @@
-import type { ComponentProps, MouseEventHandler } from "react";
+import type { ComponentProps, MouseEventHandler, ReactNode } from "react";
 import { cx } from "./cx.ts";
 import { Spinner } from "./states.tsx";
 
@@ -31,7 +31,7 @@ export function onSingleClick(act: () => void): MouseEventHandler {
 
 type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
 
-export function Button({ variant, size, busy, disabled, className, children, ...props }: ButtonProps) {
+export function Button({ variant, size, busy, disabled, className, children, ...props }: ButtonProps): ReactNode {
   return (
     <button
       type="button"
@@ -47,7 +47,7 @@ export function Button({ variant, size, busy, disabled, className, children, ...
 
 export type IconButtonProps = ComponentProps<"button"> & Look & { label: string };
 
-export function IconButton({ label, variant, size, className, ...props }: IconButtonProps) {
+export function IconButton({ label, variant, size, className, ...props }: IconButtonProps): ReactNode {
   return (
     <button
       type="button"

@@ -23,7 +23,7 @@ function isOnBackdrop({ target, currentTarget, clientX: x, clientY: y }: MouseEv
 }
 
 /** The browser's own modal dialog, open for as long as it is rendered. Focus starts on its first field. */
-export function Dialog({ title, description, wide, bare, onClose, children }: DialogProps) {
+export function Dialog({ title, description, wide, bare, onClose, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -71,7 +71,7 @@ export function Dialog({ title, description, wide, bare, onClose, children }: Di
   );
 }
 
-export function DialogActions({ children }: { children: ReactNode }) {
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-wrap justify-end gap-2 pt-1">{children}</div>;
 }
 
@@ -81,9 +81,9 @@ type ConfirmProps = Pick<DialogProps, "title" | "description" | "onClose"> & {
 };
 
 /** Asks before something that cannot be undone. It closes when `onConfirm` succeeds, and shows its error if not. */
-export function ConfirmDialog({ action, onConfirm, ...dialog }: ConfirmProps) {
+export function ConfirmDialog({ action, onConfirm, ...dialog }: ConfirmProps): ReactNode {
   const [busy, setBusy] = useState(false);
-  async function confirm() {
+  async function confirm(): Promise<void> {
     setBusy(true);
     await onConfirm().then(dialog.onClose, toastError);
     setBusy(false);

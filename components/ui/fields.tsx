@@ -10,7 +10,7 @@ export const CONTROL =
 type FieldProps = { label: string; hideLabel?: boolean; hint?: ReactNode; error?: string; className?: string };
 type ControlProps = { id: string; "aria-describedby"?: string; "aria-invalid"?: boolean };
 
-function Field({ field, children }: { field: FieldProps; children: (props: ControlProps) => ReactNode }) {
+function Field({ field, children }: { field: FieldProps; children: (props: ControlProps) => ReactNode }): ReactNode {
   const { label, hideLabel, hint, error, className } = field;
   const id = useId();
   const note = error || hint;
@@ -33,22 +33,29 @@ function Field({ field, children }: { field: FieldProps; children: (props: Contr
   );
 }
 
-function split<Props extends FieldProps>({ label, hideLabel, hint, error, className, ...rest }: Props) {
-  return [{ label, hideLabel, hint, error, className }, rest] as const;
+function split<Props extends FieldProps>({
+  label,
+  hideLabel,
+  hint,
+  error,
+  className,
+  ...rest
+}: Props): [FieldProps, Omit<Props, keyof FieldProps>] {
+  return [{ label, hideLabel, hint, error, className }, rest];
 }
 
-export function TextField(props: FieldProps & ComponentProps<"input">) {
+export function TextField(props: FieldProps & ComponentProps<"input">): ReactNode {
   const [field, rest] = split(props);
   return <Field field={field}>{(control) => <input className={cx(CONTROL, "h-9")} {...control} {...rest} />}</Field>;
 }
 
-export function TextArea({ mono, ...props }: FieldProps & ComponentProps<"textarea"> & { mono?: boolean }) {
+export function TextArea({ mono, ...props }: FieldProps & ComponentProps<"textarea"> & { mono?: boolean }): ReactNode {
   const [field, rest] = split(props);
   const className = cx(CONTROL, "py-2", mono && "font-mono");
   return <Field field={field}>{(control) => <textarea rows={4} className={className} {...control} {...rest} />}</Field>;
 }
 
-export function SelectField(props: FieldProps & ComponentProps<"select">) {
+export function SelectField(props: FieldProps & ComponentProps<"select">): ReactNode {
   const [field, rest] = split(props);
   return <Field field={field}>{(control) => <select className={cx(CONTROL, "h-9")} {...control} {...rest} />}</Field>;
 }

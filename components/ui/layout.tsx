@@ -3,7 +3,7 @@ import { cx } from "./cx.ts";
 
 type SectionProps = { id?: string; title: string; description?: ReactNode; action?: ReactNode; children: ReactNode };
 
-export function Section({ id, title, description, action, children }: SectionProps) {
+export function Section({ id, title, description, action, children }: SectionProps): ReactNode {
   return (
     <section id={id} aria-label={title} className="flex scroll-mt-6 flex-col gap-4">
       <div className="flex flex-wrap items-end justify-between gap-3">
@@ -19,7 +19,7 @@ export function Section({ id, title, description, action, children }: SectionPro
 }
 
 /** Each child is a padded row, with a line between rows. */
-export function Card({ className, ...props }: ComponentProps<"div">) {
+export function Card({ className, ...props }: ComponentProps<"div">): ReactNode {
   return <div className={cx("divide-y rounded-xl border bg-raised *:p-4", className)} {...props} />;
 }
 
@@ -31,7 +31,7 @@ const BADGES = {
   error: "bg-danger-soft text-danger",
 };
 
-export function Badge({ tone = "plain", children }: { tone?: keyof typeof BADGES; children: ReactNode }) {
+export function Badge({ tone = "plain", children }: { tone?: keyof typeof BADGES; children: ReactNode }): ReactNode {
   return (
     <span
       className={cx(
@@ -45,7 +45,7 @@ export function Badge({ tone = "plain", children }: { tone?: keyof typeof BADGES
 }
 
 /** `value` runs from 0 to 1. */
-export function ProgressBar({ label, value }: { label: string; value: number }) {
+export function ProgressBar({ label, value }: { label: string; value: number }): ReactNode {
   return (
     <progress
       aria-label={label}

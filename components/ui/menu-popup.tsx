@@ -1,14 +1,14 @@
 import { DropdownMenu } from "radix-ui";
-import { type FocusEvent, useState } from "react";
+import { type FocusEvent, type ReactNode, useState } from "react";
 import { cx } from "./cx.ts";
 import type { MenuItem } from "./menu.tsx";
 
 type Props = { label: string; items: MenuItem[]; opener: HTMLElement; onClose(): void };
 
-export default function MenuPopup({ label, items, opener, onClose }: Props) {
+export default function MenuPopup({ label, items, opener, onClose }: Props): ReactNode {
   // Radix came too late to see the key that opened the menu, and would leave the focus on its frame.
   const [byKeyboard] = useState(() => opener.matches(":focus-visible"));
-  function onFocus({ relatedTarget, currentTarget }: FocusEvent) {
+  function onFocus({ relatedTarget, currentTarget }: FocusEvent): void {
     if (byKeyboard && relatedTarget === opener) currentTarget.querySelector("a")?.focus();
   }
   return (

@@ -10,7 +10,7 @@ export type MenuItem = { label: string; icon?: ReactNode; danger?: boolean; onSe
 const MenuPopup = overlayOnDemand(() => import("./menu-popup.tsx"));
 
 /** An icon button with a menu, whose code loads on first use. `children` replaces the three dots. */
-export function Menu({ items, children, ...button }: IconButtonProps & { items: MenuItem[] }) {
+export function Menu({ items, children, ...button }: IconButtonProps & { items: MenuItem[] }): ReactNode {
   const [open, setOpen] = useState(false);
   const ref = useRef<HTMLButtonElement>(null);
   return (

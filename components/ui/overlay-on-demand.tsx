@@ -1,4 +1,4 @@
-import { type ComponentType, useEffect, useEffectEvent } from "react";
+import { type ComponentType, type ReactNode, useEffect, useEffectEvent } from "react";
 import { unreachable } from "@/lib/client/api.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import { toastError } from "@/lib/client/toast.ts";
@@ -8,7 +8,7 @@ export function overlayOnDemand<Props extends { onClose(): void }>(
   importView: () => Promise<{ default: ComponentType<Props> }>,
 ): ComponentType<Props> & { preload(): void } {
   const { load, useModule } = onDemand(importView);
-  function Overlay(props: Props) {
+  function Overlay(props: Props): ReactNode {
     const View = useModule()?.default;
     const giveUp = useEffectEvent(() => {
       toastError(unreachable());

@@ -2,11 +2,11 @@ import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert } from "luc
 import type { ReactNode } from "react";
 import { cx } from "./cx.ts";
 
-export function Spinner() {
+export function Spinner(): ReactNode {
   return <LoaderCircle className="animate-spin" />;
 }
 
-export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
+export function Loading({ children = "Loading…" }: { children?: ReactNode }): ReactNode {
   return (
     <p role="status" className="flex items-center justify-center gap-2 p-6 text-muted text-sm">
       <Spinner />
@@ -16,7 +16,15 @@ export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
 }
 
 /** `children` say what to do next. */
-export function EmptyState({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
+export function EmptyState({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div className="flex flex-col items-center gap-1 px-4 py-8 text-center text-sm">
       <p className="font-medium">{title}</p>
@@ -36,7 +44,7 @@ const TONES = {
 type NoticeProps = { tone?: keyof typeof TONES; action?: ReactNode; className?: string; children: ReactNode };
 
 /** A message that stays in its place. An error's `action` is usually "Try again". */
-export function Notice({ tone = "info", action, className, children }: NoticeProps) {
+export function Notice({ tone = "info", action, className, children }: NoticeProps): ReactNode {
   const { Icon, look } = TONES[tone];
   return (
     <div

@@ -11,7 +11,7 @@ type SwitchProps = {
   onChange(checked: boolean): void;
 };
 
-export function Switch({ label, hideLabel, hint, checked, disabled, onChange }: SwitchProps) {
+export function Switch({ label, hideLabel, hint, checked, disabled, onChange }: SwitchProps): ReactNode {
   const id = useId();
   return (
     <div className="flex items-start justify-between gap-4">

@@ -1,6 +1,6 @@
 "use client";
 import { Monitor, Moon, Sun } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 import { currentTheme, onThemeChange, setTheme, THEMES } from "@/lib/client/theme.ts";
 import { iconButtonClass } from "./button.tsx";
 
@@ -14,7 +14,7 @@ const TILE =
   "flex grow basis-0 flex-col items-center gap-1.5 rounded-xl border bg-raised py-3.5 font-medium text-sm transition-colors hover:border-edge aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent";
 
 /** Three icons, or with `tiles` three named tiles that fill a row. */
-export function ThemePicker({ tiles }: { tiles?: boolean }) {
+export function ThemePicker({ tiles }: { tiles?: boolean }): ReactNode {
   const current = useSyncExternalStore(onThemeChange, currentTheme, () => undefined);
   return (
     <fieldset aria-label="Theme" className={tiles ? "flex gap-2" : "flex"}>

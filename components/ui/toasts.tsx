@@ -1,11 +1,11 @@
 "use client";
 import { CircleAlert, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { dismissToast, toasts } from "@/lib/client/toast.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { IconButton } from "./button.tsx";
 
-export function Toasts() {
+export function Toasts(): ReactNode {
   const shown = useStore(toasts);
   const ref = useRef<HTMLDivElement>(null);
   // A popover that is shown anew lies above any open dialog.

@@ -16,7 +16,7 @@ export function onDemand<Module>(importModule: () => Promise<Module>): OnDemand<
     if (!loaded.get()) await importModule().then(loaded.set, () => {});
     return loaded.get() !== undefined;
   };
-  function useModule() {
+  function useModule(): Module | undefined {
     useEffect(() => void load(), []);
     return useStore(loaded);
   }

@@ -4,7 +4,7 @@ import { TopBar } from "@/components/shell/top-bar.tsx";
 import { currentUser } from "@/lib/server/current-user.ts";
 import { currentServices } from "@/lib/server/services.ts";
 
-export default async function SettingsLayout({ children }: { children: ReactNode }) {
+export default async function SettingsLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const user = await currentUser();
   return (
     <>

@@ -1,4 +1,5 @@
 import type { Metadata } from "next";
+import type { ReactNode } from "react";
 import { AccountSettings, AccountsOff } from "@/components/settings/account-settings.tsx";
 import { KeySettings } from "@/components/settings/key-settings.tsx";
 import { PeopleSettings } from "@/components/settings/people-settings.tsx";
@@ -8,7 +9,7 @@ import { currentServices } from "@/lib/server/services.ts";
 
 export const metadata: Metadata = { title: "Account" };
 
-export default async function AccountPage() {
+export default async function AccountPage(): Promise<ReactNode> {
   const user = await currentUser();
   const { settings, accounts } = currentServices();
   const person = user && (await accounts.people.find(user.id));

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
 import { PeopleSettings } from "@/components/settings/people-settings.tsx";
 import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -8,7 +9,7 @@ import { currentServices } from "@/lib/server/services.ts";
 
 export const metadata: Metadata = { title: "People" };
 
-export default async function PeoplePage() {
+export default async function PeoplePage(): Promise<ReactNode> {
   const user = await currentUser();
   const { enabled, signup } = currentServices().settings.auth;
   if (!enabled) redirect("/settings/account");

@@ -1,4 +1,5 @@
 import type { Metadata } from "next";
+import type { ReactNode } from "react";
 import { ToolSettings } from "@/components/settings/tool-settings.tsx";
 import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -6,7 +7,7 @@ import { currentUser } from "@/lib/server/current-user.ts";
 
 export const metadata: Metadata = { title: "Tools" };
 
-export default async function ToolsPage() {
+export default async function ToolsPage(): Promise<ReactNode> {
   const user = await currentUser();
   if (!user) return <GoToSignIn />;
   return user.admin ? <ToolSettings /> : <Notice>Only an administrator changes MCP servers.</Notice>;
