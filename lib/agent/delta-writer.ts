@@ -25,7 +25,7 @@ function newBatch(): Batch {
   return { deltas: new Map(), written, finish };
 }
 
-/** Group commit: while one statement is in flight, the deltas of all runs gather for the next. */
+/** One statement at a time serves every run: what arrives during a write goes into the following one. */
 export class DeltaWriter {
   readonly #database: Database;
   readonly #patienceMs: number;

@@ -10,7 +10,7 @@ import type { Scope } from "./runtime.ts";
 import { pollFor } from "./waits.ts";
 
 /** Stop may overtake the request that starts its run, or even its chat. */
-const OVERTAKE_MS = 2000;
+const UNKNOWN_RUN_PATIENCE_MS = 2000;
 
 async function findTarget(scope: Scope, runId: string | undefined): Promise<StoredRun> {
   let chatExists = false;
@@ -22,7 +22,7 @@ async function findTarget(scope: Scope, runId: string | undefined): Promise<Stor
     chatExists = chat !== undefined;
     return chat && findRun(scope, chat, runId);
   };
-  const target = await (runId === undefined ? look() : pollFor(OVERTAKE_MS, look));
+  const target = await (runId === undefined ? look() : pollFor(UNKNOWN_RUN_PATIENCE_MS, look));
   if (!target) throw chatExists ? noSuchRun() : noSuchChat();
   return target;
 }

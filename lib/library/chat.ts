@@ -4,10 +4,11 @@ import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { Id } from "../protocol/requests.ts";
+import { unlessAborted } from "../protocol/unless-aborted.ts";
 import { abortError, type Lane, type Lanes } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
 import type { AgentOptions, Attachment, BlockedRun, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
-import { follow, steer, unlessAborted, unlessNew, watchOrBegin } from "./while-running.ts";
+import { follow, steer, unlessNew, watchOrBegin } from "./while-running.ts";
 
 /** `cancel` ends the call's own run. `wait` ends only its waiting for the runs of others. */
 type Call = { lane: Lane; cancel: AbortSignal; wait: AbortSignal };

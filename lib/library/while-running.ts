@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatCommands, RunStream } from "../agent/commands.ts";
 import { isRefusal } from "../protocol/errors.ts";
 import { isActive, type Receipt } from "../protocol/receipt.ts";
+import { unlessAborted } from "../protocol/unless-aborted.ts";
 import { abortError } from "./lanes.ts";
 
 /** A compaction and a blocked run have no stream to wait on. */
@@ -18,20 +19,12 @@ export function unlessNew(error: unknown): undefined {
   throw error;
 }
 
-/** Rejects with the signal's reason as soon as it is aborted. The work itself goes on. */
-export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
 const pause = (wait: AbortSignal): Promise<void> => unlessAborted(sleep(POLL_MS), wait);
 
+type Entered = { run: RunStream; joined: boolean };
+
 /** Gives the run that is running, or else begins the call's own. `undefined`: the chat is busy in another way. */
-export type Enter = () => Promise<{ run: RunStream; joined: boolean } | undefined>;
+export type Enter = () => Promise<Entered | undefined>;
 
 export async function watchOrBegin(chat: ChatCommands, begin: () => Promise<RunStream>): ReturnType<Enter> {
   const running = await chat.watch().catch(unlessNew);
@@ -66,7 +59,7 @@ export async function follow(chat: ChatCommands, enter: Enter, wait: AbortSignal
 }
 
 /** `joined`: the run is another call's, which the text has reached. */
-export async function steer(chat: ChatCommands, text: string, enter: Enter, wait: AbortSignal) {
+export async function steer(chat: ChatCommands, text: string, enter: Enter, wait: AbortSignal): Promise<Entered> {
   for (;;) {
     wait.throwIfAborted();
     // Watched first, so that the run cannot end unseen between the two.

@@ -1,5 +1,6 @@
 import type { ModelChoice } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type Documents, type ListedModel, type Provider } from "../protocol/providers.ts";
+import { unlessAborted } from "../protocol/unless-aborted.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Endpoint, endpointOf } from "./address.ts";
 import { openCatalog } from "./catalog.ts";
@@ -13,7 +14,6 @@ import { isWrongRoute, refusalOfNothing } from "./list-models.ts";
 import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
 import { sendNative } from "./send-native.ts";
 import { type Caller, runStep, type Try } from "./step.ts";
-import { untilAborted } from "./until-aborted.ts";
 
 const NO_MODELS = "The server lists no models. Load one there, or name the model to use.";
 
@@ -108,7 +108,7 @@ export function openModels({ settings, documents }: Options): Models {
       if (!provider) return demoModel;
       // A model's name means nothing to the provider that stands in for its own.
       const name = (chosen && choice.model) || provider.defaultModel;
-      return untilAborted(
+      return unlessAborted(
         at(provider, (endpoint) => modelAt(provider, endpoint, name)),
         signal,
       );

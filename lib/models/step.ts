@@ -1,13 +1,13 @@
 // One step, in as many tries as it takes: a refusal may teach a dialect, and a busy server may recover.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { unlessAborted } from "../protocol/unless-aborted.ts";
 import type { Prompted } from "./adapt-prompt.ts";
 import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
 import { type Failure, failureOf, type Json } from "./failure.ts";
 import { ModelError, type StepListener, type StepRequest, type StepResult } from "./model.ts";
 import { Output } from "./output.ts";
-import { untilAborted } from "./until-aborted.ts";
 
 const RETRY_WAITS_MS = [500, 2000, 5000];
 /** A person would rather be told than wait longer than this. */
@@ -78,7 +78,7 @@ export async function runStep(caller: Caller, request: StepRequest, listener: St
 
     let failure: Failure;
     try {
-      return await untilAborted(caller.send({ request: { ...request, ...sent }, output, adaptBody }), signal);
+      return await unlessAborted(caller.send({ request: { ...request, ...sent }, output, adaptBody }), signal);
     } catch (error) {
       signal.throwIfAborted();
       failure = failureOf(error);

@@ -55,7 +55,7 @@ export function sdkChat(id: string, transport: ChatTransport<UIMessage>) {
 
 /** Makes an account, and returns the options for requests in its name. */
 export async function signUp(app: App, name: string) {
-  const account = { name, email: `${name}@example.test`, password: "correct horse battery" };
+  const account = { name, email: `${name}@example.test`, password: "a long enough phrase" };
   const reply = await app.request("POST", "/api/auth/sign-up/email", account, { headers: { origin: app.url } });
   expect(reply.status, reply.text).toBe(200);
   const cookies = reply.headers.getSetCookie().map((line) => line.split(";")[0]);

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { z } from "zod";
+import { unlessAborted } from "../../protocol/unless-aborted.ts";
 import { defineTool } from "../define-tool.ts";
-import { unlessAborted, withDeadline } from "../waiting.ts";
+import { withDeadline } from "../waiting.ts";
 
 const MINUTES = 10;
 /** Leaves time for SIGKILL inside the half second that a cancelled tool is given. */

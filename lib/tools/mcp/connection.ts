@@ -1,9 +1,9 @@
 // One live session with an MCP server: a process, or an HTTP session.
 import type { JSONObject, JSONSchema7 } from "@ai-sdk/provider";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
+import { unlessAborted } from "../../protocol/unless-aborted.ts";
 import { schemaValidator } from "../json-schema.ts";
 import type { ToolContext } from "../tool.ts";
-import { unlessAborted } from "../waiting.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { explainFailure, isSessionGone, SessionGone } from "./failures.ts";
 import type { QuestionDesk } from "./questions.ts";

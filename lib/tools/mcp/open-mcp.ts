@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../protocol/errors.ts";
 import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
+import { unlessAborted } from "../../protocol/unless-aborted.ts";
 import type { RunnableTool, ToolRequest } from "../tool.ts";
-import { unlessAborted } from "../waiting.ts";
 import { type CatalogOptions, type Contents, type Listing, openCatalog, unknownServer } from "./catalog.ts";
 import { describeTarget } from "./secrets.ts";
 import { type McpServer, openServer } from "./server.ts";

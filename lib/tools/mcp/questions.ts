@@ -1,4 +1,4 @@
-// A server's question does not name its call, and chats share the server. This works out whose question it is.
+// Works out which chat a server's question is for. The protocol does not say, and one server works for them all.
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import type { Question } from "../../protocol/receipt.ts";
 import type { ToolContext } from "../tool.ts";

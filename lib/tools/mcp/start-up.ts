@@ -1,4 +1,5 @@
-import { unlessAborted, withDeadline } from "../waiting.ts";
+import { unlessAborted } from "../../protocol/unless-aborted.ts";
+import { withDeadline } from "../waiting.ts";
 
 export type Timing = {
   /** How long runs wait for a server before they go on without it. */
