@@ -1,4 +1,4 @@
-// "No run spends with nobody able to stop it", as the model's server sees it.
+// Requests to the model that stay open after their run is out of everyone's reach.
 import { isActive } from "../lib/protocol/receipt.ts";
 import type { ModelRequest } from "../tests/support/model-server.ts";
 import { replicaOf } from "./model.ts";

@@ -45,7 +45,7 @@ test("a reply of reasoning and blanks alone says that it was empty", async ({ pa
   await expect((await beginChat(page, script)).log).toContainText("The model's reply was empty.");
 });
 
-test("nothing that a model writes loads or runs", async ({ page, model }) => {
+test("HTML and images in an answer make no request and run no script", async ({ page, model }) => {
   let hits = 0;
   const site = await listenOnLoopback((_, response) => response.end(String(++hits)));
   const html = `<img src="${site.origin}/b" onerror="document.title='ran'">`;
@@ -60,7 +60,7 @@ test("nothing that a model writes loads or runs", async ({ page, model }) => {
   expect(hits).toBe(0);
 });
 
-test("the view follows the stream until the reader scrolls up, and then stays put", async ({ page, model }) => {
+test("a growing answer keeps its end in view, but not once the reader has scrolled away", async ({ page, model }) => {
   const lines = (from: number) => Array.from({ length: 60 }, (_, at) => `Line ${from + at}.\n\n`);
   const script = model.script(hang(...lines(0)));
   const { log, button } = await beginChat(page, script);
@@ -121,7 +121,7 @@ test("a long chat opens at its end, and loads older turns without losing the pla
   await expect(log.getByText("Turn 16 ")).toBeInViewport();
 });
 
-test("an answer shows its model, time and tokens on demand, and the chat its context", async ({ page, model }) => {
+test("an answer's details name the model, the time and the tokens, and the meter fills", async ({ page, model }) => {
   const script = model.script((request) => {
     request.text("Brief.");
     request.finish("stop", { prompt_tokens: 1200, completion_tokens: 300 });

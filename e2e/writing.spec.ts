@@ -65,7 +65,7 @@ test("what is typed before the page is interactive joins the draft", async ({ pa
   await expect(box).toHaveValue("Earlier\n\nEarly");
 });
 
-test("a message that could not be sent goes back into the box, and says why", async ({ page, context, model }) => {
+test("when sending fails, the text returns to the box, with the cause", async ({ page, context, model }) => {
   const script = model.script(say("First."), say("Second."));
   const { box, send, log, button, idle } = await beginChat(page, script);
   await expect(log).toContainText("First.");

@@ -1,5 +1,5 @@
-// The agent's own loop. The AI SDK's would start a step's remaining calls after an abort, and after a late one
-// would report the previous step's answer as a success.
+// The agent's own loop. Once aborted, the AI SDK's still starts the calls that it has queued, and can end by
+// presenting the step before as a finished answer.
 import { settle } from "../log/decisions.ts";
 import { completion, openCalls } from "../log/schedule.ts";
 import { runCalls } from "./calls.ts";

@@ -26,7 +26,7 @@ export async function ownChat(orm: Orm, userId: string, id: string): Promise<Cha
   return chat;
 }
 
-/** An unknown id is a new chat, which has nothing in it yet. */
+/** An id that nobody has used passes: it names a chat whose first message is still to come. */
 export async function refuseOthersChat(orm: Orm, userId: string, id: string): Promise<void> {
   const chat = await findChat(orm, id);
   if (chat && chat.userId !== userId) throw noSuchChat();

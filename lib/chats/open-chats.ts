@@ -12,7 +12,7 @@ import { listChats } from "./list-chats.ts";
 import { catchUp, indexSome } from "./search/index-runs.ts";
 import { search } from "./search/search.ts";
 
-/** What is done to chats outside a run. Whatever is someone else's is `not-found`. */
+/** Listing, changing, searching and moving chats. Whatever is someone else's is `not-found`. */
 export interface Chats {
   files: FileStore;
   upload(userId: string, name: string | undefined, bytes: Uint8Array): Promise<FileRef>;

@@ -1,4 +1,4 @@
-// A branch as the messages that the model reads. They are valid for the strictest servers after any ending.
+// A branch as the messages that the model reads. However its runs ended, no provider has cause to refuse them.
 import type {
   JSONObject,
   LanguageModelV4Message,

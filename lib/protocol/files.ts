@@ -1,7 +1,7 @@
 /** A stored file, as messages and the log refer to it. `kind` and `mediaType` are judged by its content. */
 export type FileRef = { id: string; name: string; mediaType: string; size: number; kind: "image" | "text" | "pdf" };
 
-/** A file as a client sends it: a data URL, or the URL of an earlier upload. */
+/** A file as a client sends it: inline as a data URL, or by the address that its upload was given. */
 export type FileInput = { url: string; filename?: string; mediaType?: string };
 
 /** What the model is given of a file. */

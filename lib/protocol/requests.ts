@@ -9,7 +9,7 @@ const ModelName = z.string().regex(/^[^\0]{1,500}$/, "expected a name of 1 to 50
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const RunOptions = z.object({
-  runId: Id.optional().describe("An id for the new run, so that it can be stopped before its first byte comes back."),
+  runId: Id.optional().describe("Names the run in advance. Stop can then find it while the reply is still on its way."),
   model: ModelName.optional().describe("Passed to the provider as it is, and remembered for the chat."),
   provider: Id.optional().describe("Which connected provider serves `model`. The default is the first."),
   onDisconnect: z.enum(["stop", "continue"]).optional(),

@@ -1,4 +1,4 @@
-// One JSON line for each request and each run's ending. No line holds a message's text, a query string or a secret.
+// Requests and endings of runs, as JSON lines. No line holds a message's text, a query string or a secret.
 import { type Logger, pino } from "pino";
 import type { AgentObserver } from "../agent/commands.ts";
 import { urlOf } from "../settings/kinds.ts";

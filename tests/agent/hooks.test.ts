@@ -51,7 +51,7 @@ describe.each(DATABASES)("calls and hooks, on the %s database", (kind) => {
     expect(chat.calls).toEqual(["start a", "start b", "effect b", "effect a", "start c", "effect c"]);
   });
 
-  test("of two answers to one hook, the first counts", async () => {
+  test("a hook that is answered twice keeps the earlier answer", async () => {
     const chat = rig.chat(call(publish("a")));
     await chat.send();
     const results = await Promise.allSettled([chat.answer(0, APPROVE), chat.answer(0, APPROVE)]);
@@ -142,7 +142,7 @@ describe.each(DATABASES)("calls and hooks, on the %s database", (kind) => {
     ]);
   });
 
-  test("a huge result reaches the model as an excerpt, and is kept whole as a file", async () => {
+  test("the model reads part of a huge result, and a file keeps all of it", async () => {
     const chat = rig.chat(call(["write", { label: "a", times: 20_000 }]));
     await chat.send();
     const [result] = chat.script.requests[1]!.texts("tool");

@@ -13,7 +13,7 @@ async function read(bytes: Uint8Array) {
 }
 
 describe("text", () => {
-  const TABLE = "Name;Preis\r\nMüller;12,50 €\r\n“José”;7,00\r\n";
+  const TABLE = "Ort;Miete\r\nKöln;840,25 €\r\n“Besançon”;615,00\r\n";
 
   test.each([
     ["utf-8", false],

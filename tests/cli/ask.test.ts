@@ -37,7 +37,7 @@ test("piped input follows the text, also from a Windows file, and --json has the
   expect((await script.arrived(0)).texts("user")).toEqual([`${script.tag}\n\nCosts 5 €`]);
 });
 
-test("Ctrl-C is Stop, and prints the receipt", async () => {
+test("SIGINT ends the run as the user's, and the receipt is shown", async () => {
   const { tag } = running.model.script(call([labTool("write"), { label: "cli", hold: true }], [labTool("write"), {}]));
   const { child, ended } = saywhen("ask", tag);
   await running.lab.saw("started", "cli");

@@ -35,7 +35,7 @@ describe.runIf(hasPostgres)("replicas", () => {
     expect(me.json.user).toMatchObject({ name: "Admin", admin: true });
   });
 
-  test("an owner that was frozen past its lease changes nothing when it wakes, and serves again", async () => {
+  test("a replica that thaws after its lease has expired writes nothing, and serves again", async () => {
     const lab = await newLab();
     const env = { DATABASE_URL: await servers.postgres.newDatabase(), SAYWHEN_MCP_CONFIG: lab.configFile };
     const [owner, other] = await servers.replicas({ ...env, ...SHORT_LEASE });

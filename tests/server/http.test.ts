@@ -116,7 +116,7 @@ describe("POST /api/run", () => {
     expect((await running.app.request("GET", `/api/chat/${encodeURIComponent(chatId)}`)).json.id).toBe(chatId);
   });
 
-  test("a dropped request cancels the run, and is logged as 499", async () => {
+  test("hanging up ends the run, and the log says 499", async () => {
     const script = running.model.script(silence);
     const client = new AbortController();
     const reply = running.app.request("POST", "/api/run", { chatId: script.tag, text: script.tag }, client);

@@ -164,7 +164,7 @@ export class TestChat {
     );
   }
 
-  /** One more message must work, whatever went before. Gives the request that the model got for it. */
+  /** Shows that the chat is still usable, by sending to it. Gives the request that the model got for it. */
   async goesOn() {
     expect(endingOf(await this.send("One more."))).toBe("completed");
     expect(this.script.faults).toEqual([]);

@@ -110,7 +110,7 @@ export class Queue {
 }
 
 export class Script extends Queue {
-  /** A request belongs to the script whose tag comes first in it. */
+  /** The earliest tag in a request's body picks its script. */
   readonly tag = `tag${randomBytes(5).toString("hex")}`;
   /** Titles and summaries. The usual answer has the tag, so that a compacted chat keeps its script. */
   readonly task = new Queue(say(`About ${this.tag}`));

@@ -56,7 +56,7 @@ test("an image becomes a file of the chat, and one that cannot be stored fails n
   expect(await outputOf(image, {}, { files: full })).toMatch(/^A dot.\n.*left out: Too large/);
 });
 
-test("a server that died starts again for its next call, and the call is not repeated", async () => {
+test("after a server's crash the following call restarts it, and the broken call is not sent again", async () => {
   const { lab, toolbox } = setUp();
   const before = await toolbox.list();
   await expect(outputOf(await toolbox.tool("lab__crash"))).rejects.toThrow(/may have had effects.*code 3/);

@@ -18,7 +18,7 @@ const count = (text: string, pattern: RegExp): number => text.match(pattern)?.le
 
 export async function decodeText(bytes: Uint8Array, encoding: string): Promise<string> {
   if (encoding === "utf-8") return new TextDecoder().decode(bytes);
-  // Node 20's own "windows-1252" is really Latin-1, and loses the euro sign.
+  // Not TextDecoder: on Node 20 it reads 0x80 to 0x9F, where € and curly quotes are, as control characters.
   const { default: iconv } = await import("iconv-lite");
   return iconv.decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), encoding).toWellFormed();
 }
