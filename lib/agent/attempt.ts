@@ -1,6 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { isOutage } from "../db/errors.ts";
 import { refreshRun, type StoredRun } from "../db/read-runs.ts";
 import { appendEvents } from "../db/write-runs.ts";
 import type { Decision } from "../log/decisions.ts";
@@ -8,9 +6,10 @@ import type { Delta, RunEvent } from "../log/events.ts";
 import { applyDelta, applyEvent } from "../log/run.ts";
 import { holdsCallOpen } from "../log/schedule.ts";
 import type { CancelReason, Ending } from "../protocol/receipt.ts";
-import { type DeltaSource, RETRY_GAP_MS } from "./delta-writer.ts";
+import type { DeltaSource } from "./delta-writer.ts";
 import { Feed, LOST, stamp } from "./feed.ts";
 import type { Runtime, Scope } from "./runtime.ts";
+import { throughOutage } from "./waits.ts";
 
 /** A stretch of a run that this process owns: its one signal, and its writes, which are committed in order. */
 export class Attempt extends Feed implements DeltaSource {
@@ -146,15 +145,7 @@ export class Attempt extends Feed implements DeltaSource {
   }
 
   /** Rides out an outage for as long as a lease lasts. */
-  async #patiently<T>(query: () => Promise<T>): Promise<T> {
-    const deadline = performance.now() + this.#runtime.settings.leaseSeconds * 1000;
-    for (;;) {
-      try {
-        return await query();
-      } catch (error) {
-        if (!isOutage(error) || this.isLost || performance.now() > deadline) throw error;
-        await sleep(RETRY_GAP_MS);
-      }
-    }
+  #patiently<T>(query: () => Promise<T>): Promise<T> {
+    return throughOutage(this.#runtime.settings.leaseSeconds * 1000, query, () => this.isLost);
   }
 }

@@ -9,7 +9,7 @@ import type { AttemptOptions } from "./commands.ts";
 import type { Feed } from "./feed.ts";
 import { decideOutside, loadLive, takeAndSettle, type Where } from "./outside.ts";
 import type { Runtime, Scope } from "./runtime.ts";
-import { pollFor } from "./waits.ts";
+import { pollFor, throughOutage } from "./waits.ts";
 
 /** Enough for another replica to notice, and to give a tool its grace. One that takes longer is frozen or dead. */
 const OWNER_PATIENCE_MS = 1100;
@@ -52,9 +52,13 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
   scope.runtime.callers.add(caller);
   const cancel = (reason: CancelReason): void => {
     release();
-    cancelRun(scope, feed.stored.key, reason).catch((error: unknown) =>
-      scope.runtime.observer.trouble("cancelling a run", error),
-    );
+    // The owner may be another replica that still has the database, and nobody is left to ask a second time.
+    const leaseMs = scope.runtime.settings.leaseSeconds * 1000;
+    throughOutage(
+      leaseMs,
+      () => cancelRun(scope, feed.stored.key, reason),
+      () => scope.runtime.closing,
+    ).catch((error: unknown) => scope.runtime.observer.trouble("cancelling a run", error));
   };
   const onAbort = (): void => {
     if (abortMeans === "disconnected" && (options.onDisconnect ?? caller.onDisconnect) === "continue") return;

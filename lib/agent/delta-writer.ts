@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "../db/database.ts";
-import { isOutage } from "../db/errors.ts";
 import { insertDeltas } from "../db/write-runs.ts";
 import type { Delta } from "../log/events.ts";
+import { throughOutage } from "./waits.ts";
 
 export interface DeltaSource {
   readonly owner: string;
@@ -15,7 +14,8 @@ type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish
 
 /** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
 const GAP_MS = 10;
-export const RETRY_GAP_MS = 200;
+
+const forNobody = (): boolean => false;
 
 function newBatch(): Batch {
   let finish = (): void => {};
@@ -89,18 +89,13 @@ export class DeltaWriter {
     this.#schedule();
   }
 
-  async #insert({ deltas }: Batch): Promise<(owner: string) => boolean> {
-    for (;;) {
+  #insert({ deltas }: Batch): Promise<(owner: string) => boolean> {
+    const insert = async (): Promise<(owner: string) => boolean> => {
       const rows = [...deltas].flatMap(([{ owner, isLost }, own]) =>
         isLost ? [] : own.map((delta) => ({ owner, delta })),
       );
-      if (rows.length === 0) return () => false;
-      try {
-        return await insertDeltas(this.#database, rows);
-      } catch (error) {
-        if (!isOutage(error) || performance.now() > this.#lastStart + this.#patienceMs) return () => false;
-        await sleep(RETRY_GAP_MS);
-      }
-    }
+      return rows.length === 0 ? forNobody : insertDeltas(this.#database, rows);
+    };
+    return throughOutage(this.#patienceMs, insert).catch(() => forNobody);
   }
 }

@@ -1,3 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isOutage } from "../db/errors.ts";
+
+const RETRY_GAP_MS = 200;
+
 /** What `work` gives, or `undefined` if it takes longer than `ms`. It goes on either way. */
 export async function atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
@@ -18,6 +23,19 @@ export async function pollFor<T>(ms: number, look: () => T | Promise<T>): Promis
     const found = await look();
     if (found) return found;
     if (performance.now() > deadline) return undefined;
-    await new Promise((resolve) => setTimeout(resolve, 25));
+    await sleep(25);
+  }
+}
+
+/** Tries again while the database is away, for up to `ms`. `work` must be safe to repeat. */
+export async function throughOutage<T>(ms: number, work: () => Promise<T>, givesUp?: () => boolean): Promise<T> {
+  const deadline = performance.now() + ms;
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isOutage(error) || givesUp?.() || performance.now() > deadline) throw error;
+      await sleep(RETRY_GAP_MS);
+    }
   }
 }

@@ -12,6 +12,7 @@ function line() {
   let held: Promise<void> | undefined;
   const state = {
     isCut: false,
+    refused: 0,
     freeze() {
       held = new Promise((resolve) => {
         thaw = resolve;
@@ -20,8 +21,9 @@ function line() {
     thaw: () => thaw(),
     tap: (async (_statement, _parameters, run) => {
       await held;
-      if (state.isCut) throw outage();
-      return run();
+      if (!state.isCut) return run();
+      state.refused++;
+      throw outage();
     }) as Tap,
   };
   return state;
@@ -58,6 +60,22 @@ describe.runIf(hasPostgres)("replicas on one server", () => {
     tab.abort();
     await chat.script.requests[1]!.closed;
     expect([endingOf(await reader.end()), chat.calls[0]]).toEqual(["cancelled: disconnected", "start a"]);
+  });
+
+  test("a client's leaving reaches another's run once its own replica has the database back", async () => {
+    const chat = rig.chat(call(["write", { label: "a", mode: "ask" }]), hang("Thanks"));
+    await chat.send();
+    const answerer = line();
+    chat.agent = rig.newAgent({}, answerer.tap);
+    const tab = new AbortController();
+    const reader = await chat.answer(0, { output: "yes" }, { signal: tab.signal, abortMeans: "disconnected" });
+    await reader.sees("Thanks");
+    answerer.isCut = true;
+    tab.abort();
+    await expect.poll(() => answerer.refused).toBeGreaterThan(2);
+    answerer.isCut = false;
+    await chat.script.requests[1]!.closed;
+    expect(endingOf(await reader.end())).toBe("cancelled: disconnected");
   });
 
   test("an owner that wakes after its lease changes nothing, and starts no call", async () => {
