@@ -29,13 +29,15 @@ function newBatch(): Batch {
 export class DeltaWriter {
   readonly #database: Database;
   readonly #patienceMs: number;
+  readonly #onFailure: (error: unknown) => void;
   #gathering = newBatch();
   #isWriting = false;
   #isUrgent = false;
   #lastStart = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(database: Database, patienceMs: number) {
+  constructor(database: Database, patienceMs: number, onFailure: (error: unknown) => void) {
+    this.#onFailure = onFailure;
     this.#database = database;
     this.#patienceMs = patienceMs;
   }
@@ -96,6 +98,9 @@ export class DeltaWriter {
       );
       return rows.length === 0 ? forNobody : insertDeltas(this.#database, rows);
     };
-    return throughOutage(this.#patienceMs, insert).catch(() => forNobody);
+    return throughOutage(this.#patienceMs, insert).catch((error: unknown) => {
+      this.#onFailure(error);
+      return forNobody;
+    });
   }
 }

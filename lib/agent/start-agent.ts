@@ -64,7 +64,9 @@ export function startAgent(parts: AgentParts): Agent {
     tokens: new Set(),
     titles: new Map(),
     callers: new Set(),
-    deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000),
+    deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000, (error) =>
+      runtime.observer.trouble("storing text", error),
+    ),
     branches: new BranchCache(parts.database),
     closing: false,
   };

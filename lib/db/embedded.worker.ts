@@ -10,17 +10,28 @@ type Messages = Awaited<ReturnType<PGlite["execProtocolStream"]>>;
 const unchanged = (types: number[]): Record<number, (value: string) => string> =>
   Object.fromEntries(types.map((type) => [type, (value: string) => value]));
 
+/** Postgres indents the further lines of a message, so no text that it quotes can pass for one of these. */
+const LAST_WORDS = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +(.*)|Aborted\(.*)/;
+
+/** Where a real Postgres would exit, as on a full disk, PGlite goes on and then loops for ever. So its thread exits. */
+function onStderr(line: string): boolean {
+  const words = LAST_WORDS.exec(line);
+  if (!words) return false;
+  parentPort?.postMessage({ crash: words[1] ?? line });
+  process.exit(1);
+}
+
 /** A kill during the first initialisation leaves a folder that cannot be opened, so it gets its name only after. */
 async function initialise(folder: string): Promise<void> {
   const unfinished = `${folder}.unfinished`;
   rmSync(unfinished, { recursive: true, force: true });
-  await (await PGlite.create(unfinished)).close();
+  await (await PGlite.create(unfinished, { onStderr })).close();
   renameSync(unfinished, folder);
 }
 
 async function open(folder: string): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
-  return PGlite.create(folder, { parsers: unchanged(TIME_TYPES), serializers: unchanged(JSON_TYPES) });
+  return PGlite.create(folder, { onStderr, parsers: unchanged(TIME_TYPES), serializers: unchanged(JSON_TYPES) });
 }
 
 const statements = new Map<string, { name: string; description: Messages }>();
