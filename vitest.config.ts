@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -6,6 +7,10 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/global-setup.ts",
+    // Vitest would leave one core idle, which on a small machine is half of it.
+    maxWorkers: Math.min(availableParallelism(), 8),
+    // Half of an embedded database's start goes into optimising WebAssembly that a test is too short to gain from.
+    execArgv: ["--wasm-tiering-budget=100000000"],
     // Tests wait for events, so these bound only a failure, and leave room for a loaded machine.
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -15,6 +15,9 @@ import { newDataDir } from "./database.ts";
 
 export const SAYWHEN = join(packageRoot, "bin", "saywhen.mjs");
 
+/** Those of vitest.config.ts. The benchmark has none. */
+const WASM_FLAGS = process.execArgv.filter((flag) => flag.startsWith("--wasm-"));
+
 /** The process's variables without any of Saywhen's, so that a developer's own model and data stay out of reach. */
 export function cleanEnvironment(): Environment {
   const isOurs = (name: string) => name in VARIABLES || /^(OTEL_|npm_)|_proxy$/i.test(name);
@@ -48,7 +51,10 @@ export class App {
   /** Resolves when it serves, and rejects with its output if it exits first. */
   async start() {
     // In a folder of its own, which has no .env file.
-    const child = spawn(process.execPath, [this.program], { cwd: this.ownFolder, env: this.env as NodeJS.ProcessEnv });
+    const child = spawn(process.execPath, [...WASM_FLAGS, this.program], {
+      cwd: this.ownFolder,
+      env: this.env as NodeJS.ProcessEnv,
+    });
     this.child = child;
     this.exit = once(child, "exit").then(([code]) => code);
     const from = this.output.length;
