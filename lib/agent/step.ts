@@ -1,4 +1,5 @@
 // One request to the model, with room made for it if the context is full.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { estimateUsage, writeDrafts } from "../log/decisions.ts";
 import type { EventBody, Extras, PartKind } from "../log/events.ts";
 import { draftText, type Run } from "../log/run.ts";
@@ -85,6 +86,11 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
       showActivity(job, { kind: "writing-call", tool });
     },
     retry: (waitMs, message) => showActivity(job, { kind: "retrying", until: Date.now() + waitMs, message }),
+    async caughtUp() {
+      await attempt.decide(() => []).catch(() => attempt.lose());
+      // Sockets are written to at the end of a turn of the event loop.
+      await nextTurn();
+    },
   };
   return listener;
 }

@@ -28,6 +28,8 @@ export interface StepListener {
   callStart(tool: string): void;
   /** The step will be tried again in `waitMs`. */
   retry(waitMs: number, message: string): void;
+  /** Resolves once readers have the text so far. Work that can wait should, or it holds that text up. */
+  caughtUp?(): Promise<void>;
 }
 
 export type ModelCall = {

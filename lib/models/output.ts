@@ -41,6 +41,10 @@ export class Output {
     if (!this.#signal.aborted) this.#listener.callStart(tool);
   }
 
+  async caughtUp(): Promise<void> {
+    if (this.begun) await this.#listener.caughtUp?.();
+  }
+
   /** Gives up waiting for the second half of a surrogate pair. */
   flush(): void {
     if (this.#half && this.#kind) this.#write(this.#kind, "\ufffd");

@@ -19,6 +19,7 @@ export async function sendChat(connection: Connection, attempt: Try): Promise<St
   );
   const stream = await streamThrough(connection, attempt, { prompt: chatPrompt(request.prompt) }, async (read) => {
     await read((chunk) => chunks.push(chunk)).finally(() => chunks.flush());
+    await output.caughtUp();
     return asEvent(chunks.last());
   });
   const result = await readParts(stream, ALREADY_WRITTEN, request.signal);
