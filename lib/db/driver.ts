@@ -15,3 +15,9 @@ export interface Driver extends Pick<Database, "kind" | "prepared" | "listen" | 
 export const TIME_TYPES = [1082, 1114, 1184];
 /** json, jsonb */
 export const JSON_TYPES = [114, 3802];
+
+/**
+ * A prepared statement keeps its plan. One that was made while `deltas` was empty would read the whole table for each
+ * run, seconds later, when it has 100,000 rows. Forbidding that inflates some estimates, which must not start the JIT.
+ */
+export const PLANNER_SETTINGS = { enable_seqscan: "off", jit: "off" };

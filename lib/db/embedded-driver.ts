@@ -6,7 +6,10 @@ import type { EmbeddedQuery } from "./embedded-messages.ts";
 import { lockFolder } from "./folder-lock.ts";
 
 /** PGlite has no background processes, so nothing else frees the space of dropped deltas or gathers statistics. */
-const UPKEEP_MS = 60_000;
+const UPKEEP_MS = 10_000;
+/** Upkeep holds every stream up, so it waits for a lull, though not for ever. */
+const LULL_MS = 200;
+const MOST_POSTPONEMENTS = 5;
 const ROWS_BEFORE_UPKEEP = 2000;
 const NEEDS_UPKEEP = `select relname from pg_stat_user_tables
   where n_dead_tup + n_mod_since_analyze > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
@@ -26,11 +29,17 @@ export async function openEmbeddedDriver(dataDir: string): Promise<Driver> {
     turn = result.catch(() => {});
     return result;
   };
-  const inTurn = (query: EmbeddedQuery): Promise<unknown[]> =>
-    turn.then(async () => (await keeper.connection()).send(query));
+  let lastAsked = 0;
+  const inTurn = (query: EmbeddedQuery): Promise<unknown[]> => {
+    lastAsked = performance.now();
+    return turn.then(async () => (await keeper.connection()).send(query));
+  };
   const query: Query = (statement, parameters, shape) => inTurn({ statement, parameters, shape });
 
+  let postponements = 0;
   const upkeep = async (): Promise<void> => {
+    if (performance.now() - lastAsked < LULL_MS && postponements++ < MOST_POSTPONEMENTS) return;
+    postponements = 0;
     for (const [table] of (await query(NEEDS_UPKEEP, [], "arrays")) as [string][]) {
       await query(`vacuum analyze "${table}"`, [], "arrays");
     }

@@ -2,7 +2,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite, parse, protocol } from "@electric-sql/pglite";
-import { JSON_TYPES, TIME_TYPES } from "./driver.ts";
+import { JSON_TYPES, PLANNER_SETTINGS, TIME_TYPES } from "./driver.ts";
 import type { EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
 
 type Messages = Awaited<ReturnType<PGlite["execProtocolStream"]>>;
@@ -31,7 +31,13 @@ async function initialise(folder: string): Promise<void> {
 
 async function open(folder: string): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
-  return PGlite.create(folder, { onStderr, parsers: unchanged(TIME_TYPES), serializers: unchanged(JSON_TYPES) });
+  const db = await PGlite.create(folder, {
+    onStderr,
+    parsers: unchanged(TIME_TYPES),
+    serializers: unchanged(JSON_TYPES),
+  });
+  for (const [name, value] of Object.entries(PLANNER_SETTINGS)) await db.exec(`set ${name} = ${value}`);
+  return db;
 }
 
 const statements = new Map<string, { name: string; description: Messages }>();

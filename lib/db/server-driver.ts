@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import { type Driver, JSON_TYPES, type Query, TIME_TYPES } from "./driver.ts";
+import { type Driver, JSON_TYPES, PLANNER_SETTINGS, type Query, TIME_TYPES } from "./driver.ts";
 
 type Parameters = postgres.ParameterOrJSON<never>[];
 
@@ -12,13 +12,7 @@ function queryOn(sql: Pick<postgres.Sql, "unsafe">): Query {
   };
 }
 
-/** A pooler introduces itself with a process id of its own, not that of the server's process behind it. */
-async function isBehindPooler(sql: postgres.Sql): Promise<boolean> {
-  const result = await sql.unsafe("select pg_backend_pid() as pid");
-  return result[0]?.pid !== result.state.pid;
-}
-
-export async function openServerDriver(url: string, leaseSeconds: number): Promise<Driver> {
+function connect(url: string, settings: Record<string, string> = {}): postgres.Sql {
   const sql = postgres(url, {
     max: 10,
     // A query that waits for a lock must not hold up a run's write behind it.
@@ -30,15 +24,28 @@ export async function openServerDriver(url: string, leaseSeconds: number): Promi
     cancel_timeout: 2,
     fetch_types: true,
     onnotice: () => {},
-    connection: { application_name: "saywhen" },
+    connection: { application_name: "saywhen", ...settings },
   } as postgres.Options<Record<string, never>>);
   for (const type of TIME_TYPES) sql.options.parsers[type] = unchanged;
   for (const type of JSON_TYPES) sql.options.serializers[type] = unchanged;
+  return sql;
+}
 
-  const pooled = await isBehindPooler(sql).catch(async (error: unknown) => {
+/** A pooler introduces itself with a process id of its own, not that of the server's process behind it. */
+async function isBehindPooler(url: string): Promise<boolean> {
+  const sql = connect(url);
+  try {
+    const result = await sql.unsafe("select pg_backend_pid() as pid");
+    return result[0]?.pid !== result.state.pid;
+  } finally {
     await sql.end({ timeout: 0 });
-    throw error;
-  });
+  }
+}
+
+export async function openServerDriver(url: string, leaseSeconds: number): Promise<Driver> {
+  const pooled = await isBehindPooler(url);
+  // A pooler refuses settings that it does not know, and behind one no plan is kept.
+  const sql = connect(url, pooled ? {} : PLANNER_SETTINGS);
 
   // All runs wait for the one statement that writes deltas or renews leases, and after a failover its connection
   // may never answer. Cancelling makes the driver close such a connection.

@@ -75,6 +75,7 @@ export async function insertRun(database: Database, start: NewRun): Promise<bool
 }
 
 // A run that has ended takes more events only while it is its chat's head. So one with a child never changes.
+// Its deltas are named by the parameter, since a join with `run` may be planned as a walk through every run's.
 const APPEND = `
   with run as (
     update runs set length = $2 + $3, status = $4, indexed = false, owner = $6::uuid,
@@ -84,7 +85,7 @@ const APPEND = `
       and (status in ('running', 'blocked') or exists (select from chats where id = chat_id and head_key = key))
     returning key
   ), written as (${insertEvents("$8", "$2")}), dropped as (
-    delete from deltas using run where run_key = run.key and ($6::uuid is null or draft = any($9::text::text[]))
+    delete from deltas where run_key = $1 and exists (select from run) and ($6::uuid is null or draft = any($9::text::text[]))
   )
   select 1 from run`;
 

@@ -51,6 +51,18 @@ describe.each(DATABASES)("the %s database", (kind) => {
     delta: { id: "p1", kind: "text" as const, offset, text },
   });
 
+  test("an append looks up its own run's deltas, also if the last vacuum found none", async () => {
+    await database.orm.execute(sql`delete from deltas`);
+    await database.orm.execute(sql`vacuum analyze deltas`);
+    let plan = "";
+    const explain = async (statement: string, parameters: unknown[]) => {
+      plan = (await database.prepared(`explain ${statement}`, parameters)).join("\n");
+      return [];
+    };
+    await appendEvents({ ...database, prepared: explain }, (await start()).stored, []);
+    expect(plan).toMatch(/deltas_by_run.*\n\s+Index Cond: \(run_key = '/);
+  });
+
   test("events and deltas keep any text, and a repeated delta counts once", async () => {
     const { owner, stored, reload } = await start();
     await insertDeltas(database, [
