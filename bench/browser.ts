@@ -111,10 +111,10 @@ const codeBlock = (rig: Rig, script: Script) =>
     const answer = await beginAnswer(page, script, "```ts\n// ");
     const frames = await page.evaluateHandle(() => {
       const times: number[] = [];
-      requestAnimationFrame(function next(time) {
-        times.push(time);
-        requestAnimationFrame(next);
-      });
+      // No named function: tsx would wrap it in a helper that the page lacks.
+      (async (): Promise<never> => {
+        for (;;) times.push(await new Promise(requestAnimationFrame));
+      })();
       return times;
     });
     for (let line = 0; line < 1000; line++) {

@@ -9,6 +9,7 @@ import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
+import { watchCores } from "./usage.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -57,12 +58,15 @@ const SECTIONS: Record<string, () => Promise<void>> = {
     withSaywhen(async (subject) => {
       await warmUp(subject);
       const rows: Record<string, Figures> = {};
-      for (const streams of values.streams ? [Number(values.streams)] : [100, 300, 600, 1000]) {
+      for (const streams of values.streams ? [Number(values.streams)] : [100, 200, 300, 600, 1000]) {
         let stopMs = Number.NaN;
-        const load = await underLoad(subject, streams, async () => {
+        const [app, ...database] = subject.pids;
+        const coresSince = watchCores({ app: [app], postgres: database });
+        const { delayP50Ms, delayP99Ms, memoryMb, tokensPerSecond } = await underLoad(subject, streams, async () => {
           stopMs = await medianOf(9, () => closingMs(subject, "stop"));
         });
-        rows[`${streams} streams`] = rounded({ ...load, stopMs });
+        const load = { tokensPerSecond, delayP50Ms, delayP99Ms, stopMs, memoryMb };
+        rows[`${streams} streams`] = rounded({ ...load, ...coresSince() });
       }
       console.table(rows);
     }),

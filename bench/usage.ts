@@ -25,6 +25,18 @@ export function cpuMs(pids: number[]): number {
   return ticks * MS_PER_TICK;
 }
 
+/** The function that it returns says how many cores each group, and the benchmark itself, has kept busy since. */
+export function watchCores(groups: Record<string, number[]>): () => Record<string, number> {
+  const [began, ownBefore] = [performance.now(), process.cpuUsage()];
+  const before = Object.entries(groups).map(([name, pids]) => ({ name, pids, ms: cpuMs(pids) }));
+  return () => {
+    const elapsed = performance.now() - began;
+    const { user, system } = process.cpuUsage(ownBefore);
+    const cores = before.map(({ name, pids, ms }) => [`${name}Cores`, (cpuMs(pids) - ms) / elapsed]);
+    return { ...Object.fromEntries(cores), benchCores: (user + system) / 1000 / elapsed };
+  };
+}
+
 export function residentMb(pid: number): number {
   return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 }
