@@ -1,5 +1,5 @@
 import type { Page, Route } from "@playwright/test";
-import { say } from "../tests/support/model-server.ts";
+import { refuse, say } from "../tests/support/model-server.ts";
 import { beginChat, chatPage } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
@@ -102,4 +102,17 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await expect(log.getByRole("img", { name: "wide.jpg" })).toHaveJSProperty("naturalWidth", 2048);
   expect(script.requests[0]!.prompt).toContain("Müller;12");
   expect(script.requests[0]!.prompt).toContain("export const dropped = 1;");
+});
+
+test("an answer says when the model was not shown a picture", async ({ page, model }) => {
+  const script = model.script(refuse(400, "Could not process image"), say("I see nothing."));
+  await page.goto(`/chat/${script.tag}`);
+  const { type, button, log } = chatPage(page);
+  await type(script.tag);
+  await hand(page, "paste", "wide.png");
+  await expect(button("Remove wide.jpg")).toBeVisible();
+  await button("Send").click();
+  await expect(log).toContainText("refused an image");
+  await page.reload();
+  await expect(log).toContainText("refused an image");
 });

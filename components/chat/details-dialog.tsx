@@ -9,11 +9,12 @@ import { Fetched } from "./fetched.tsx";
 import { Timeline } from "./timeline.tsx";
 
 function factsOf(receipt: Receipt): [name: string, value: string][] {
-  const { model, startedAt, endedAt, usage, status } = receipt;
+  const { model, startedAt, endedAt, usage, status, withheld } = receipt;
   const tokens = `${usage.inputTokens.toLocaleString()} read, ${usage.outputTokens.toLocaleString()} written`;
   const ending = describeEnding(receipt)?.note ?? (status === "completed" ? "Completed" : "Not yet");
+  const without = withheld ? `, without the ${withheld.join(" and ")} that its server refused` : "";
   return [
-    ["Model", model ?? "None was asked"],
+    ["Model", model ? model + without : "None was asked"],
     ["Started", new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })],
     ["Took", formatDuration((endedAt ?? Date.now()) - startedAt) + (endedAt ? "" : " so far")],
     ["Tokens", usage.estimated ? `${tokens} (estimated)` : tokens],

@@ -56,6 +56,9 @@ export const TurnView = memo(function TurnView({
         <span className="sr-only">Answer:</span>
         {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
         {answer && endsInSilence(answer) && <p className="text-muted italic">The model's reply was empty.</p>}
+        {receipt?.withheld?.includes("images") && (
+          <p className="text-muted text-sm">The model's server refused an image, so the model answered without it.</p>
+        )}
         {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}
         {receipt?.steers.map(({ id, text }) => (
           <Steer key={id} text={text} waiting />

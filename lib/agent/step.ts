@@ -95,13 +95,13 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
   return listener;
 }
 
-function endStep(job: Job, run: Run, tools: Tool[], { finish, calls, usage }: StepResult): EventBody[] {
+function endStep(job: Job, run: Run, tools: Tool[], { finish, calls, usage, withheld }: StepResult): EventBody[] {
   const counted = usage
     ? { ...usage, estimated: false }
     : estimateUsage(run, calls.length && JSON.stringify(calls).length);
   return [
     ...writeDrafts(run),
-    { type: "step.ended", finish, usage: counted },
+    { type: "step.ended", finish, usage: counted, withheld },
     ...requestCalls(job, tools, calls, finish),
   ];
 }

@@ -1,7 +1,7 @@
 // What is stored. A released event never changes its meaning: add a type, or an optional field.
 import type { JSONObject, JSONValue, SharedV4ProviderMetadata } from "@ai-sdk/provider";
 import type { FileRef } from "../protocol/files.ts";
-import type { Answer, CancelReason, Ending, Hook, Outcome, Usage } from "../protocol/receipt.ts";
+import type { Answer, CancelReason, Ending, Hook, Outcome, Usage, Withheld } from "../protocol/receipt.ts";
 
 export type UserPart = { type: "text"; text: string } | { type: "file"; file: FileRef };
 export type UserMessage = { id: string; parts: UserPart[] };
@@ -20,7 +20,7 @@ export type EventBody =
   | { type: "step.started"; model: string; origin: string; steers: number; promptTokens: number; window?: number }
   | { type: "part.written"; id: string; kind: PartKind; text: string; extras?: Extras }
   /** `cut`: it was cancelled, or broke off. */
-  | { type: "step.ended"; finish: "stop" | "length" | "cut"; usage: Usage }
+  | { type: "step.ended"; finish: "stop" | "length" | "cut"; usage: Usage; withheld?: Withheld[] }
   | { type: "call.requested"; id: string; tool: string; input: JSONObject; readOnly: boolean; extras?: Extras }
   | { type: "hook.requested"; id: string; hook: Hook }
   | { type: "hook.answered"; id: string; answer: Answer }

@@ -24,6 +24,7 @@ export function toReceipt(run: Run): Receipt {
     receipt.usage.outputTokens += outputTokens;
     receipt.usage.estimated ||= estimated;
     receipt.model = start.model;
+    if (end?.withheld) receipt.withheld = [...new Set([...(receipt.withheld ?? []), ...end.withheld])];
     const window = start.window ?? receipt.context?.window;
     receipt.context = { tokens: (inputTokens || start.promptTokens) + outputTokens, ...(window && { window }) };
   }

@@ -36,7 +36,7 @@ function mapFiles(message: LanguageModelV4Message, change: (file: LanguageModelV
   return { ...message, content };
 }
 
-function hasFiles(message: LanguageModelV4Message): boolean {
+export function hasFiles(message: LanguageModelV4Message): boolean {
   const isFile = (part: { type: string }) => part.type === "file";
   if (message.role === "user") return message.content.some(isFile);
   if (message.role !== "tool") return false;

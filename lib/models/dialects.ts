@@ -1,5 +1,6 @@
 // How model servers differ. An address does not tell which kind a server is, so its refusals do.
 // To teach Saywhen a new one, add a row here, and the server's words to tests/models/dialects.test.ts.
+import type { Withheld } from "../protocol/receipt.ts";
 import * as bodies from "./adapt-body.ts";
 import * as prompts from "./adapt-prompt.ts";
 import type { Failure, Json } from "./failure.ts";
@@ -13,6 +14,8 @@ export type Dialect = {
   forget?: true;
   /** Also worth a try when a request is refused in words that no row knows. */
   lastResort?: true;
+  /** What the model then goes without. The receipt says so. */
+  withholds?: Withheld;
   /** Changes the request before the AI SDK's provider sees it, for any API. */
   prompt?: (request: prompts.Prompted) => prompts.Prompted;
   /** Changes the JSON that the provider made of it. */
@@ -72,6 +75,7 @@ export const DIALECTS: readonly Dialect[] = [
       /(unsupported|unknown|unrecognized) [a-z ]+\W+tools(?![\w[]|\.\w)/, // OpenAI, Azure
       /enable-auto-tool-choice|requires --jinja/, // vLLM and llama.cpp, started without them
     ),
+    withholds: "tools",
     prompt: prompts.withoutTools,
   },
   // Looser words may be about one tool or one call, so the next step offers tools again.
@@ -79,6 +83,7 @@ export const DIALECTS: readonly Dialect[] = [
     name: "troubled-by-tools",
     refusal: all(/^(?!.*tool_use_failed)/, /\btools?\b|tool_choice|function.call/, UNWANTED),
     forget: true,
+    withholds: "tools",
     prompt: prompts.withoutTools,
   },
   // Gemma's template, and o1-mini.
@@ -99,6 +104,7 @@ export const DIALECTS: readonly Dialect[] = [
       IMAGE,
       any(UNWANTED, /only supported|not a multi-?modal|support image|missing data required/),
     ),
+    withholds: "images",
     prompt: prompts.withoutImages,
   },
   // A picture that is corrupt, too large or one too many. The newest is the one that the user cares about.
@@ -107,9 +113,17 @@ export const DIALECTS: readonly Dialect[] = [
     refusal: all(IMAGE),
     forget: true,
     lastResort: true,
+    withholds: "images",
     prompt: prompts.withoutOlderImages,
   },
-  { name: "bad-image", refusal: all(IMAGE), forget: true, lastResort: true, prompt: prompts.withoutImages },
+  {
+    name: "bad-image",
+    refusal: all(IMAGE),
+    forget: true,
+    lastResort: true,
+    withholds: "images",
+    prompt: prompts.withoutImages,
+  },
   // Templates that take no `null` for the text beside a call.
   { name: "no-null-content", refusal: all(/content/, /null|none|string/), body: bodies.withoutNullContent },
 ];

@@ -7,6 +7,7 @@ import type {
 } from "@ai-sdk/provider";
 import type { ModelChoice } from "../protocol/messages.ts";
 import type { ListedModel, Provider, ProviderCheck } from "../protocol/providers.ts";
+import type { Withheld } from "../protocol/receipt.ts";
 
 export type StepRequest = {
   /**
@@ -44,6 +45,7 @@ export type StepResult = {
   finish: "stop" | "length";
   calls: ModelCall[];
   usage?: { inputTokens: number; outputTokens: number };
+  withheld?: Withheld[];
 };
 
 export interface Model {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { unlessAborted } from "../protocol/unless-aborted.ts";
-import type { Prompted } from "./adapt-prompt.ts";
+import { hasFiles, type Prompted } from "./adapt-prompt.ts";
 import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
 import { type Failure, failureOf, type Json } from "./failure.ts";
@@ -54,6 +54,13 @@ function changes(dialect: Dialect, sent: Prompted, body: string | undefined): bo
   return !isDeepStrictEqual(dialect.body(json), json);
 }
 
+function notingWithheld(result: StepResult, dialects: Dialect[], { prompt, tools }: StepRequest): StepResult {
+  const withheld = [...new Set(dialects.flatMap(({ withholds }) => withholds ?? []))].filter((what) =>
+    what === "tools" ? tools.length > 0 : prompt.some(hasFiles),
+  );
+  return withheld.length > 0 ? { ...result, withheld } : result;
+}
+
 export async function runStep(caller: Caller, request: StepRequest, listener: StepListener): Promise<StepResult> {
   const { signal } = request;
   const known = caller.learned();
@@ -78,7 +85,8 @@ export async function runStep(caller: Caller, request: StepRequest, listener: St
 
     let failure: Failure;
     try {
-      return await unlessAborted(caller.send({ request: { ...request, ...sent }, output, adaptBody }), signal);
+      const sending = caller.send({ request: { ...request, ...sent }, output, adaptBody });
+      return notingWithheld(await unlessAborted(sending, signal), dialects, request);
     } catch (error) {
       signal.throwIfAborted();
       failure = failureOf(error);

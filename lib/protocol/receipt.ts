@@ -21,6 +21,8 @@ export type Answer =
   | { declined: true; reason?: string };
 
 export type Usage = { inputTokens: number; outputTokens: number; estimated: boolean };
+/** What a model was not given, because its server refuses it. */
+export type Withheld = "images" | "tools";
 export type ReceiptCall = { id: string; tool: string; outcome: Outcome; hook?: Hook };
 
 /** An assistant message's `metadata`. Times are milliseconds since 1970. */
@@ -36,6 +38,8 @@ export type Receipt = {
   model?: string;
   /** What the latest step read and wrote, and the model's window if it is known. */
   context?: { tokens: number; window?: number };
+  /** Of any step. Absent if the model was given everything. */
+  withheld?: Withheld[];
   /** Steers that were accepted and wait for the next step. Each then becomes a `steering-message` part. */
   steers: { id: string; text: string }[];
 };

@@ -41,6 +41,10 @@ export const ReceiptReply = z.object({
   endedAt: z.number().optional(),
   model: z.string().optional(),
   context: z.object({ tokens: z.number(), window: z.number().optional() }).optional(),
+  withheld: z
+    .array(z.enum(["images", "tools"]))
+    .optional()
+    .describe("What the model's server refused."),
   steers: z.array(z.object({ id: z.string(), text: z.string() })),
 }) satisfies z.ZodType<Receipt>;
 

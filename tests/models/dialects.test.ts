@@ -118,6 +118,13 @@ test("one call that fails a server's check does not take the tools away", async 
   expect((await ask(open(), [user(script.tag)])).error.message).toContain("validation failed");
 });
 
+test("a step says what it went without, and only if there was something", async () => {
+  const script = fussy(has('"tools"'), 400, "It does not support tools");
+  const model = await open().resolve([fixture.server.provider], {}, never);
+  expect((await step(model, [user(script.tag)], { tools })).result.withheld).toEqual(["tools"]);
+  expect((await step(model, [user(script.tag)])).result.withheld).toBeUndefined();
+});
+
 test("a lesson is dropped after a week, or when the provider is tested", async () => {
   const script = fussy(has('"tools"'), 400, "It does not support tools");
   const models = open();
@@ -178,7 +185,7 @@ describe("images", () => {
     const script = fussy(holds("corrupt"), status, words);
     const models = open();
     const prompt = [user(script.tag, image("corrupt"))];
-    expect((await ask(models, prompt)).text).toBe("Fine.");
+    expect(await ask(models, prompt)).toMatchObject({ text: "Fine.", result: { withheld: ["images"] } });
     expect(script.requests.at(-1).prompt).toContain("did not accept it");
     expect((await ask(models, [...prompt, assistant("Fine."), user(image("sound"))])).text).toBe("Fine.");
     expect(holds("sound")(script.requests.at(-1).body)).toBe(true);

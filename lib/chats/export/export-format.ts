@@ -57,7 +57,11 @@ const FIELDS: { [Event in EventBody as Event["type"]]: Fields<Event> } = {
   "run.started": { message: z.object({ id: text, parts: z.array(UserPart) }) },
   "step.started": { model: text, origin: text, steers: count.int(), promptTokens: count, window: count.optional() },
   "part.written": { id: text, kind: z.enum(["text", "reasoning"]), text, extras },
-  "step.ended": { finish: z.enum(["stop", "length", "cut"]), usage: Usage },
+  "step.ended": {
+    finish: z.enum(["stop", "length", "cut"]),
+    usage: Usage,
+    withheld: z.array(z.enum(["images", "tools"])).optional(),
+  },
   "call.requested": { id: text, tool: text, input: z.custom<JSONObject>(isObject), readOnly: z.boolean(), extras },
   "hook.requested": { id: text, hook: Hook },
   "hook.answered": { id: text, answer: Answer },
