@@ -9,7 +9,7 @@ import { api } from "@/lib/client/api.ts";
 import { toast } from "@/lib/client/toast.ts";
 import type { ProviderBody, ProviderView } from "@/lib/protocol/accounts.ts";
 import { PRESETS, type Preset } from "@/lib/protocol/presets.ts";
-import { type ListedModel, PROVIDER_APIS, type ProviderApi } from "@/lib/protocol/providers.ts";
+import { type ListedModel, PROVIDER_APIS, type ProviderApi, type ProviderCheck } from "@/lib/protocol/providers.ts";
 import { Disclosure } from "./parts.tsx";
 import { useAction } from "./use-action.ts";
 import { TestResult, useProviderTest } from "./use-provider-test.tsx";
@@ -78,7 +78,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
     edit(formOf(picked));
   }
 
-  async function runTest() {
+  async function runTest(): Promise<ProviderCheck | undefined> {
     saving.clear();
     const result = await test.run({ ...bodyOf(form), id: provider?.id });
     if (result?.ok) setModels(result.models);

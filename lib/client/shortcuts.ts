@@ -41,7 +41,7 @@ export function useSpareEscape(onPress: () => void): void {
   }, []);
 }
 
-const never = () => () => {};
+const never = (): (() => void) => () => {};
 
 export function useModKey(): "⌘" | "Ctrl" {
   return useSyncExternalStore(

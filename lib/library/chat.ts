@@ -64,7 +64,7 @@ const pendingHooks = ({ calls }: RunResult): BlockedRun["hooks"] =>
 
 export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked: AgentOptions["onBlocked"]): Chat {
   /** The program's signal is heard until `leave`, and no longer. */
-  function enter(signal?: AbortSignal) {
+  function enter(signal?: AbortSignal): { call: Call; abort(): void; leave(): void } {
     signal?.throwIfAborted();
     const { lane, wait, leave } = lanes.enter(id);
     const cancel = new AbortController();
@@ -74,7 +74,7 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
     }
     signal?.addEventListener("abort", abort);
     return {
-      call: { lane, cancel: cancel.signal, wait: wait.signal } satisfies Call,
+      call: { lane, cancel: cancel.signal, wait: wait.signal },
       abort,
       leave() {
         signal?.removeEventListener("abort", abort);
@@ -131,7 +131,10 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
     });
   }
 
-  async function within<Result>(signal: AbortSignal | undefined, work: (call: Call) => Promise<Result>) {
+  async function within<Result>(
+    signal: AbortSignal | undefined,
+    work: (call: Call) => Promise<Result>,
+  ): Promise<Result> {
     const { call, leave } = enter(signal);
     return work(call).finally(leave);
   }

@@ -12,12 +12,15 @@ const inAssistantMessages =
     return { ...body, messages };
   };
 
-const inCalls = (change: (call: Json, index: number) => Json) =>
+const inCalls = (change: (call: Json, index: number) => Json): ((body: Json) => Json) =>
   inAssistantMessages((message) =>
     Array.isArray(message.tool_calls) ? { ...message, tool_calls: message.tool_calls.map(change) } : message,
   );
 
-export const without = (field: string) => (body: Json) => omit(body, field);
+export const without =
+  (field: string) =>
+  (body: Json): Json =>
+    omit(body, field);
 
 export function withMaxCompletionTokens(body: Json): Json {
   return body.max_tokens ? { ...omit(body, "max_tokens"), max_completion_tokens: body.max_tokens } : body;

@@ -5,6 +5,7 @@ import type {
   LanguageModelV4Prompt,
   LanguageModelV4TextPart,
   LanguageModelV4ToolResultOutput,
+  LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
 import { isJson } from "./failure.ts";
 import type { StepRequest } from "./model.ts";
@@ -14,7 +15,8 @@ type Content = LanguageModelV4TextPart | LanguageModelV4FilePart;
 type ToolMessage = Extract<LanguageModelV4Message, { role: "tool" }>;
 
 const text = (words: string): LanguageModelV4TextPart => ({ type: "text", text: words });
-const resultsIn = (message: ToolMessage) => message.content.filter((part) => part.type === "tool-result");
+const resultsIn = (message: ToolMessage): LanguageModelV4ToolResultPart[] =>
+  message.content.filter((part) => part.type === "tool-result");
 
 function contentOf(output: LanguageModelV4ToolResultOutput): Content[] {
   if (output.type === "content") return output.value.filter((part) => part.type !== "custom");
@@ -23,7 +25,10 @@ function contentOf(output: LanguageModelV4ToolResultOutput): Content[] {
 }
 
 /** Replaces the files of one message. */
-function mapFiles(message: LanguageModelV4Message, change: (file: LanguageModelV4FilePart) => Content) {
+function mapFiles(
+  message: LanguageModelV4Message,
+  change: (file: LanguageModelV4FilePart) => Content,
+): LanguageModelV4Message {
   const changed = <Part extends { type: string }>(part: Part | LanguageModelV4FilePart) =>
     part.type === "file" ? change(part as LanguageModelV4FilePart) : (part as Part);
   if (message.role === "user") return { ...message, content: message.content.map(changed) };
@@ -43,7 +48,7 @@ export function hasFiles(message: LanguageModelV4Message): boolean {
   return resultsIn(message).some(({ output }) => output.type === "content" && output.value.some(isFile));
 }
 
-const imageNote = ({ filename }: LanguageModelV4FilePart) =>
+const imageNote = ({ filename }: LanguageModelV4FilePart): LanguageModelV4TextPart =>
   text(`[An image${filename ? `, ${filename},` : ""} was here, but the model's server did not accept it.]`);
 
 export function withoutImages(request: Prompted): Prompted {

@@ -18,10 +18,18 @@ function briefly(work: Promise<unknown>): Promise<unknown> {
   });
 }
 
-export function openCatalog(http: Http) {
+export interface Catalog {
+  ask(endpoint: Endpoint, signal: AbortSignal): Promise<Listing>;
+  refresh(endpoint: Endpoint): Promise<Listing>;
+  known(endpoint: Endpoint): Listing | undefined;
+  /** Asks again in the background when it is time. Only the first time is there anything to wait for. */
+  keepFresh(endpoint: Endpoint): Promise<unknown> | undefined;
+}
+
+export function openCatalog(http: Http): Catalog {
   const entries = new Recent<Entry>(256);
   // Two keys at one address may see different models.
-  const entryOf = (endpoint: Endpoint) => entries.ensure(JSON.stringify(endpoint), () => ({ askedAt: 0 }));
+  const entryOf = (endpoint: Endpoint): Entry => entries.ensure(JSON.stringify(endpoint), () => ({ askedAt: 0 }));
 
   async function ask(endpoint: Endpoint, signal: AbortSignal): Promise<Listing> {
     const entry = entryOf(endpoint);
@@ -42,9 +50,8 @@ export function openCatalog(http: Http) {
   return {
     ask,
     refresh,
-    known: (endpoint: Endpoint): Listing | undefined => entryOf(endpoint).listing,
-    /** Asks again in the background when it is time. Only the first time is there anything to wait for. */
-    keepFresh(endpoint: Endpoint): Promise<unknown> | undefined {
+    known: (endpoint) => entryOf(endpoint).listing,
+    keepFresh(endpoint) {
       const entry = entryOf(endpoint);
       if (Date.now() - entry.askedAt > (entry.listing ? FRESH_MS : ASK_AGAIN_MS)) {
         const isFirst = entry.askedAt === 0;

@@ -8,15 +8,25 @@ const REMEMBER_MS = 7 * 24 * 60 * 60 * 1000;
 
 type Lesson = { model: string; dialects: string[]; at: number };
 type Stored = { lessons: Lesson[] };
+type Known = Stored & { loaded: Promise<void> };
+
+export interface Lessons {
+  load(endpoint: Endpoint): Promise<void>;
+  of(endpoint: Endpoint, model: string): string[];
+  learn(endpoint: Endpoint, model: string, dialects: string[]): void;
+  forget(endpoint: Endpoint): void;
+  /** Resolves when all that was learned is stored. */
+  stored(): Promise<unknown>;
+}
 
 /** A lesson that cannot be read or stored is learned again, so the database's faults fail no step here. */
-export function lessonsIn(documents: Documents) {
-  const addresses = new Recent<Stored & { loaded: Promise<void> }>(256);
+export function lessonsIn(documents: Documents): Lessons {
+  const addresses = new Recent<Known>(256);
   const keyOf = (endpoint: Endpoint) => `dialects/${endpoint.fingerprint}`;
   const isFresh = (lesson: Lesson) => Date.now() - lesson.at < REMEMBER_MS;
   let writes: Promise<unknown> = Promise.resolve();
 
-  function at(endpoint: Endpoint) {
+  function at(endpoint: Endpoint): Known {
     return addresses.ensure(keyOf(endpoint), () => {
       const lessons: Lesson[] = [];
       const loading = documents.get<Stored>(keyOf(endpoint));
@@ -36,11 +46,11 @@ export function lessonsIn(documents: Documents) {
   }
 
   return {
-    load: (endpoint: Endpoint): Promise<void> => at(endpoint).loaded,
-    of(endpoint: Endpoint, model: string): string[] {
+    load: (endpoint) => at(endpoint).loaded,
+    of(endpoint, model) {
       return at(endpoint).lessons.find((lesson) => lesson.model === model && isFresh(lesson))?.dialects ?? [];
     },
-    learn(endpoint: Endpoint, model: string, dialects: string[]): void {
+    learn(endpoint, model, dialects) {
       const withIt = (lessons: Lesson[]) => [
         { model, dialects, at: Date.now() },
         ...lessons.filter((lesson) => lesson.model !== model),
@@ -48,11 +58,10 @@ export function lessonsIn(documents: Documents) {
       at(endpoint).lessons = withIt(at(endpoint).lessons);
       store(endpoint, withIt);
     },
-    forget(endpoint: Endpoint): void {
+    forget(endpoint) {
       addresses.set(keyOf(endpoint), { lessons: [], loaded: Promise.resolve() });
       store(endpoint, () => []);
     },
-    /** Resolves when all that was learned is stored. */
-    stored: (): Promise<unknown> => writes,
+    stored: () => writes,
   };
 }

@@ -19,7 +19,7 @@ const NOT_FOR_CHAT =
 /** `base` is where the API turned out to be. */
 export type Listing = { base: string; models: ListedModel[] };
 
-async function ask(http: Http, endpoint: Endpoint, route: string, signal: AbortSignal, body?: string) {
+async function ask(http: Http, endpoint: Endpoint, route: string, signal: AbortSignal, body?: string): Promise<string> {
   signal.throwIfAborted();
   const own = new AbortController();
   const abort = () => own.abort(signal.reason);
@@ -95,7 +95,11 @@ export async function listModels(http: Http, endpoint: Endpoint, signal: AbortSi
  * How the server refuses an empty request, which costs nothing. OpenRouter and llama.cpp list their models for
  * anyone, so only this shows a wrong key; and it shows an API that has no list.
  */
-export async function refusalOfNothing(http: Http, endpoint: Endpoint, signal: AbortSignal) {
+export async function refusalOfNothing(
+  http: Http,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+): Promise<Failure | undefined> {
   try {
     await ask(http, endpoint, "/chat/completions", signal, "{}");
     return undefined;

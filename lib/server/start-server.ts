@@ -9,7 +9,7 @@ import { unknownVariables } from "../settings/variables.ts";
 import { handleRequest } from "./handle-request.ts";
 import { openLive, RequestOrWebSocket } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";
-import { openNextApp } from "./next-app.ts";
+import { type NextApp, openNextApp } from "./next-app.ts";
 import { requestCounter } from "./rate-limit.ts";
 import { provideServices, type Services } from "./services.ts";
 
@@ -32,7 +32,9 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
   return (server.address() as AddressInfo).port;
 }
 
-async function openApp(settings: Settings, port: number, dev: boolean) {
+type OpenApp = { services: Services; app: NextApp; live: ReturnType<typeof openLive>; closeRest(): Promise<unknown> };
+
+async function openApp(settings: Settings, port: number, dev: boolean): Promise<OpenApp> {
   const log = openLog(settings);
   for (const name of unknownVariables(settings.env)) log.warn({ name }, "unknown setting, ignored");
   const { tracesUrl, env, limits } = settings;

@@ -1,4 +1,4 @@
-import { Lexer, Marked, type Token, type TokenizerExtension } from "marked";
+import { Lexer, Marked, type MarkedOptions, type Token, type TokenizerExtension } from "marked";
 import { unspacedBold, unspacedUrl } from "./east-asian.ts";
 import { tableWithBars } from "./table-bars.ts";
 
@@ -49,10 +49,10 @@ const blockMath = (growing: boolean): TokenizerExtension => ({
   },
 });
 
-const never = () => undefined;
+const never = (): undefined => undefined;
 
 /** HTML is not recognised at all, so it stays text. A single tilde is "about", not a strike through. */
-const optionsFor = (growing: boolean) =>
+const optionsFor = (growing: boolean): MarkedOptions =>
   new Marked({
     breaks: true,
     extensions: [inlineMath, blockMath(growing), unspacedBold],

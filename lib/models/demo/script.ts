@@ -40,7 +40,7 @@ function textOf(message: LanguageModelV4Message | undefined): string {
   return message.content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
-const wordsOf = (message: LanguageModelV4Message | undefined) => textOf(message).replace(REMINDER, "").trim();
+const wordsOf = (message: LanguageModelV4Message | undefined): string => textOf(message).replace(REMINDER, "").trim();
 const sceneFor = (words: string): Reply => SCENES.find(([keyword]) => keyword.test(words))?.[1] ?? { text: MENU };
 
 function titleOrSummary(prompt: LanguageModelV4Prompt): string | undefined {
