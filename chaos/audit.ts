@@ -62,7 +62,8 @@ function checkReceipts({ report }: World, { run, receipt }: Stored): void {
   for (const { receipt: seen } of run.sightings) {
     // A stream says "lost" unstored when its database is gone, and Stop makes a disconnect the user's.
     if (!seen || isActive(seen.status) || seen.reason === "lost" || seen.reason === "disconnected") continue;
-    if (!isDeepStrictEqual(seen, receipt)) {
+    // An ending that could not be stored yet has no time.
+    if (!isDeepStrictEqual({ endedAt: receipt.endedAt, ...seen }, receipt)) {
       report("calls", run.id, `A user saw ${JSON.stringify(seen)}, and ${JSON.stringify(receipt)} is stored.`);
     }
   }

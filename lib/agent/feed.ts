@@ -64,7 +64,8 @@ export class Feed {
   /** The one thing that readers are told uncommitted: the end of a run whose database is gone. */
   endUncommitted(): void {
     const { run } = this;
-    this.stored = { ...this.stored, run: foldRun(run.id, [...run.events, ...stamp(settle(run, LOST))]) };
+    const ended = foldRun(run.id, [...run.events, ...stamp(settle(run, LOST))]);
+    this.stored = { ...this.stored, run: { ...ended, isEndUnstored: true } };
     this.announce();
   }
 }

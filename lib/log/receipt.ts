@@ -17,7 +17,7 @@ export function toReceipt(run: Run): Receipt {
     startedAt: run.startedAt,
     steers: run.end ? [] : pendingSteers(run),
   };
-  if (run.end) receipt.endedAt = run.end.at;
+  if (run.end && !run.isEndUnstored) receipt.endedAt = run.end.at;
   for (const { start, end } of run.steps) {
     const { inputTokens = 0, outputTokens = 0, estimated = false } = end?.usage ?? {};
     receipt.usage.inputTokens += inputTokens;

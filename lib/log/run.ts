@@ -40,6 +40,8 @@ export type Run = {
   compaction?: Compaction;
   cancelRequest?: { reason: CancelReason; at: number };
   end?: { ending: Ending; at: number; cancelledAt?: number };
+  /** Its ending is foreseen, and will be stored when the database is back. */
+  isEndUnstored?: true;
 };
 
 export function foldRun(id: string, events: RunEvent[], deltas: Delta[] = []): Run {

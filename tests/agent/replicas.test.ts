@@ -120,6 +120,7 @@ describe.runIf(hasPostgres)("replicas on one server", () => {
     await chat.script.requests[0]!.closed;
     await reader.finished;
     expect(endingOf(reader.message!.metadata!)).toBe("failed: lost");
+    expect(reader.message!.metadata).not.toHaveProperty("endedAt");
     owner.isCut = false;
     await expect.poll(async () => endingOf((await chat.last()).metadata!)).toBe("failed: lost");
     expect(textOf(await chat.last())).toBe(textOf(reader.message));
