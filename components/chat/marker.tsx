@@ -38,7 +38,7 @@ export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
           {describeCalls(receipt).map((fact) => (
             <span key={fact} className="text-[0.8125rem] text-muted max-sm:block">
               <span className="max-sm:hidden"> · </span>
-              {fact}
+              <span className="inline-block">{fact}</span>
             </span>
           ))}
           {receipt.reason === "provider" && (
