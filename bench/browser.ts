@@ -1,9 +1,11 @@
 // What the page costs, in Chromium against the built app. CPU is that of the page's main thread.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { findBrowser } from "../scripts/browser.mjs";
 import { type App, startApp } from "../tests/support/app.ts";
 import { hang, type ModelServer, type Script, say, startModelServer } from "../tests/support/model-server.ts";
+import { medianOf } from "./client.ts";
 
 export type BrowserFigures = {
   /** On the wire, headers included, until a new chat has been typed into and can be sent. 1 KB is 1,000 bytes. */
@@ -83,16 +85,13 @@ const keystrokeCost = (rig: Rig, script: Script) =>
     return cpuOfEach(page, () => page.keyboard.press("a", { delay: 20 }));
   });
 
-async function openTime(rig: Rig, script: Script): Promise<number> {
-  const times: number[] = [];
-  for (let round = 0; round < 5; round++) {
-    await inTab(rig, `/chat/${script.tag}`, async (page) => {
+const openTime = (rig: Rig, script: Script): Promise<number> =>
+  medianOf(5, () =>
+    inTab(rig, `/chat/${script.tag}`, async (page) => {
       await page.waitForFunction(() => document.querySelector("article:last-child .markdown"));
-      times.push(await page.evaluate(() => performance.now()));
-    });
-  }
-  return times.sort((a, b) => a - b)[2] ?? NaN;
-}
+      return page.evaluate(() => performance.now());
+    }),
+  );
 
 const firstJavascript = (rig: Rig) =>
   inTab(rig, "/", async (page) => {

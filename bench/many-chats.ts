@@ -1,10 +1,12 @@
 // How the sidebar and search slow down between 1,000 chats and 10,000, each of 20 messages.
+
 import { randomUUID } from "node:crypto";
 import { type Chats, openChats } from "../lib/chats/open-chats.ts";
 import { indexSome } from "../lib/chats/search/index-runs.ts";
 import type { Database } from "../lib/db/database.ts";
 import type { EventBody } from "../lib/log/events.ts";
 import { LOCAL_USER } from "../lib/protocol/providers.ts";
+import { medianOf } from "./client.ts";
 
 const TURNS_PER_CHAT = 10;
 const CHATS_PER_STATEMENT = 50;
@@ -75,14 +77,12 @@ async function seed(database: Database, from: number, to: number, write: (words:
   await database.orm.execute("vacuum analyze");
 }
 
-async function medianMs(work: () => Promise<unknown[]>): Promise<number> {
-  const times: number[] = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) {
+function medianMs(work: () => Promise<unknown[]>): Promise<number> {
+  return medianOf(REPEATS, async () => {
     const began = performance.now();
     if ((await work()).length === 0) throw new Error("A measured request found nothing.");
-    times.push(performance.now() - began);
-  }
-  return times.sort((a, b) => a - b)[Math.floor(REPEATS / 2)] ?? Number.NaN;
+    return performance.now() - began;
+  });
 }
 
 async function measure(chats: Chats): Promise<Map<string, number>> {

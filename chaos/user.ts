@@ -1,6 +1,7 @@
 // One impatient person, who starts chat after chat.
 import { setTimeout as sleep } from "node:timers/promises";
-import { atMost, pollFor } from "../lib/agent/waits.ts";
+import { pollFor } from "../lib/agent/waits.ts";
+import { atMost } from "../lib/protocol/at-most.ts";
 import { isActive } from "../lib/protocol/receipt.ts";
 import { answering, saying, type View } from "../tests/support/view.ts";
 import { diceFor } from "./dice.ts";

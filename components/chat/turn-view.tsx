@@ -4,6 +4,7 @@ import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import { isActive } from "@/lib/protocol/receipt.ts";
 import { ActivityLine } from "./activity-line.tsx";
 import { AnswerActions } from "./answer-actions.tsx";
 import { AnswerParts, Steer } from "./answer-parts.tsx";
@@ -41,7 +42,7 @@ export const TurnView = memo(function TurnView({
   const answer = messages.findLast((message) => message.role === "assistant");
   const receipt = answer?.metadata;
   const status = receipt?.status ?? "running";
-  const active = status === "running" || status === "blocked";
+  const active = isActive(status);
 
   return (
     <article

@@ -35,7 +35,7 @@ function Lines({ code, language }: { code: string; language: string }): ReactNod
 export function CodeBlock({ code, info = "" }: { code: string; info?: string }): ReactNode {
   const language = /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
   return (
-    <div className="code-block isolate rounded-xl border bg-panel">
+    <div className="isolate rounded-xl border bg-panel">
       <div className="sticky top-0 z-1 flex items-center justify-between rounded-t-xl bg-panel pt-1 pr-1 pl-4 text-muted text-xs">
         <span className="truncate">{language || "text"}</span>
         <CopyButton text={code} label="Copy code" />

@@ -2,10 +2,10 @@
 import type { EventBody } from "../log/events.ts";
 import type { Call, Run } from "../log/run.ts";
 import { holdsCallOpen, isBlocked, nextCalls, openCalls } from "../log/schedule.ts";
+import { atMost } from "../protocol/at-most.ts";
 import type { Tool } from "../tools/tool.ts";
 import { executeCall } from "./execute-call.ts";
 import type { Job } from "./job.ts";
-import { atMost } from "./waits.ts";
 
 /** How long a cancelled tool has to clean up before it is left behind. */
 const GRACE_MS = 500;

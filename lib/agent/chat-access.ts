@@ -1,12 +1,11 @@
 // What commands look up and check before they act.
 import { type ChatRow, loadChat } from "../db/chat-rows.ts";
 import { loadRunById, type StoredRun } from "../db/read-runs.ts";
-import { Refusal } from "../protocol/errors.ts";
+import { noSuchChat, Refusal } from "../protocol/errors.ts";
 import { Id } from "../protocol/requests.ts";
 import { isAbandoned, loadLive } from "./outside.ts";
 import type { Runtime, Scope } from "./runtime.ts";
 
-export const noSuchChat = (): Refusal => new Refusal("not-found", "There is no such chat.");
 export const noSuchRun = (): Refusal => new Refusal("not-found", "This chat has no such run.");
 export const busy = (): Refusal =>
   new Refusal("conflict", "This chat has a run going. Stop it, steer it, or wait for it to end.");

@@ -1,18 +1,16 @@
 // Compaction on request. It is a run outside the tree, so it has a lease, and Stop reaches it from any replica.
 import { randomUUID } from "node:crypto";
-import type { StoredRun } from "../db/read-runs.ts";
-import { insertRun } from "../db/write-runs.ts";
 import { planCompaction } from "../log/compaction.ts";
 import { settle } from "../log/decisions.ts";
 import type { Compaction } from "../log/events.ts";
 import { foldRun } from "../log/run.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { bindCaller } from "./cancel.ts";
-import { busy, checkTextSize, requireChat, requireIdle } from "./chat-access.ts";
+import { checkTextSize, requireChat, requireIdle } from "./chat-access.ts";
 import type { AttemptOptions } from "./commands.ts";
 import { stamp } from "./feed.ts";
 import { loadLive, tryAppend } from "./outside.ts";
-import { checkRoomForRun, claim, own } from "./own.ts";
+import { checkRoomForRun, claimNew, own } from "./own.ts";
 import type { Scope } from "./runtime.ts";
 import { KEEP_SHARE, summarise } from "./summaries.ts";
 
@@ -32,21 +30,14 @@ export async function compact(
     throw new Refusal("conflict", "There is nothing new to summarise in this chat.");
 
   options.signal?.throwIfAborted();
-  const attempt = await claim(scope, async (lease) => {
-    const key = randomUUID();
-    const run = foldRun(key, stamp([{ type: "run.started", message: { id: key, parts: [] } }]));
-    const stored: StoredRun = {
-      key,
-      parentKey: null,
-      kind: "compaction",
-      owner: lease.owner,
-      leaseExpired: false,
-      run,
-    };
-    const start = { chatId, userId, title: chat.title, expectedHead: headKey, stored, lease };
-    return (await insertRun(runtime.database, start)) ? stored : undefined;
-  });
-  if (!attempt) throw busy();
+  const key = randomUUID();
+  const run = foldRun(key, stamp([{ type: "run.started", message: { id: key, parts: [] } }]));
+  const attempt = await claimNew(
+    scope,
+    { key, parentKey: null, kind: "compaction", run },
+    { title: chat.title, expectedHead: headKey },
+  );
+
   let compaction: Compaction | undefined;
   own(scope, attempt, async () => {
     compaction = await summarise(

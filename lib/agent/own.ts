@@ -1,19 +1,21 @@
 // The life of an attempt: claiming a run, working on it, and letting go of it, however that work ends.
+
 import { randomUUID } from "node:crypto";
 import { driverError, isOutage } from "../db/errors.ts";
 import { countOwnedRuns } from "../db/leases.ts";
 import type { StoredRun } from "../db/read-runs.ts";
-import type { Lease } from "../db/write-runs.ts";
+import { insertRun, type Lease, type NewRun } from "../db/write-runs.ts";
 import { settle } from "../log/decisions.ts";
 import { toReceipt } from "../log/receipt.ts";
+import { atMost } from "../protocol/at-most.ts";
 import { messageOf, Refusal } from "../protocol/errors.ts";
 import type { Ending } from "../protocol/receipt.ts";
 import { Attempt } from "./attempt.ts";
+import { busy } from "./chat-access.ts";
 import { LOST } from "./feed.ts";
 import { takeAndSettle } from "./outside.ts";
 import type { Scope } from "./runtime.ts";
 import { traced } from "./tracing.ts";
-import { atMost } from "./waits.ts";
 
 const LAST_TRY_MS = 1000;
 
@@ -56,6 +58,21 @@ export async function claim(
   return attempt;
 }
 
+/** Stores a run that has only just begun, as this process's own. Refuses if the chat has moved on, or is busy. */
+export async function claimNew(
+  scope: Scope,
+  begun: Omit<StoredRun, "owner" | "leaseExpired">,
+  chat: Omit<NewRun, "chatId" | "userId" | "stored" | "lease">,
+): Promise<Attempt> {
+  const { runtime, chatId, userId } = scope;
+  const attempt = await claim(scope, async (lease) => {
+    const stored: StoredRun = { ...begun, owner: lease.owner, leaseExpired: false };
+    return (await insertRun(runtime.database, { ...chat, chatId, userId, stored, lease })) ? stored : undefined;
+  });
+  if (!attempt) throw busy();
+  return attempt;
+}
+
 function failureOf({ runtime }: Scope, error: unknown): Ending {
   if ((error as Error | undefined)?.name === "ModelError")
     return { status: "failed", reason: "provider", error: messageOf(error) };
@@ -76,8 +93,8 @@ async function workAndSettle(scope: Scope, attempt: Attempt, work: () => Promise
   }
 }
 
-async function whenLost(attempt: Attempt): Promise<void> {
-  await new Promise<void>((resolve) => {
+function whenLost(attempt: Attempt): Promise<void> {
+  return new Promise((resolve) => {
     attempt.subscribe(() => attempt.isLost && resolve());
   });
 }

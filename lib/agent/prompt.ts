@@ -2,7 +2,6 @@
 import { randomUUID } from "node:crypto";
 import type { ChatRow } from "../db/chat-rows.ts";
 import type { StoredRun } from "../db/read-runs.ts";
-import { insertRun } from "../db/write-runs.ts";
 import { placeAtStart } from "../log/chunks.ts";
 import type { EventBody, UserMessage, UserPart } from "../log/events.ts";
 import { foldRun } from "../log/run.ts";
@@ -15,7 +14,7 @@ import type { AttemptOptions, Prompt, RunStream } from "./commands.ts";
 import { stamp } from "./feed.ts";
 import { runLoop } from "./loop.ts";
 import { loadLive } from "./outside.ts";
-import { checkRoomForRun, claim, own } from "./own.ts";
+import { checkRoomForRun, claimNew, own } from "./own.ts";
 import { streamOf } from "./run-stream.ts";
 import type { Scope } from "./runtime.ts";
 import { firstTitle } from "./titles.ts";
@@ -106,7 +105,7 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
   }
   const expectedHead = chat?.headKey ?? null;
   const { earlier, replaced } = placeIn(expectedHead ? await runtime.branches.load(chatId, expectedHead) : [], input);
-  if (!replaced) checkPrompt(scope, { ...input, regenerate: false });
+  if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
   guard();
   const message =
     input.regenerate && replaced ? replaced.run.message : await toUserMessage(scope, input.message, earlier);
@@ -120,21 +119,12 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
 
   const { provider, model } = input.model || input.provider ? input : (chat?.options ?? {});
   const chatOptions: ChatOptions = { allowedTools: [], ...chat?.options, provider, model };
-  const attempt = await claim(scope, async (lease) => {
-    const run = foldRun(input.runId ?? randomUUID(), stamp(firstEvents(message, replaced)));
-    const parentKey = earlier.at(-1)?.key ?? null;
-    const stored: StoredRun = {
-      key: randomUUID(),
-      parentKey,
-      kind: "turn",
-      owner: lease.owner,
-      leaseExpired: false,
-      run,
-    };
-    const start = { chatId, userId, title: firstTitle(message), provider, model, expectedHead, stored, lease };
-    return (await insertRun(runtime.database, start)) ? stored : undefined;
-  });
-  if (!attempt) throw busy();
+  const run = foldRun(input.runId ?? randomUUID(), stamp(firstEvents(message, replaced)));
+  const attempt = await claimNew(
+    scope,
+    { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
+    { title: firstTitle(message), provider, model, expectedHead },
+  );
 
   own(scope, attempt, async () => {
     const files = message.parts.flatMap((part) => (part.type === "file" ? [part.file] : []));

@@ -1,10 +1,12 @@
 // The user's Stop.
+
 import type { StoredRun } from "../db/read-runs.ts";
 import { claimStop } from "../log/decisions.ts";
 import { toReceipt } from "../log/receipt.ts";
+import { noSuchChat } from "../protocol/errors.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import { cancelRun } from "./cancel.ts";
-import { findChat, findRun, noSuchChat, noSuchRun } from "./chat-access.ts";
+import { findChat, findRun, noSuchRun } from "./chat-access.ts";
 import { loadLive, tryAppend } from "./outside.ts";
 import type { Scope } from "./runtime.ts";
 import { pollFor } from "./waits.ts";

@@ -3,15 +3,13 @@ import type { Database, Orm } from "../db/database.ts";
 import { chats, runs } from "../db/schema/chats.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import { LONGEST_TITLE } from "../protocol/chats.ts";
-import { isRefusal, Refusal } from "../protocol/errors.ts";
+import { isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
 import { cleanText } from "../protocol/text.ts";
 import { indexTitles } from "./search/index-titles.ts";
 
 export type ChatRow = typeof chats.$inferSelect;
 
 const MOST_STOPS = 5;
-
-const noSuchChat = (): Refusal => new Refusal("not-found", "There is no such chat.");
 
 export const cleanTitle = (title: string): string =>
   cleanText(title.replace(/[\s\p{Cc}]+/gu, " ").slice(0, LONGEST_TITLE)).trim();

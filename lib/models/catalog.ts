@@ -1,4 +1,5 @@
 // What each server last listed, so that a run need not wait to ask.
+import { atMost } from "../protocol/at-most.ts";
 import type { Endpoint } from "./address.ts";
 import type { Http } from "./http.ts";
 import { type Listing, listModels } from "./list-models.ts";
@@ -10,13 +11,6 @@ const ASK_AGAIN_MS = 30_000;
 const FIRST_WAIT_MS = 1000;
 
 type Entry = { listing?: Listing; askedAt: number; asking?: Promise<Listing>; first?: Promise<unknown> };
-
-function briefly(work: Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, FIRST_WAIT_MS);
-    work.then(resolve).finally(() => clearTimeout(timer));
-  });
-}
 
 export interface Catalog {
   ask(endpoint: Endpoint, signal: AbortSignal): Promise<Listing>;
@@ -56,7 +50,7 @@ export function openCatalog(http: Http): Catalog {
       if (Date.now() - entry.askedAt > (entry.listing ? FRESH_MS : ASK_AGAIN_MS)) {
         const isFirst = entry.askedAt === 0;
         const asking = refresh(endpoint).catch(() => {});
-        if (isFirst) entry.first = briefly(asking);
+        if (isFirst) entry.first = atMost(FIRST_WAIT_MS, asking);
       }
       return entry.first;
     },

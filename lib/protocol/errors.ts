@@ -24,6 +24,9 @@ export class Refusal extends Error {
   }
 }
 
+/** Also for someone else's, which must look no different. */
+export const noSuchChat = (): Refusal => new Refusal("not-found", "There is no such chat.");
+
 /** Routes and the server are bundled apart, so `instanceof` cannot tell. */
 export function isRefusal(error: unknown, code?: ErrorCode): error is Refusal {
   const candidate = error as Partial<Refusal> | null | undefined;

@@ -28,9 +28,8 @@ export function setCommonPolicy(response: ServerResponse): void {
 export function setPagePolicy({ headers }: IncomingMessage, response: ServerResponse, dev: boolean): void {
   const nonce = randomBytes(16).toString("base64");
   const policy = pagePolicy(nonce, headers.host, dev);
-  // Next.js takes the nonce for its own scripts from the request's copy of the policy. Ours read `x-nonce`.
+  // Next.js takes the nonce for its own scripts from the request's copy of the policy.
   headers["content-security-policy"] = policy;
-  headers["x-nonce"] = nonce;
   response.setHeader("content-security-policy", policy);
   response.setHeader("referrer-policy", "same-origin");
 }

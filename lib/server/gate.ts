@@ -4,19 +4,11 @@ import { Refusal } from "../protocol/errors.ts";
 import { CLIENT_ADDRESS_HEADER } from "../protocol/headers.ts";
 import type { Settings } from "../settings/settings.ts";
 
-function parse(address: string): URL | undefined {
-  try {
-    return new URL(address);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Another port of the same machine is another site. */
 function isOwnOrigin({ headers }: IncomingMessage, host: URL, { listedHosts }: Settings): boolean {
-  const origin = parse(headers.origin ?? "");
+  const origin = URL.parse(headers.origin ?? "");
   if (!origin) return false;
-  if (origin.host === parse(`${origin.protocol}//${headers.host}`)?.host) return true;
+  if (origin.host === URL.parse(`${origin.protocol}//${headers.host}`)?.host) return true;
   // A proxy may drop the port from `Host`, or put its upstream's address there.
   const isRewritten = host.port === "" || host.hostname !== origin.hostname;
   const browserAgrees = (headers["sec-fetch-site"] ?? "same-origin") === "same-origin";
@@ -26,7 +18,7 @@ function isOwnOrigin({ headers }: IncomingMessage, host: URL, { listedHosts }: S
 /** `Host` stops a site that points its own name at this machine, and `Origin` one that calls it from its page. */
 export function refuseStrangers(request: IncomingMessage, settings: Settings): void {
   const named = request.headers.host ?? "";
-  const host = /^[\w.:[\]-]+$/.test(named) ? parse(`http://${named}`) : undefined;
+  const host = /^[\w.:[\]-]+$/.test(named) ? URL.parse(`http://${named}`) : undefined;
   if (!host || !settings.allowedHosts.includes(host.hostname.replace(/\.$/, ""))) {
     throw new Refusal("forbidden", "This server does not answer to that host name. Add it to SAYWHEN_ALLOWED_HOSTS.");
   }

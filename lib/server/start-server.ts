@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
+import { pollFor } from "../agent/waits.ts";
 import { openParts } from "../library/open-parts.ts";
 import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
 import { handleRequest } from "./handle-request.ts";
-import { openLive, RequestOrWebSocket } from "./live.ts";
+import { type Live, openLive, RequestOrWebSocket } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";
 import { type NextApp, openNextApp } from "./next-app.ts";
 import { requestCounter } from "./rate-limit.ts";
@@ -32,7 +32,7 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
   return (server.address() as AddressInfo).port;
 }
 
-type OpenApp = { services: Services; app: NextApp; live: ReturnType<typeof openLive>; closeRest(): Promise<unknown> };
+type OpenApp = { services: Services; app: NextApp; live: Live; closeRest(): Promise<unknown> };
 
 async function openApp(settings: Settings, port: number, dev: boolean): Promise<OpenApp> {
   const log = openLog(settings);
@@ -81,8 +81,7 @@ export async function startServer(settings: Settings, dev = false): Promise<Runn
   async function close(): Promise<void> {
     server.close();
     await services.agent.close();
-    const deadline = Date.now() + DRAIN_MS;
-    while ((openRequests > 0 || live.isBusy()) && Date.now() < deadline) await sleep(10);
+    await pollFor(DRAIN_MS, () => openRequests === 0 && !live.isBusy());
     live.close();
     server.closeAllConnections();
     await closeRest();

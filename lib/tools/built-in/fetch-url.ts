@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { excerpt } from "../../protocol/text.ts";
+import { withDeadline } from "../deadline.ts";
 import { defineTool } from "../define-tool.ts";
 import type { RunnableTool } from "../tool.ts";
-import { withDeadline } from "../waiting.ts";
 import { offset, partOf } from "./parts.ts";
 import { runWorker } from "./run-worker.ts";
 

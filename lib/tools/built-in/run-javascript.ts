@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { messageOf } from "../../protocol/errors.ts";
+import { withDeadline } from "../deadline.ts";
 import { defineTool } from "../define-tool.ts";
 import type { RunnableTool } from "../tool.ts";
-import { withDeadline } from "../waiting.ts";
 import { runWorker } from "./run-worker.ts";
 
 export type Script = { code: string; megabytes: number; characters: number };

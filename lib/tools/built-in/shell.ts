@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { z } from "zod";
 import { unlessAborted } from "../../protocol/unless-aborted.ts";
+import { withDeadline } from "../deadline.ts";
 import { defineTool } from "../define-tool.ts";
-import { withDeadline } from "../waiting.ts";
 
 const MINUTES = 10;
 /** Leaves time for SIGKILL inside the half second that a cancelled tool is given. */

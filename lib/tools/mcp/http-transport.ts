@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
-import { atMost } from "../waiting.ts";
+import { atMost } from "../../protocol/at-most.ts";
 import type { HttpTarget } from "./config-entry.ts";
 import type { Link } from "./stdio-transport.ts";
 
@@ -71,7 +71,7 @@ export function httpTransport(target: HttpTarget): Link {
   let closing: Promise<void> | undefined;
 
   async function end(): Promise<void> {
-    await atMost(GOODBYE_MS, Promise.resolve(streamable?.terminateSession()));
+    await atMost(GOODBYE_MS, Promise.resolve(streamable?.terminateSession())).catch(() => {});
     await close();
     await dispatcher.destroy();
   }

@@ -1,8 +1,8 @@
 // Works out which chat a server's question is for. The protocol does not say, and one server works for them all.
 import type { ElicitResult } from "@modelcontextprotocol/client";
+import { atMost } from "../../protocol/at-most.ts";
 import type { Question } from "../../protocol/receipt.ts";
 import type { ToolContext } from "../tool.ts";
-import { atMost } from "../waiting.ts";
 import type { Timing } from "./start-up.ts";
 
 export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;

@@ -4,8 +4,8 @@ import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/clie
 import { messageOf } from "../../protocol/errors.ts";
 import type { McpServerState } from "../../protocol/mcp.ts";
 import { unlessAborted } from "../../protocol/unless-aborted.ts";
+import { withDeadline } from "../deadline.ts";
 import type { RunnableTool, ToolContext } from "../tool.ts";
-import { withDeadline } from "../waiting.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { type Connection, type ConnectOptions, connect } from "./connection.ts";
 import { SessionGone } from "./failures.ts";

@@ -1,5 +1,5 @@
 import { unlessAborted } from "../../protocol/unless-aborted.ts";
-import { withDeadline } from "../waiting.ts";
+import { withDeadline } from "../deadline.ts";
 
 export type Timing = {
   /** How long runs wait for a server before they go on without it. */

@@ -1,7 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { atMost } from "../waiting.ts";
+import { atMost } from "../../protocol/at-most.ts";
 import { harmlessEnvironment } from "./environment.ts";
 import { livingGroups } from "./process-table.ts";
 
@@ -76,7 +76,7 @@ export function startTree(command: string, args: string[], options: Options): Pr
       const groups = await livingGroups([pid]);
       if (child.stdin.writable) {
         child.stdin.end();
-        await atMost(graceMs, exited);
+        await atMost(graceMs, exited).catch(() => {});
       }
       await endGroups(groups, graceMs);
     }

@@ -1,15 +1,3 @@
-/** Waits until `work` has settled, either way, but no longer than `ms`. */
-export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      clearTimeout(timer);
-      resolve();
-    };
-    const timer = setTimeout(done, ms);
-    work.then(done, done);
-  });
-}
-
 /** On Node 20 the garbage collector can take a signal made by `AbortSignal.any`, so this keeps its own timer. */
 export async function withDeadline<T>(
   signal: AbortSignal,
