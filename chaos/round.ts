@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { pollFor } from "../lib/agent/waits.ts";
+import { pollFor } from "../lib/util/poll-for.ts";
 import { audit } from "./audit.ts";
 import { causeFaults } from "./faults.ts";
 import { CLOSE_WITHIN_MS, watchSpending } from "./spending.ts";

@@ -1,8 +1,8 @@
 // One impatient person, who starts chat after chat.
 import { setTimeout as sleep } from "node:timers/promises";
-import { pollFor } from "../lib/agent/waits.ts";
-import { atMost } from "../lib/protocol/at-most.ts";
 import { isActive } from "../lib/protocol/receipt.ts";
+import { atMost } from "../lib/util/at-most.ts";
+import { pollFor } from "../lib/util/poll-for.ts";
 import { answering, saying, type View } from "../tests/support/view.ts";
 import { diceFor } from "./dice.ts";
 import { markOf, modelFor, replicaOf } from "./model.ts";

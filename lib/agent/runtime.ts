@@ -5,10 +5,10 @@ import type { OnDisconnect } from "../protocol/messages.ts";
 import type { Profile } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { ToolSource } from "../tools/tool.ts";
-import type { Attempt } from "./attempt.ts";
+import type { AgentObserver } from "./agent.ts";
 import type { BranchCache } from "./branch-cache.ts";
-import type { AgentObserver } from "./commands.ts";
-import type { DeltaWriter } from "./delta-writer.ts";
+import type { Attempt } from "./ownership/attempt.ts";
+import type { DeltaWriter } from "./ownership/delta-writer.ts";
 
 /** What the agent is given. */
 export type AgentParts = {
@@ -27,8 +27,8 @@ export type AgentParts = {
 export type Runtime = Required<AgentParts> & {
   /** By chat id. */
   attempts: Map<string, Attempt>;
-  /** The owner tokens of this process, from just before the database learns of them. */
-  tokens: Set<string>;
+  /** The ids of the leases that this process holds, from just before the database learns of them. */
+  leaseIds: Set<string>;
   /** Requests for titles, by chat id. */
   titles: Map<string, AbortController>;
   callers: Set<Caller>;

@@ -1,24 +1,24 @@
 import { randomUUID } from "node:crypto";
-import { placeAtStart } from "../log/chunks.ts";
+import { cursorAtStart } from "../log/chunks.ts";
 import { acceptSteer } from "../log/decisions.ts";
 import { toDetails } from "../log/receipt.ts";
 import { Refusal } from "../protocol/errors.ts";
-import { answer } from "./answer.ts";
+import { pollFor } from "../util/poll-for.ts";
+import type { Agent, ChatCommands, RunStream } from "./agent.ts";
 import { BranchCache } from "./branch-cache.ts";
-import { rereadOnDisconnect } from "./cancel.ts";
-import { checkTextSize, requireChat, requireRun } from "./chat-access.ts";
-import type { Agent, ChatCommands, RunStream } from "./commands.ts";
-import { compact } from "./compact.ts";
-import { DeltaWriter } from "./delta-writer.ts";
-import { follow } from "./follow.ts";
-import { keepLeases, settleAbandonedRuns } from "./lease-keeper.ts";
-import { decideOutside, loadLive } from "./outside.ts";
-import { prompt } from "./prompt.ts";
-import { selectBranch, transcript } from "./read-chat.ts";
-import { streamOf } from "./run-stream.ts";
+import { answer } from "./commands/answer.ts";
+import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.ts";
+import { compact } from "./commands/compact.ts";
+import { prompt } from "./commands/prompt.ts";
+import { selectBranch, transcript } from "./commands/read-chat.ts";
+import { stop } from "./commands/stop.ts";
+import { rereadOnDisconnect } from "./ownership/cancel.ts";
+import { DeltaWriter } from "./ownership/delta-writer.ts";
+import { keepLeases, settleAbandonedRuns } from "./ownership/lease-keeper.ts";
+import { decideAsNonOwner, loadLive } from "./ownership/non-owner.ts";
 import type { AgentParts, Runtime, Scope } from "./runtime.ts";
-import { stop } from "./stop.ts";
-import { pollFor } from "./waits.ts";
+import { follow } from "./streams/follow.ts";
+import { streamOf } from "./streams/run-stream.ts";
 
 const CLOSE_PATIENCE_MS = 3000;
 
@@ -28,7 +28,7 @@ async function watch(scope: Scope): Promise<RunStream | undefined> {
   if (stored?.kind !== "turn" || stored.run.status !== "running") return undefined;
   // The owner of a held call may not have heard yet that it was answered.
   await scope.runtime.attempts.get(scope.chatId)?.refresh();
-  return streamOf(follow(scope, stored), placeAtStart());
+  return streamOf(follow(scope, stored), cursorAtStart());
 }
 
 async function steer(scope: Scope, text: string, runId?: string): Promise<{ runId: string }> {
@@ -37,7 +37,7 @@ async function steer(scope: Scope, text: string, runId?: string): Promise<{ runI
   const { key, kind, run } = await requireRun(scope, await requireChat(scope), runId);
   if (kind !== "turn")
     throw new Refusal("conflict", "This chat is being summarised. Send the text when that has ended.");
-  await decideOutside(scope, key, (stored) => acceptSteer(stored.run, { id: randomUUID(), text }));
+  await decideAsNonOwner(scope, key, (stored) => acceptSteer(stored.run, { id: randomUUID(), text }));
   return { runId: run.id };
 }
 
@@ -59,13 +59,13 @@ export function startAgent(parts: AgentParts): Agent {
   const runtime: Runtime = {
     ...parts,
     chatModels: parts.chatModels ?? parts.models,
-    observer: parts.observer ?? { settled() {}, trouble() {} },
+    observer: parts.observer ?? { onSettled() {}, onError() {} },
     attempts: new Map(),
-    tokens: new Set(),
+    leaseIds: new Set(),
     titles: new Map(),
     callers: new Set(),
     deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000, (error) =>
-      runtime.observer.trouble("storing text", error),
+      runtime.observer.onError("storing text", error),
     ),
     branches: new BranchCache(parts.database),
     closing: false,
@@ -81,7 +81,7 @@ export function startAgent(parts: AgentParts): Agent {
       runtime.closing = true;
       for (const title of runtime.titles.values()) title.abort();
       for (const attempt of runtime.attempts.values()) attempt.cancel("shutdown");
-      await pollFor(CLOSE_PATIENCE_MS, () => runtime.tokens.size === 0);
+      await pollFor(CLOSE_PATIENCE_MS, () => runtime.leaseIds.size === 0);
       const stuck = [...runtime.attempts.values()];
       for (const attempt of stuck) attempt.lose();
       await Promise.all([swept, ...stuck.map(({ done }) => done)]);

@@ -4,7 +4,7 @@ import { chats, runs } from "../db/schema/chats.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import { LONGEST_TITLE } from "../protocol/chats.ts";
 import { isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
-import { cleanText } from "../protocol/text.ts";
+import { cleanText } from "../util/text.ts";
 import { indexTitles } from "./search/index-titles.ts";
 
 export type ChatRow = typeof chats.$inferSelect;

@@ -1,13 +1,13 @@
 import type { Database } from "../db/database.ts";
 import { driverError, isOutage } from "../db/errors.ts";
+import { fileStore, sweepUploads, upload } from "../files/file-store.ts";
+import { serveFile } from "../files/serve-file.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileRef, FileStore } from "../protocol/files.ts";
 import { changeChat, deleteChat, refuseOthersChat } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
 import type { ExportFormat } from "./export/export-chats.ts";
-import { fileStore, sweepUploads, upload } from "./files/file-store.ts";
-import { serveFile } from "./files/serve-file.ts";
 import { listChats } from "./list-chats.ts";
 import { catchUp, indexSome } from "./search/index-runs.ts";
 import { search } from "./search/search.ts";
@@ -30,24 +30,24 @@ export interface Chats {
   close(): Promise<void>;
 }
 
-type Needs = { database: Database; onTrouble(doing: string, error: unknown): void };
+type Needs = { database: Database; onError(doing: string, error: unknown): void };
 
 const INDEX_PAUSE_MS = 10_000;
 const SWEEP_PAUSE_MS = 10 * 60_000;
 
 const loadExport = (): Promise<typeof import("./export/export-chats.ts")> => import("./export/export-chats.ts");
 
-export function openChats({ database, onTrouble }: Needs): Chats {
+export function openChats({ database, onError }: Needs): Chats {
   const { orm } = database;
   const files = fileStore(database);
-  const troubleWith =
+  const failureIn =
     (doing: string): ((error: unknown) => void) =>
     (error) => {
-      if (!isOutage(error)) onTrouble(doing, driverError(error));
+      if (!isOutage(error)) onError(doing, driverError(error));
     };
   const chores = [
-    startChore(INDEX_PAUSE_MS, () => indexSome(database), troubleWith("indexing chats for search")),
-    startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), troubleWith("removing uploads that were never sent")),
+    startChore(INDEX_PAUSE_MS, () => indexSome(database), failureIn("indexing chats for search")),
+    startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), failureIn("removing uploads that were never sent")),
   ];
 
   return {
@@ -69,7 +69,7 @@ export function openChats({ database, onTrouble }: Needs): Chats {
     exportAll: async (userId) => (await loadExport()).exportAll(database, userId),
     async import(userId, body, signal) {
       const { importChats, importResponse } = await import("./import/import-chats.ts");
-      return importResponse(importChats({ database, userId, onTrouble: troubleWith("importing chats") }, body), signal);
+      return importResponse(importChats({ database, userId, onError: failureIn("importing chats") }, body), signal);
     },
     close: async () => void (await Promise.all(chores.map((chore) => chore.stop()))),
   };

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodeText, detectEncoding } from "../chats/files/text-encoding.ts";
+import { decodeText, detectEncoding } from "../files/text-encoding.ts";
 import { UsageError } from "./command.ts";
 
 const PATIENCE_MS = 500;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { ChatCommands, Prompt, RunStream } from "../agent/commands.ts";
+import type { ChatCommands, Prompt, RunStream } from "../agent/agent.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { Id } from "../protocol/requests.ts";
-import { unlessAborted } from "../protocol/unless-aborted.ts";
+import { unlessAborted } from "../util/unless-aborted.ts";
 import { abortError, type Lane, type Lanes } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
 import type { AgentOptions, Attachment, BlockedRun, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";

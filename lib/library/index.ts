@@ -1,10 +1,10 @@
+import { openParts } from "../compose.ts";
 import { LOCAL_USER } from "../protocol/providers.ts";
 import { readEnvironment } from "../settings/read-environment.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import type { Environment } from "../settings/variables.ts";
 import { checkedChatId, openChat } from "./chat.ts";
 import { openLanes } from "./lanes.ts";
-import { openParts } from "./open-parts.ts";
 import type { Agent, AgentOptions } from "./types.ts";
 
 export { type ErrorCode, Refusal } from "../protocol/errors.ts";
@@ -35,7 +35,7 @@ export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Pro
     model: typeof model === "string" ? undefined : model,
     tools: tools && (await (await import("./own-tools.ts")).runnableTools(tools)),
     profile: { ...(typeof model === "string" && { defaultModel: { model } }), ...(instructions && { instructions }) },
-    observer: { settled() {}, trouble: (doing, error) => onTrouble?.(doing, error) },
+    observer: { onSettled() {}, onError: (doing, error) => onTrouble?.(doing, error) },
   });
   const lanes = openLanes();
   let closed: Promise<void> | undefined;

@@ -1,9 +1,9 @@
 // A prompt that meets a running run: it steers that run, or follows it.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChatCommands, RunStream } from "../agent/commands.ts";
+import type { ChatCommands, RunStream } from "../agent/agent.ts";
 import { isRefusal } from "../protocol/errors.ts";
 import { isActive, type Receipt } from "../protocol/receipt.ts";
-import { unlessAborted } from "../protocol/unless-aborted.ts";
+import { unlessAborted } from "../util/unless-aborted.ts";
 import { abortError } from "./lanes.ts";
 
 /** A compaction and a blocked run have no stream to wait on. */

@@ -1,4 +1,4 @@
-// A run as the AI SDK's stream of UI chunks, from any reader's place in it.
+// A run as the AI SDK's stream of UI chunks, from any reader's cursor in it.
 import type { ChatChunk } from "../protocol/messages.ts";
 import { failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
@@ -7,11 +7,11 @@ import { callOf, draftText, pendingSteers, type Run } from "./run.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
-export type Place = { opened: boolean; events: number; steers: number; drafts: Map<string, number> };
+export type Cursor = { opened: boolean; events: number; steers: number; drafts: Map<string, number> };
 
-export const placeAtStart = (): Place => ({ opened: false, events: 0, steers: 0, drafts: new Map() });
+export const cursorAtStart = (): Cursor => ({ opened: false, events: 0, steers: 0, drafts: new Map() });
 
-export function placeAtEnd(run: Run): Place {
+export function cursorAtEnd(run: Run): Cursor {
   return {
     opened: false,
     events: run.events.length,
@@ -20,22 +20,22 @@ export function placeAtEnd(run: Run): Place {
   };
 }
 
-/** Everything after `place`, which is moved past it. Once the run is not running, the last chunk closes the stream. */
-export function chunksSince(run: Run, place: Place): ChatChunk[] {
+/** Everything after `cursor`, which is moved past it. Once the run is not running, the last chunk closes the stream. */
+export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
   const chunks: ChatChunk[] = [];
-  if (!place.opened) chunks.push({ type: "start", messageId: run.id, messageMetadata: toReceipt(run) });
-  const isNews = place.opened && place.events < run.events.length;
-  place.opened = true;
-  for (; place.events < run.events.length; place.events++) {
-    chunks.push(...eventChunks(run, run.events[place.events] as RunEvent, place));
+  if (!cursor.opened) chunks.push({ type: "start", messageId: run.id, messageMetadata: toReceipt(run) });
+  const isNews = cursor.opened && cursor.events < run.events.length;
+  cursor.opened = true;
+  for (; cursor.events < run.events.length; cursor.events++) {
+    chunks.push(...eventChunks(run, run.events[cursor.events] as RunEvent, cursor));
   }
   for (const [id, draft] of run.drafts) {
-    const sent = place.drafts.get(id) ?? 0;
+    const sent = cursor.drafts.get(id) ?? 0;
     if (sent >= draft.length) continue;
     const text = draftText(draft, sent);
     if (draft.kind === "output") chunks.push({ type: "data-output", data: { callId: id, text }, transient: true });
     else chunks.push(...textChunks(id, draft.kind, sent, text));
-    place.drafts.set(id, draft.length);
+    cursor.drafts.set(id, draft.length);
   }
   if (run.status !== "running") chunks.push(...closingChunks(run));
   else if (isNews) chunks.push({ type: "message-metadata", messageMetadata: toReceipt(run) });
@@ -47,9 +47,9 @@ function textChunks(id: string, kind: PartKind, sent: number, delta: string): Ch
   return sent === 0 ? [{ type: `${kind}-start`, id }, ...more] : more;
 }
 
-function steerChunks(run: Run, place: Place, count: number): ChatChunk[] {
-  const steers = run.steers.slice(place.steers, count);
-  place.steers = count;
+function steerChunks(run: Run, cursor: Cursor, count: number): ChatChunk[] {
+  const steers = run.steers.slice(cursor.steers, count);
+  cursor.steers = count;
   return steers.map(steeringMessage);
 }
 
@@ -65,13 +65,13 @@ function resultChunk(end: EventOf<"call.ended">): ChatChunk {
     : { type: "tool-output-error", ...call, errorText: failureText(end) };
 }
 
-function eventChunks(run: Run, event: RunEvent, place: Place): ChatChunk[] {
+function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
   switch (event.type) {
     case "step.started":
-      return [...steerChunks(run, place, event.steers), { type: "start-step" }];
+      return [...steerChunks(run, cursor, event.steers), { type: "start-step" }];
     case "part.written": {
       const { id, kind, text } = event;
-      const sent = place.drafts.get(id) ?? 0;
+      const sent = cursor.drafts.get(id) ?? 0;
       return text ? [...textChunks(id, kind, sent, text.slice(sent)), { type: `${kind}-end`, id }] : [];
     }
     case "step.ended":
@@ -92,7 +92,7 @@ function eventChunks(run: Run, event: RunEvent, place: Place): ChatChunk[] {
     case "history.compacted":
       return [{ type: "data-compaction", data: { summary: event.summary } }];
     case "run.ended":
-      return steerChunks(run, place, run.steers.length);
+      return steerChunks(run, cursor, run.steers.length);
     default:
       return [];
   }

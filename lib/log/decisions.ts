@@ -2,7 +2,7 @@
 // that it was decided on, so every race between two commands is settled here, with no I/O.
 import { Refusal } from "../protocol/errors.ts";
 import { type Answer, type CancelReason, type Ending, isActive, type Usage } from "../protocol/receipt.ts";
-import { estimateTokens } from "../protocol/text.ts";
+import { estimateTokens } from "../util/text.ts";
 import type { EventBody } from "./events.ts";
 import { type Call, draftText, type Run, type Steer } from "./run.ts";
 import { openCalls } from "./schedule.ts";

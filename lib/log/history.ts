@@ -6,7 +6,7 @@ import type {
   LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
 import type { FileContent, FileRef } from "../protocol/files.ts";
-import { excerpt } from "../protocol/text.ts";
+import { excerpt } from "../util/text.ts";
 import { asText, failureText } from "./call-result.ts";
 import { type Span, uncompacted } from "./compaction.ts";
 import type { Extras, UserPart } from "./events.ts";

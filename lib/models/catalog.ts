@@ -1,5 +1,5 @@
 // What each server last listed, so that a run need not wait to ask.
-import { atMost } from "../protocol/at-most.ts";
+import { atMost } from "../util/at-most.ts";
 import type { Endpoint } from "./address.ts";
 import type { Http } from "./http.ts";
 import { type Listing, listModels } from "./list-models.ts";

@@ -1,7 +1,7 @@
 import type { ModelChoice } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type Documents, type ListedModel, type Provider } from "../protocol/providers.ts";
-import { unlessAborted } from "../protocol/unless-aborted.ts";
 import type { Settings } from "../settings/settings.ts";
+import { unlessAborted } from "../util/unless-aborted.ts";
 import { type Endpoint, endpointOf } from "./address.ts";
 import { openCatalog } from "./catalog.ts";
 import { sendChat } from "./chat/send.ts";

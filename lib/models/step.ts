@@ -1,7 +1,7 @@
 // One step, in as many tries as it takes: a refusal may teach a dialect, and a busy server may recover.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { unlessAborted } from "../protocol/unless-aborted.ts";
+import { unlessAborted } from "../util/unless-aborted.ts";
 import { hasFiles, type Prompted } from "./adapt-prompt.ts";
 import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";

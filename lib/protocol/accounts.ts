@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { cleanText } from "../util/text.ts";
 import type { ModelChoice, OnDisconnect } from "./messages.ts";
 import { type ListedModel, PROVIDER_APIS, type ProviderApi, type User } from "./providers.ts";
 import { Id } from "./requests.ts";
-import { cleanText } from "./text.ts";
 
 export type Preferences = { instructions?: string; onDisconnect: OnDisconnect; defaultModel?: ModelChoice };
 export type Me = { user: User; accounts: boolean; demo: boolean; preferences: Preferences };

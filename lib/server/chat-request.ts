@@ -1,6 +1,6 @@
 // What `useChat` sends, over HTTP or a WebSocket, as a command to the agent.
 import type { z } from "zod";
-import type { Agent, AttemptOptions, RunStream } from "../agent/commands.ts";
+import type { Agent, AttemptOptions, RunStream } from "../agent/agent.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { type ChatBody, LastMessage } from "../protocol/requests.ts";
 import { check } from "./input.ts";

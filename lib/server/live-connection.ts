@@ -2,7 +2,7 @@
 import type { WebSocketChatTransportResponse } from "ai";
 import type { WebSocket } from "ws";
 import { z } from "zod";
-import type { RunStream } from "../agent/commands.ts";
+import type { RunStream } from "../agent/agent.ts";
 import { ChatBody, Id } from "../protocol/requests.ts";
 import { submit } from "./chat-request.ts";
 import { CLIENT_LEFT, failureOf } from "./errors.ts";

@@ -1,6 +1,6 @@
 // Requests and endings of runs, as JSON lines. No line holds a message's text, a query string or a secret.
 import { type Logger, pino } from "pino";
-import type { AgentObserver } from "../agent/commands.ts";
+import type { AgentObserver } from "../agent/agent.ts";
 import { urlOf } from "../settings/kinds.ts";
 import type { Settings } from "../settings/settings.ts";
 
@@ -45,13 +45,13 @@ export function openLog(settings: Settings): Logger {
 
 export function logObserver(log: Logger): AgentObserver {
   return {
-    settled({ chatId, runId, receipt }) {
+    onSettled({ chatId, runId, receipt }) {
       // The receipt's `error` stays out: a provider may quote the prompt in it.
       const { status, reason, model, usage, startedAt, endedAt } = receipt;
       const calls = receipt.calls.map(({ outcome }) => outcome);
       const line = { chatId, runId, status, reason, model, usage, calls, ms: endedAt && endedAt - startedAt };
       log[status === "failed" ? "warn" : "info"](line, status === "blocked" ? "run blocked" : "run ended");
     },
-    trouble: (doing, error) => log.warn({ doing, error }, "trouble"),
+    onError: (doing, error) => log.warn({ doing, error }, "trouble"),
   };
 }

@@ -1,5 +1,5 @@
 // A run as the body of an HTTP response.
-import type { RunStream } from "../agent/commands.ts";
+import type { RunStream } from "../agent/agent.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Reply } from "./route.ts";
 

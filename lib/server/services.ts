@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Accounts } from "../accounts/open-accounts.ts";
-import type { Agent } from "../agent/commands.ts";
+import type { Agent } from "../agent/agent.ts";
 import type { Chats } from "../chats/open-chats.ts";
 import type { Database } from "../db/database.ts";
 import type { Models } from "../models/model.ts";

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { pollFor } from "../agent/waits.ts";
-import { openParts } from "../library/open-parts.ts";
+import { openParts } from "../compose.ts";
 import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
+import { pollFor } from "../util/poll-for.ts";
 import { handleRequest } from "./handle-request.ts";
 import { type Live, openLive, RequestOrWebSocket } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";

@@ -1,8 +1,8 @@
 import { randomUUID as newId } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
-import { sweepUploads } from "../../lib/chats/files/file-store.ts";
 import { files } from "../../lib/db/schema/files.ts";
+import { sweepUploads } from "../../lib/files/file-store.ts";
 import { fileUrl } from "../../lib/protocol/files.ts";
 import { DATABASES } from "../support/database.ts";
 import { dataUrl, PNG } from "./samples.ts";

@@ -2,9 +2,9 @@ import type { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
-import { judgeFile } from "../../lib/chats/files/judge-file.ts";
-import { readPdf } from "../../lib/chats/files/pdf-text.ts";
-import { decodeText } from "../../lib/chats/files/text-encoding.ts";
+import { judgeFile } from "../../lib/files/judge-file.ts";
+import { readPdf } from "../../lib/files/pdf-text.ts";
+import { decodeText } from "../../lib/files/text-encoding.ts";
 import { PNG, pdfOf } from "./samples.ts";
 
 async function read(bytes: Uint8Array) {

@@ -85,7 +85,7 @@ export function useChats(kind: Database["kind"]) {
   };
   beforeAll(async () => {
     world.database = await openTestDatabase(kind);
-    world.chats = openChats({ database: world.database, onTrouble: (doing, error) => console.error(doing, error) });
+    world.chats = openChats({ database: world.database, onError: (doing, error) => console.error(doing, error) });
   });
   afterAll(async () => {
     await world.chats.close();

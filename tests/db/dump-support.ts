@@ -1,6 +1,6 @@
 // What the making of a dump and the test of it agree on.
-import type { RunStream } from "../../lib/agent/commands.ts";
-import { openParts } from "../../lib/library/open-parts.ts";
+import type { RunStream } from "../../lib/agent/agent.ts";
+import { openParts } from "../../lib/compose.ts";
 import { CLIENT_ADDRESS_HEADER } from "../../lib/protocol/headers.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
 import type { Environment } from "../../lib/settings/variables.ts";
@@ -14,7 +14,7 @@ export const personNamed = (name: string) => ({ name, email: `${name}@example.te
 export type Opened = Awaited<ReturnType<typeof openWithAccounts>>;
 
 export function openWithAccounts(env: Environment) {
-  const observer = { settled() {}, trouble: (doing: string, error: unknown) => console.error(doing, error) };
+  const observer = { onSettled() {}, onError: (doing: string, error: unknown) => console.error(doing, error) };
   return openParts({ settings: readSettings({ ...env, SAYWHEN_AUTH: "on" }), observer });
 }
 

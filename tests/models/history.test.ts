@@ -38,7 +38,7 @@ function start(providers) {
   const documents = documentsIn(database);
   const models = openModels({ settings, documents });
   const tools = openToolbox({ settings, documents, seal: String, unseal: String });
-  const chats = openChats({ database, onTrouble() {} });
+  const chats = openChats({ database, onError() {} });
   const profile = async () => ({ providers, onDisconnect: "stop", admin: true });
   const agent = startAgent({ settings, database, models, tools, files: chats.files, profile });
   async function close() {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import type { RunStream } from "../../lib/agent/commands.ts";
+import type { RunStream } from "../../lib/agent/agent.ts";
 import { streamResponse } from "../../lib/server/run-response.ts";
 
 afterEach(() => void vi.useRealTimers());

@@ -62,7 +62,7 @@ test("a refused change stores nothing, and changes made at once all count", asyn
 
 test("a faulty entry or file is reported once, and stops nothing", async () => {
   const troubles = [];
-  const toolbox = newToolbox({ bad: {}, lab: newLab().entry }, { onTrouble: ({ message }) => troubles.push(message) });
+  const toolbox = newToolbox({ bad: {}, lab: newLab().entry }, { onError: ({ message }) => troubles.push(message) });
   const tools = await toolbox.list();
   writeFileSync(toolbox.file, "{ oops");
   await toolbox.mcp.overview();

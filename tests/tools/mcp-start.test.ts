@@ -129,14 +129,14 @@ test("a stuck server fails at its deadline, and is tried again without anyone's 
 });
 
 test("broken servers say why, without their secrets, and harm no other", async () => {
-  const onTrouble = vi.fn();
+  const onError = vi.fn();
   const servers = {
     missing: { command: "no-such-program" },
     lost: { command: "sh", cwd: "/no/such/folder" },
     rude: { command: "sh", args: ["-c", 'echo hello; echo "bad key $KEY" >&2; exit 2'], env: { KEY: "sk-12345678" } },
     lab: newLab().entry,
   };
-  const toolbox = newToolbox(servers, { onTrouble });
+  const toolbox = newToolbox(servers, { onError });
   expect(await toolbox.names()).toContain("lab__write");
   await toolbox.list();
   expect((await toolbox.mcp.overview()).servers.map(({ state, lastError }) => [state, lastError])).toEqual([
@@ -145,7 +145,7 @@ test("broken servers say why, without their secrets, and harm no other", async (
     ["failed", "It exited with code 2.\nbad key [hidden]"],
     ["ready", undefined],
   ]);
-  expect(onTrouble).toHaveBeenCalledTimes(3);
+  expect(onError).toHaveBeenCalledTimes(3);
 });
 
 test("closing ends wrapped servers that ignore SIGTERM, ready or still starting", async () => {

@@ -1,7 +1,7 @@
 import type { Database } from "../../db/database.ts";
 import { loadBranch } from "../../db/read-runs.ts";
+import { contentDisposition } from "../../files/serve-file.ts";
 import { ownChat } from "../change-chat.ts";
-import { contentDisposition } from "../files/serve-file.ts";
 import { textStream } from "../text-stream.ts";
 import { chatIdsOf, exportJson } from "./export-json.ts";
 import { exportMarkdown } from "./export-markdown.ts";

@@ -4,10 +4,10 @@ import { loadChatRuns } from "../../db/read-runs.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
 import { files } from "../../db/schema/files.ts";
 import { imports } from "../../db/schema/imports.ts";
+import { findFile } from "../../files/file-store.ts";
 import { type ChatRow, findChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
 import { endedEvents } from "../ended-events.ts";
-import { findFile } from "../files/file-store.ts";
 import { EXPORT_VERSION, type ExportedChat } from "./export-format.ts";
 
 /** Taken at the start, so that a chat which moves up the list meanwhile is neither missed nor written twice. */

@@ -3,7 +3,7 @@ import type { Run } from "../../log/run.ts";
 import { toMessages } from "../../log/transcript.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
-import { cleanText, excerpt } from "../../protocol/text.ts";
+import { cleanText, excerpt } from "../../util/text.ts";
 import { fenced } from "../fenced.ts";
 
 type Part = ChatMessage["parts"][number];

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import type { Orm } from "../../db/database.ts";
 import { files } from "../../db/schema/files.ts";
+import { REF_COLUMNS, refOf } from "../../files/file-rows.ts";
 import type { RunEvent, UserPart } from "../../log/events.ts";
 import { isRefusal } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
-import { REF_COLUMNS, refOf } from "../files/file-rows.ts";
 import { type ImportedFile, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 /** By the export's ids. */

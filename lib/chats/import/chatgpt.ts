@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { newFile } from "../../files/file-rows.ts";
 import { fenced } from "../fenced.ts";
-import { newFile } from "../files/file-rows.ts";
 import { type AnswerPart, type ForeignChat, type ForeignMessage, filePart, textParts } from "./foreign-chat.ts";
 import { type FindAsset, type ImportedFile, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 import { listOf, maybe, maybeText, maybeTime } from "./lenient.ts";

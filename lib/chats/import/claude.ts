@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { newFile } from "../../files/file-rows.ts";
 import type { UserPart } from "../../log/events.ts";
 import { fenced } from "../fenced.ts";
-import { newFile } from "../files/file-rows.ts";
 import { type AnswerPart, type ForeignChat, type ForeignMessage, filePart, textParts } from "./foreign-chat.ts";
 import { type ImportedFile, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 import { listOf, maybe, maybeText, maybeTime } from "./lenient.ts";

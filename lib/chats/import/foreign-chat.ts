@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
 import { Id } from "../../protocol/requests.ts";
-import { estimateTokens } from "../../protocol/text.ts";
+import { estimateTokens } from "../../util/text.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 export type AnswerPart = { kind: PartKind; text: string };

@@ -18,7 +18,7 @@ import { jsonItems, NOT_AN_EXPORT, WHAT_TO_CHOOSE } from "./json-items.ts";
 import { readSaywhen } from "./saywhen.ts";
 import { storeChat } from "./store-chat.ts";
 
-export type Importer = { database: Database; userId: string; onTrouble(error: unknown): void };
+export type Importer = { database: Database; userId: string; onError(error: unknown): void };
 
 const PROGRESS_EVERY_MS = 100;
 const MOST_EXAMPLES = 3;
@@ -95,7 +95,7 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
     }
   } catch (error) {
     if (chats === 0) throw error;
-    if (!isRefusal(error)) importer.onTrouble(error);
+    if (!isRefusal(error)) importer.onError(error);
     report.problem = problemOf(error);
   }
   if (chats === 0 && report.leftOut.length > 0) throw new Refusal("malformed", NOT_AN_EXPORT);

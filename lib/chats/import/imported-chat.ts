@@ -1,6 +1,6 @@
 import type { chats } from "../../db/schema/chats.ts";
+import type { NewFile } from "../../files/file-rows.ts";
 import type { RunEvent } from "../../log/events.ts";
-import type { NewFile } from "../files/file-rows.ts";
 
 /** `id` is the export's own, by which the events name it. It is read only if the chat turns out to be new. */
 export type ImportedFile = { id: string; load(): Promise<NewFile | undefined> };

@@ -1,8 +1,8 @@
 import { JSONParser, TokenType } from "@streamparser/json";
 import iconv from "iconv-lite";
+import { detectEncoding } from "../../files/text-encoding.ts";
 import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
 import { EXPORT_VERSION } from "../export/export-format.ts";
-import { detectEncoding } from "../files/text-encoding.ts";
 import type { Document } from "./archive.ts";
 
 /** One chat is in memory at a time, with its files. */

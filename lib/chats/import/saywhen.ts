@@ -1,10 +1,10 @@
+import { cleanName } from "../../files/file-rows.ts";
 import { foldRun } from "../../log/run.ts";
 import { openCalls } from "../../log/schedule.ts";
 import { isActive } from "../../protocol/receipt.ts";
-import { cleanText } from "../../protocol/text.ts";
+import { cleanText } from "../../util/text.ts";
 import { endedEvents } from "../ended-events.ts";
 import { ExportedChat } from "../export/export-format.ts";
-import { cleanName } from "../files/file-rows.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 function checkedRun(run: ImportedRun): ImportedRun {

@@ -1,5 +1,5 @@
 import { draftText, type Run } from "../../log/run.ts";
-import { cleanText } from "../../protocol/text.ts";
+import { cleanText } from "../../util/text.ts";
 
 export type Passage = { role: "user" | "assistant"; text: string };
 

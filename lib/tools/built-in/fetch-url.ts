@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { excerpt } from "../../protocol/text.ts";
-import { withDeadline } from "../deadline.ts";
+import { withDeadline } from "../../util/deadline.ts";
+import { excerpt } from "../../util/text.ts";
 import { defineTool } from "../define-tool.ts";
 import type { RunnableTool } from "../tool.ts";
 import { offset, partOf } from "./parts.ts";

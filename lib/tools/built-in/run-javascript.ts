@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../../protocol/errors.ts";
-import { withDeadline } from "../deadline.ts";
+import { withDeadline } from "../../util/deadline.ts";
 import { defineTool } from "../define-tool.ts";
 import type { RunnableTool } from "../tool.ts";
 import { runWorker } from "./run-worker.ts";

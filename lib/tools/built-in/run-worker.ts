@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
-import { unlessAborted } from "../../protocol/unless-aborted.ts";
 import { workerFile } from "../../settings/package-root.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 
 /** A worker may print any number of times, and then gives one result or one error. */
 export type WorkerMessage = { print: string } | { result: string } | { error: string };

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { z } from "zod";
-import { unlessAborted } from "../../protocol/unless-aborted.ts";
-import { withDeadline } from "../deadline.ts";
+import { withDeadline } from "../../util/deadline.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 import { defineTool } from "../define-tool.ts";
 
 const MINUTES = 10;

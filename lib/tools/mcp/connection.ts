@@ -1,7 +1,7 @@
 // One live session with an MCP server: a process, or an HTTP session.
 import type { JSONObject, JSONSchema7 } from "@ai-sdk/provider";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
-import { unlessAborted } from "../../protocol/unless-aborted.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 import { schemaValidator } from "../json-schema.ts";
 import type { ToolContext } from "../tool.ts";
 import type { ServerConfig } from "./config-entry.ts";

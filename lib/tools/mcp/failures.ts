@@ -1,5 +1,5 @@
 import { messageOf } from "../../protocol/errors.ts";
-import { excerpt } from "../../protocol/text.ts";
+import { excerpt } from "../../util/text.ts";
 
 /** The server turned the request away before it looked at it, so it is safe to send in a new session. */
 export class SessionGone extends Error {}

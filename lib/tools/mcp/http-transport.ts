@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
-import { atMost } from "../../protocol/at-most.ts";
+import { atMost } from "../../util/at-most.ts";
 import type { HttpTarget } from "./config-entry.ts";
 import type { Link } from "./stdio-transport.ts";
 

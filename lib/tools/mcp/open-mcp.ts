@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../protocol/errors.ts";
 import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
-import { unlessAborted } from "../../protocol/unless-aborted.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { RunnableTool, ToolRequest } from "../tool.ts";
 import { type CatalogOptions, type Contents, type Listing, openCatalog, unknownServer } from "./catalog.ts";
 import { describeTarget } from "./secrets.ts";
@@ -11,7 +11,7 @@ import { TIMING, type Timing } from "./start-up.ts";
 
 export type McpOptions = CatalogOptions & {
   /** Hears once of each fault in the configuration, and of each server that fails. */
-  onTrouble?(error: Error): void;
+  onError?(error: Error): void;
   timing?: Partial<Timing>;
 };
 
@@ -46,7 +46,7 @@ export function openMcp(options: McpOptions): Mcp {
   function apply(next: Contents): void {
     if (closed) return;
     for (const problem of next.problems) {
-      if (!contents?.problems.includes(problem)) options.onTrouble?.(new Error(problem));
+      if (!contents?.problems.includes(problem)) options.onError?.(new Error(problem));
     }
     contents = next;
     const wanted = next.listings.flatMap(({ enabled, config }) => (enabled && config ? config : []));
@@ -55,7 +55,7 @@ export function openMcp(options: McpOptions): Mcp {
     }
     for (const config of wanted.filter(({ name }) => !servers.has(name))) {
       const onFault = (message: string): void =>
-        options.onTrouble?.(new Error(`MCP server "${config.name}": ${message}`));
+        options.onError?.(new Error(`MCP server "${config.name}": ${message}`));
       servers.set(config.name, openServer(config, timing, { onTools: gatherTools, onFault }));
     }
   }
@@ -119,7 +119,7 @@ export function openMcp(options: McpOptions): Mcp {
     control,
     async tools({ signal, needed = [], onWait }) {
       if (!contents) {
-        const firstReading = refresh().catch((error) => options.onTrouble?.(error));
+        const firstReading = refresh().catch((error) => options.onError?.(error));
         await unlessAborted(firstReading, signal);
       }
       signal.throwIfAborted();

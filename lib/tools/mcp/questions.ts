@@ -1,7 +1,7 @@
 // Works out which chat a server's question is for. The protocol does not say, and one server works for them all.
 import type { ElicitResult } from "@modelcontextprotocol/client";
-import { atMost } from "../../protocol/at-most.ts";
 import type { Question } from "../../protocol/receipt.ts";
+import { atMost } from "../../util/at-most.ts";
 import type { ToolContext } from "../tool.ts";
 import type { Timing } from "./start-up.ts";
 

@@ -1,5 +1,5 @@
-import { unlessAborted } from "../../protocol/unless-aborted.ts";
-import { withDeadline } from "../deadline.ts";
+import { withDeadline } from "../../util/deadline.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 
 export type Timing = {
   /** How long runs wait for a server before they go on without it. */

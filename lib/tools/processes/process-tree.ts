@@ -1,7 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { atMost } from "../../protocol/at-most.ts";
+import { atMost } from "../../util/at-most.ts";
 import { harmlessEnvironment } from "./environment.ts";
 import { livingGroups } from "./process-table.ts";
 

@@ -1,0 +1,78 @@
+// What every way in (HTTP, WebSocket, terminal, library) can ask of the agent. Commands throw a `Refusal`.
+import type { FileInput } from "../protocol/files.ts";
+import type {
+  ChatChunk,
+  ChatMessage,
+  ModelChoice,
+  OnDisconnect,
+  RunDetails,
+  Transcript,
+} from "../protocol/messages.ts";
+import type { Answer, Receipt } from "../protocol/receipt.ts";
+
+export type AttemptOptions = {
+  /** Cancels the run until it ends or blocks. If it is aborted already, the command rejects with its reason. */
+  signal?: AbortSignal;
+  /** What an abort of `signal` means, unless its reason is a `TimeoutError`. The default is `aborted`. */
+  abortMeans?: "disconnected" | "aborted";
+  /** Whether a disconnect cancels. Absent: the chat's choice, then the user's. */
+  onDisconnect?: OnDisconnect;
+  timeoutMs?: number;
+};
+
+/** The model is for this attempt. A call that is held open goes on in its own attempt, with that one's. */
+export type AnswerOptions = AttemptOptions & ModelChoice & { runId?: string };
+
+export type Prompt = ModelChoice & {
+  runId?: string;
+  message: { id?: string; parts: ({ type: "text"; text: string } | ({ type: "file" } & FileInput))[] };
+  /** A message of the selected branch, the user's or the answer to it, whose turn this one replaces on a new branch. */
+  replaces?: string;
+  /** Answers the replaced turn's stored message again. If no such turn was stored, `message` is a new one. */
+  regenerate?: boolean;
+};
+
+/** One reader's view of a run, until it ends or blocks. It holds a place in the log, and buffers nothing. */
+export interface RunStream {
+  readonly runId: string;
+  /** All chunks that have been committed since the last call; it waits if there are none. `undefined` at the end. */
+  next(): Promise<ChatChunk[] | undefined>;
+  /** The assistant message so far, whole. Its `metadata` is the receipt. */
+  message(): ChatMessage & { metadata: Receipt };
+  /** Stops reading. It cancels nothing: the command's signal does that. */
+  close(): void;
+}
+
+export interface ChatCommands {
+  prompt(prompt: Prompt, options?: AttemptOptions): Promise<RunStream>;
+  /** Answers hooks of the blocked run, by call id. The stream has only the new chunks. */
+  answer(answers: Map<string, Answer>, options?: AnswerOptions): Promise<RunStream>;
+  /** The running run from its first chunk, if one is running. */
+  watch(): Promise<RunStream | undefined>;
+  /** The user's Stop. Resolves when the run has settled. */
+  stop(runId?: string): Promise<Receipt>;
+  steer(text: string, runId?: string): Promise<{ runId: string }>;
+  /** Rejects with the signal's reason if that cancelled it, and with a `conflict` if Stop did. */
+  compact(options?: AttemptOptions & { instructions?: string }): Promise<{ summary: string }>;
+  transcript(page?: { limit?: number; before?: string }): Promise<Transcript>;
+  /** Selects the branch through this run, down to its newest leaf. */
+  select(runId: string): Promise<void>;
+  details(runId: string): Promise<RunDetails>;
+}
+
+export interface Agent {
+  /** A chat that is someone else's is `not-found` to every command. */
+  chat(id: string, userId: string): ChatCommands;
+  /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */
+  rereadOnDisconnect(userId: string): Promise<void>;
+  /** Ends this process's runs as `shutdown`, and refuses new ones. */
+  close(): Promise<void>;
+}
+
+/** For logs. It is told no text of any message. */
+export interface AgentObserver {
+  /** An attempt of this process has ended or blocked, or this process has settled another's run. */
+  onSettled(run: { chatId: string; runId: string; receipt: Receipt }): void;
+  /** Something failed in the background, and will be tried again or was given up. */
+  onError(doing: string, error: unknown): void;
+}

@@ -1,0 +1,65 @@
+// An answer to a hook continues the blocked run.
+import { allowTools } from "../../db/chat-rows.ts";
+import { cursorAtEnd } from "../../log/chunks.ts";
+import { answerHooks, toolsAlwaysAllowed } from "../../log/decisions.ts";
+import { Refusal } from "../../protocol/errors.ts";
+import type { Answer } from "../../protocol/receipt.ts";
+import type { AnswerOptions, RunStream } from "../agent.ts";
+import { runLoop } from "../loop/loop.ts";
+import { bindCaller } from "../ownership/cancel.ts";
+import { tryAppend } from "../ownership/non-owner.ts";
+import { checkRoomForRun, claim, supervise } from "../ownership/supervise.ts";
+import type { Scope } from "../runtime.ts";
+import type { Feed } from "../streams/feed.ts";
+import { follow } from "../streams/follow.ts";
+import { streamOf } from "../streams/run-stream.ts";
+import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
+
+export async function answer(
+  scope: Scope,
+  answers: Map<string, Answer>,
+  options: AnswerOptions = {},
+): Promise<RunStream> {
+  const { runtime, chatId, userId } = scope;
+  options.signal?.throwIfAborted();
+  const [chat, profile] = await Promise.all([requireChat(scope), runtime.profile(userId)]);
+  for (;;) {
+    const stored = await findRun(scope, chat, options.runId);
+    if (!stored) throw new Refusal("conflict", "This chat has no such run waiting for an answer.");
+    const events = answerHooks(stored.run, answers);
+    for (const event of events)
+      if (event.type === "hook.answered") checkTextSize(runtime, JSON.stringify(event.answer));
+    const allowed = toolsAlwaysAllowed(stored.run, answers);
+    const cursor = cursorAtEnd(stored.run);
+    let feed: Feed | undefined;
+
+    if (stored.owner) {
+      // A call is held open, here or on another replica, and its process goes on with the run.
+      options.signal?.throwIfAborted();
+      if (!(await tryAppend(scope, stored, events))) continue;
+      await runtime.attempts.get(chatId)?.refresh();
+      feed = follow(scope, stored);
+    } else {
+      await checkRoomForRun(scope);
+      const earlier = (await runtime.branches.load(chatId, stored.key)).slice(0, -1).map(({ run }) => run);
+      options.signal?.throwIfAborted();
+      const attempt = await claim(scope, async (lease) =>
+        (await tryAppend(scope, stored, events, lease)) ? stored : undefined,
+      );
+      if (!attempt) continue;
+      const { provider, model } = options.model || options.provider ? options : chat.options;
+      const chosen = { ...chat, options: { ...chat.options, provider, model } };
+      supervise(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
+      feed = attempt;
+    }
+    bindCaller(scope, feed, options, chat.options.onDisconnect ?? profile.onDisconnect);
+    const stream = streamOf(feed, cursor);
+    // The run itself knows from its log. Failing to tell later runs only means that they ask again.
+    if (allowed.length > 0) {
+      await allowTools(runtime.database, chatId, allowed).catch((error: unknown) =>
+        runtime.observer.onError("allowing a tool", error),
+      );
+    }
+    return stream;
+  }
+}

@@ -1,0 +1,33 @@
+import { type Model, ModelError, type StepRequest } from "../../models/model.ts";
+
+/** The model's whole answer to one question, without tools. One that was cut short or is blank is an error. */
+export async function askModel(
+  model: Model,
+  system: string,
+  question: string,
+  options: Pick<StepRequest, "signal" | "maxOutputTokens">,
+): Promise<string> {
+  let answer = "";
+  const { finish } = await model.step(
+    {
+      prompt: [
+        { role: "system", content: system.toWellFormed() },
+        { role: "user", content: [{ type: "text", text: question.toWellFormed() }] },
+      ],
+      tools: [],
+      ...options,
+    },
+    {
+      delta(kind, text) {
+        if (kind === "text") answer += text;
+      },
+      partEnd() {},
+      callStart() {},
+      retry() {},
+    },
+  );
+  if (finish === "length")
+    throw new ModelError("provider", "The model reached its token limit before it had finished.");
+  if (!answer.trim()) throw new ModelError("provider", "The model's reply was empty.");
+  return answer.trim();
+}

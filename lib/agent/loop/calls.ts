@@ -1,0 +1,59 @@
+// A step's calls, each started when the log says that it may.
+import type { EventBody } from "../../log/events.ts";
+import type { Call, Run } from "../../log/run.ts";
+import { holdsCallOpen, isBlocked, nextCalls, openCalls } from "../../log/schedule.ts";
+import type { Tool } from "../../tools/tool.ts";
+import { atMost } from "../../util/at-most.ts";
+import { executeCall } from "./execute-call.ts";
+import type { Job } from "./job.ts";
+
+/** How long a cancelled tool has to clean up before it is left behind. */
+const GRACE_MS = 500;
+/** A reply that took this long may have waited for a frozen process, whose run another has ended meanwhile. */
+const STALE_MS = 250;
+
+/** Makes the run's status say whether it is blocked. Blocking again lets go of a run whose held call has ended. */
+function trackBlocked(run: Run): EventBody[] {
+  if (!isBlocked(run)) return run.status === "blocked" ? [{ type: "run.resumed" }] : [];
+  return run.status === "running" || !holdsCallOpen(run) ? [{ type: "run.blocked" }] : [];
+}
+
+async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<void>[]): Promise<void> {
+  const { attempt } = job;
+  const { id, tool: name } = call.request;
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (!tool || !("execute" in tool)) {
+    const output = `The call did not run, because the tool ${name} is no longer available.`;
+    return attempt.decide(() => [{ type: "call.ended", id, outcome: "error", output }]);
+  }
+  const asked = performance.now();
+  // Stored first, so that no crash can lead to its running twice.
+  await attempt.decide(() => [{ type: "call.started", id }]);
+  if (performance.now() - asked > STALE_MS) await attempt.refresh();
+  // Guard 2: no call starts after a cancellation, not even one that came during that commit.
+  if (attempt.signal.aborted) return attempt.decide(() => [{ type: "call.ended", id, outcome: "not-started" }]);
+  inFlight.push(executeCall(job, tool, call));
+}
+
+/** Resolves when all of the latest step's calls have ended, or the run is blocked and needs no process. */
+export async function runCalls(job: Job, tools: Tool[]): Promise<void> {
+  const { attempt } = job;
+  const inFlight: Promise<void>[] = [];
+  try {
+    while (attempt.ownsRun) {
+      attempt.signal.throwIfAborted();
+      const [next] = nextCalls(attempt.run);
+      if (trackBlocked(attempt.run).length > 0) {
+        await attempt.decide((run) => {
+          attempt.signal.throwIfAborted();
+          return trackBlocked(run);
+        });
+      } else if (next) await startCall(job, next, tools, inFlight);
+      else if (openCalls(attempt.run).length === 0) return;
+      else await attempt.changed();
+    }
+  } catch (error) {
+    await atMost(GRACE_MS, Promise.all(inFlight));
+    throw error;
+  }
+}

@@ -1,0 +1,141 @@
+// One request to the model, with room made for it if the context is full.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { estimateUsage, writeDrafts } from "../../log/decisions.ts";
+import type { EventBody, Extras, PartKind } from "../../log/events.ts";
+import { draftText, type Run } from "../../log/run.ts";
+import type { Model, StepListener, StepResult } from "../../models/model.ts";
+import type { Tool } from "../../tools/tool.ts";
+import { traced } from "../tracing.ts";
+import { requestCalls } from "./call-requests.ts";
+import { type Job, showActivity } from "./job.ts";
+import { type PreparedStep, prepareStep } from "./step-request.ts";
+import { compactWithin, isOverflow, KEEP_SHARE } from "./summaries.ts";
+
+const NEARLY_FULL = 0.85;
+/** If what the first summary leaves still overflows, the second leaves nothing. */
+const KEEP_SHARES = [KEEP_SHARE, 0];
+
+/** What the provider counted last time is truer than our estimate, unless a summary has been made since. */
+function tokensAtLeast({ attempt, earlier }: Job): number {
+  const run = attempt.run.steps.length > 0 ? attempt.run : earlier.at(-1);
+  const latest = run?.events.findLast(({ type }) => type === "step.ended" || type === "history.compacted");
+  const isCurrent = latest?.type === "step.ended" && (run === attempt.run || !attempt.run.compaction);
+  return isCurrent ? latest.usage.inputTokens : 0;
+}
+
+export async function takeStep(job: Job, model: Model, tools: Tool[]): Promise<void> {
+  const { attempt } = job;
+  let step = await prepareStep(job, model, tools);
+  const window = model.contextTokens;
+  if (window && Math.max(step.tokens, tokensAtLeast(job)) > window * NEARLY_FULL) {
+    // It may fit as it is, so a summary that fails does not fail the run.
+    if (await compactWithin(job, KEEP_SHARE).catch(() => false)) step = await prepareStep(job, model, tools);
+  }
+  for (let tries = 0; ; tries++) {
+    try {
+      return await request(job, model, tools, step);
+    } catch (error) {
+      const keepShare = KEEP_SHARES[tries];
+      // A step that is still open had begun to answer, and is not repeated.
+      if (!isOverflow(error) || !attempt.run.steps.at(-1)?.end || keepShare === undefined) throw error;
+      if (!(await compactWithin(job, keepShare))) throw error;
+      step = await prepareStep(job, model, tools);
+    }
+  }
+}
+
+/** Turns the model's stream into drafts, and each finished draft into a part. */
+function partWriter(job: Job): StepListener & { hasOutput: boolean } {
+  const { attempt } = job;
+  const prefix = `p${attempt.run.steps.length}-`;
+  let count = 0;
+  let open: { id: string; kind: PartKind } | undefined;
+
+  function close(extras?: Extras): void {
+    if (!open) return;
+    const { id, kind } = open;
+    open = undefined;
+    const written = (run: Run): EventBody[] => {
+      const draft = run.drafts.get(id);
+      return [{ type: "part.written", id, kind, text: draft ? draftText(draft) : "", extras }];
+    };
+    attempt.decide(written).catch(() => attempt.lose());
+  }
+
+  function partOf(kind: PartKind): string {
+    if (open?.kind !== kind) {
+      close();
+      open = { id: prefix + count++, kind };
+      listener.hasOutput = true;
+    }
+    return open.id;
+  }
+
+  const listener: StepListener & { hasOutput: boolean } = {
+    hasOutput: false,
+    delta(kind, text) {
+      if (attempt.notices.size > 0) showActivity(job, undefined);
+      attempt.write(partOf(kind), kind, text);
+    },
+    partEnd(kind, extras) {
+      partOf(kind);
+      close(extras);
+    },
+    callStart(tool) {
+      listener.hasOutput = true;
+      showActivity(job, { kind: "writing-call", tool });
+    },
+    retry: (waitMs, message) => showActivity(job, { kind: "retrying", until: Date.now() + waitMs, message }),
+    async caughtUp() {
+      await attempt.decide(() => []).catch(() => attempt.lose());
+      // Sockets are written to at the end of a turn of the event loop.
+      await nextTurn();
+    },
+  };
+  return listener;
+}
+
+function endStep(job: Job, run: Run, tools: Tool[], { finish, calls, usage, withheld }: StepResult): EventBody[] {
+  const counted = usage
+    ? { ...usage, estimated: false }
+    : estimateUsage(run, calls.length && JSON.stringify(calls).length);
+  return [
+    ...writeDrafts(run),
+    { type: "step.ended", finish, usage: counted, withheld },
+    ...requestCalls(job, tools, calls, finish),
+  ];
+}
+
+function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Promise<void> {
+  const { attempt } = job;
+  const { signal } = attempt;
+  return traced("step", { "gen_ai.request.model": model.name }, async (span) => {
+    signal.throwIfAborted();
+    const listener = partWriter(job);
+    const { name, origin, contextTokens: window } = model;
+    // The request does not wait for this commit. Its deltas do, because an attempt's writes keep their order.
+    attempt
+      .decide(() => [
+        { type: "step.started", model: name, origin, steers: step.steers, promptTokens: step.tokens, window },
+      ])
+      .catch(() => attempt.lose());
+    let result: StepResult;
+    try {
+      result = await model.step({ prompt: step.prompt, tools: step.tools, signal }, listener);
+    } catch (error) {
+      if (signal.aborted || listener.hasOutput) throw error;
+      // A request that was refused cost nothing.
+      await attempt.decide(() => [
+        { type: "step.ended", finish: "cut", usage: { inputTokens: 0, outputTokens: 0, estimated: false } },
+      ]);
+      throw error;
+    } finally {
+      showActivity(job, undefined);
+    }
+    span.setAttributes({
+      "gen_ai.usage.input_tokens": result.usage?.inputTokens,
+      "gen_ai.usage.output_tokens": result.usage?.outputTokens,
+    });
+    await attempt.decide((run) => endStep(job, run, tools, result));
+  });
+}

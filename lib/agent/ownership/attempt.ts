@@ -1,0 +1,151 @@
+import { setMaxListeners } from "node:events";
+import { refreshRun, type StoredRun } from "../../db/read-runs.ts";
+import { throughOutage } from "../../db/through-outage.ts";
+import { appendEvents } from "../../db/write-runs.ts";
+import type { Decision } from "../../log/decisions.ts";
+import type { Delta, RunEvent } from "../../log/events.ts";
+import { applyDelta, applyEvent } from "../../log/run.ts";
+import { holdsCallOpen } from "../../log/schedule.ts";
+import type { CancelReason, Ending } from "../../protocol/receipt.ts";
+import type { Runtime, Scope } from "../runtime.ts";
+import { Feed, LOST, stamp } from "../streams/feed.ts";
+import type { DeltaSource } from "./delta-writer.ts";
+
+/** A stretch of a run that this process owns: its one signal, and its writes, which are committed in order. */
+export class Attempt extends Feed implements DeltaSource {
+  readonly userId: string;
+  readonly owner: string;
+  /** Why and when the signal was aborted. */
+  abort?: { ending: Ending; at: number };
+  /** It may write nothing more: its lease ran out, or the run was taken from it. */
+  isLost = false;
+  /** On the clock of `performance.now()`. */
+  leaseUntil: number;
+  /** Resolves when this process has let go of the run. */
+  done: Promise<void> = Promise.resolve();
+
+  readonly #runtime: Runtime;
+  readonly #controller = new AbortController();
+  readonly #written = new Map<string, number>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #queued = 0;
+  #deltasCommitted: Promise<void> | undefined;
+
+  constructor({ runtime, userId }: Scope, stored: StoredRun, owner: string, leaseUntil: number) {
+    super(stored);
+    this.#runtime = runtime;
+    this.userId = userId;
+    this.owner = owner;
+    this.leaseUntil = leaseUntil;
+    // Each call that runs side by side listens.
+    setMaxListeners(0, this.signal);
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  get ownsRun(): boolean {
+    return !this.isLost && this.stored.owner === this.owner;
+  }
+
+  cancel(reason: CancelReason): void {
+    this.#abortWith({ status: "cancelled", reason });
+  }
+
+  lose(): void {
+    this.isLost = true;
+    this.#abortWith(LOST);
+    this.announce();
+  }
+
+  #abortWith(ending: Ending): void {
+    if (this.abort) return;
+    this.abort = { ending, at: Date.now() };
+    this.#controller.abort(new DOMException(`The run was cancelled: ${ending.reason}.`, "AbortError"));
+    this.announce();
+  }
+
+  /** Adds to a draft. Readers see it once it is committed. */
+  write(id: string, kind: Delta["kind"], text: string): void {
+    const offset = this.#written.get(id) ?? 0;
+    this.#written.set(id, offset + text.length);
+    const add = (): void => {
+      this.#deltasCommitted = this.#runtime.deltas.add(this, { id, kind, offset, text });
+    };
+    if (this.#queued > 0) this.#inOrder(add);
+    else add();
+  }
+
+  committed(deltas: Delta[]): void {
+    if (this.isLost) return;
+    for (const delta of deltas) applyDelta(this.run, delta);
+    this.announce();
+  }
+
+  /** Commits what `decision` gives. If another process has appended meanwhile, it decides again on the new state. */
+  decide(decision: Decision): Promise<void> {
+    return this.#inOrder(async () => {
+      this.#runtime.deltas.hurry(this);
+      await this.#deltasCommitted;
+      for (;;) {
+        this.#checkOwnership();
+        const events = stamp(decision(this.run));
+        if (events.length === 0 || (await this.#append(events))) return;
+      }
+    });
+  }
+
+  /** Learns what others have appended: a steer, an answer, or a request to cancel. */
+  refresh(): Promise<void> {
+    return this.#inOrder(async () => {
+      await this.#deltasCommitted;
+      if (!this.ownsRun) return;
+      await this.#readNews();
+      this.#checkOwnership();
+    }).catch(() => this.lose());
+  }
+
+  #inOrder(task: () => void | Promise<void>): Promise<void> {
+    this.#queued++;
+    const result = this.#queue.then(task).finally(() => this.#queued--);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  #checkOwnership(): void {
+    if (this.ownsRun && performance.now() < this.leaseUntil) return;
+    this.lose();
+    throw new Error("This process no longer owns the run.");
+  }
+
+  async #append(events: RunEvent[]): Promise<boolean> {
+    const { stored } = this;
+    const place = stored.run.events.length;
+    const letsGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
+    const appended = await this.#patiently(() =>
+      appendEvents(this.#runtime.database, stored, events, letsGo ? null : undefined),
+    );
+    if (!appended) {
+      await this.#readNews();
+      // A first try may have been committed although its acknowledgement was lost.
+      return JSON.stringify(stored.run.events[place]) === JSON.stringify(events[0]);
+    }
+    stored.owner = appended.owner;
+    for (const event of events) applyEvent(stored.run, event);
+    this.announce();
+    return true;
+  }
+
+  async #readNews(): Promise<void> {
+    const { stored } = this;
+    if (!(await this.#patiently(() => refreshRun(this.#runtime.database, stored)))) this.lose();
+    if (stored.run.cancelRequest) this.cancel(stored.run.cancelRequest.reason);
+    this.announce();
+  }
+
+  /** Rides out an outage for as long as a lease lasts. */
+  #patiently<T>(query: () => Promise<T>): Promise<T> {
+    return throughOutage(this.#runtime.settings.leaseSeconds * 1000, query, () => this.isLost);
+  }
+}

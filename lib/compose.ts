@@ -1,0 +1,72 @@
+// Puts Saywhen together, the same way for the server, the terminal and the library.
+import { type Accounts, openAccounts } from "./accounts/open-accounts.ts";
+import type { Agent, AgentObserver } from "./agent/agent.ts";
+import { startAgent } from "./agent/start-agent.ts";
+import { type Chats, openChats } from "./chats/open-chats.ts";
+import type { Database } from "./db/database.ts";
+import { documentsIn } from "./db/documents.ts";
+import { openDatabase } from "./db/open-database.ts";
+import type { Models } from "./models/model.ts";
+import { modelsOf, type OwnModel } from "./models/models-of.ts";
+import { openModels } from "./models/open-models.ts";
+import type { McpControl } from "./protocol/mcp.ts";
+import type { Profile } from "./protocol/providers.ts";
+import type { Settings } from "./settings/settings.ts";
+import { openToolbox } from "./tools/open-toolbox.ts";
+import type { RunnableTool } from "./tools/tool.ts";
+
+export type Parts = {
+  database: Database;
+  accounts: Accounts;
+  models: Models;
+  mcp: McpControl;
+  chats: Chats;
+  agent: Agent;
+};
+
+type Needs = {
+  settings: Settings;
+  observer: AgentObserver;
+  /** A program's own. */
+  model?: OwnModel;
+  tools?: RunnableTool[];
+  /** What a program puts in place of the stored preferences. */
+  profile?: Partial<Profile>;
+};
+
+/** `close` ends this process's runs, then its MCP servers and connections, and last the database. */
+export async function openParts(needs: Needs): Promise<Parts & { close(): Promise<void> }> {
+  const { settings, observer, model, tools } = needs;
+  const database = await openDatabase(settings);
+  try {
+    const documents = documentsIn(database);
+    const accounts = await openAccounts({ settings, database });
+    const chatModels = model && modelsOf(model, settings);
+    const models = openModels({ settings, documents });
+    const { seal, unseal } = accounts;
+    const onError = (error: Error) => observer.onError("using an MCP server", error);
+    const toolbox = openToolbox({ settings, documents, seal, unseal, tools, onError });
+    const chats = openChats({ database, onError: observer.onError });
+    const profile = async (userId: string) => ({ ...(await accounts.profile(userId)), ...needs.profile });
+    const agent = startAgent({
+      settings,
+      database,
+      models,
+      chatModels,
+      tools: toolbox,
+      files: chats.files,
+      profile,
+      observer,
+    });
+
+    async function close(): Promise<void> {
+      await agent.close();
+      await Promise.allSettled([toolbox.close(), models.close(), chats.close()]);
+      await database.close();
+    }
+    return { database, accounts, models, mcp: toolbox.mcp, chats, agent, close };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
