@@ -1,9 +1,9 @@
 // A failure in words for the person who has to fix it: what the provider said, and what to do.
 import { ENVIRONMENT_PROVIDER, type Provider } from "../protocol/providers.ts";
 import { cleanText } from "../util/text.ts";
-import { secretsOf } from "./address.ts";
-import { isOverflow, OUT_OF_CREDIT, REFUSED_KEY } from "./dialects.ts";
+import { isOverflow, OUT_OF_CREDIT, REFUSED_KEY } from "./dialects/dialects.ts";
 import type { Failure } from "./failure.ts";
+import { secretsOf } from "./transport/address.ts";
 
 const MAX_WORDS_LENGTH = 600;
 

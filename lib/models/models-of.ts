@@ -7,10 +7,10 @@ import type {
   LanguageModelV4Prompt,
   LanguageModelV4StreamPart,
 } from "@ai-sdk/provider";
-import { withoutLooseEnds, withTextResults } from "./adapt-prompt.ts";
+import { readParts } from "./apis/read-parts.ts";
+import { withoutLooseEnds, withTextResults } from "./dialects/adapt-prompt.ts";
 import { isJson } from "./failure.ts";
 import type { Model, Models, StepResult } from "./model.ts";
-import { readParts } from "./read-parts.ts";
 import { type Caller, runStep, type Try } from "./step.ts";
 
 export type OwnModel = LanguageModelV4 | LanguageModelV3 | LanguageModelV2;

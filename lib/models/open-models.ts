@@ -2,18 +2,18 @@ import type { ModelChoice } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type Documents, type ListedModel, type Provider } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
-import { type Endpoint, endpointOf } from "./address.ts";
-import { openCatalog } from "./catalog.ts";
-import { sendChat } from "./chat/send.ts";
+import { sendChat } from "./apis/chat/send.ts";
+import { sendNative } from "./apis/send-native.ts";
+import { openCatalog } from "./catalog/catalog.ts";
+import { isWrongRoute, refusalOfNothing } from "./catalog/list-models.ts";
 import { demoModel } from "./demo/model.ts";
+import { lessonsIn } from "./dialects/lessons.ts";
 import { explain } from "./explain.ts";
 import { Failure } from "./failure.ts";
-import { openHttp } from "./http.ts";
-import { lessonsIn } from "./lessons.ts";
-import { isWrongRoute, refusalOfNothing } from "./list-models.ts";
 import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
-import { sendNative } from "./send-native.ts";
 import { type Caller, runStep, type Try } from "./step.ts";
+import { type Endpoint, endpointOf } from "./transport/address.ts";
+import { openHttp } from "./transport/http.ts";
 
 const NO_MODELS = "The server lists no models. Load one there, or name the model to use.";
 

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { unlessAborted } from "../util/unless-aborted.ts";
-import { hasFiles, type Prompted } from "./adapt-prompt.ts";
-import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects.ts";
+import { hasFiles, type Prompted } from "./dialects/adapt-prompt.ts";
+import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects/dialects.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
 import { type Failure, failureOf, type Json } from "./failure.ts";
 import { ModelError, type StepListener, type StepRequest, type StepResult } from "./model.ts";

@@ -1,6 +1,6 @@
 import { connect } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { endpointOf } from "../../lib/models/address.ts";
+import { endpointOf } from "../../lib/models/transport/address.ts";
 import { PRESETS } from "../../lib/protocol/presets.ts";
 import { listenOnLoopback, say, startModelServer } from "../support/model-server.ts";
 import { never, open, step, useModelServer, user } from "./stepping.ts";

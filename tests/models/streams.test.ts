@@ -1,7 +1,7 @@
 import { setImmediate as turn } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ReasoningTags } from "../../lib/models/chat/reasoning-tags.ts";
+import { ReasoningTags } from "../../lib/models/apis/chat/reasoning-tags.ts";
 import { breakOff, hang, say, silence } from "../support/model-server.ts";
 import { useModelServer } from "./stepping.ts";
 

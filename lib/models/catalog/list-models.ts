@@ -1,9 +1,9 @@
 // Asks a server which models it has, and whether it takes the key.
-import type { ListedModel } from "../protocol/providers.ts";
-import { type Endpoint, otherBase, urlOf } from "./address.ts";
-import { UNKNOWN_ROUTE } from "./dialects.ts";
-import { errorIn, Failure, isJson, isWebPage, type Json, parseJson } from "./failure.ts";
-import type { Http } from "./http.ts";
+import type { ListedModel } from "../../protocol/providers.ts";
+import { UNKNOWN_ROUTE } from "../dialects/dialects.ts";
+import { errorIn, Failure, isJson, isWebPage, type Json, parseJson } from "../failure.ts";
+import { type Endpoint, otherBase, urlOf } from "../transport/address.ts";
+import type { Http } from "../transport/http.ts";
 
 const TIMEOUT_SECONDS = 10;
 const MAX_LENGTH = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { REASONING_TAGS } from "../dialects.ts";
-import type { Kind } from "../output.ts";
+import { REASONING_TAGS } from "../../dialects/dialects.ts";
+import type { Kind } from "../../output.ts";
 
 /** How much of the text's end could be the start of the tag. */
 function overlap(text: string, tag: string): number {

@@ -1,5 +1,5 @@
 import type { JSONObject, LanguageModelV4Message, LanguageModelV4Prompt } from "@ai-sdk/provider";
-import { withTextResults } from "../adapt-prompt.ts";
+import { withTextResults } from "../../dialects/adapt-prompt.ts";
 
 type Message<Role> = Extract<LanguageModelV4Message, { role: Role }>;
 

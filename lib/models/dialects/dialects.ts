@@ -1,9 +1,9 @@
 // How model servers differ. An address does not tell which kind a server is, so its refusals do.
 // To teach Saywhen a new one, add a row here, and the server's words to tests/models/dialects.test.ts.
-import type { Withheld } from "../protocol/receipt.ts";
+import type { Withheld } from "../../protocol/receipt.ts";
+import type { Failure, Json } from "../failure.ts";
 import * as bodies from "./adapt-body.ts";
 import * as prompts from "./adapt-prompt.ts";
-import type { Failure, Json } from "./failure.ts";
 
 export type Dialect = {
   /** Stored with what was learned of a model, so it never changes. */

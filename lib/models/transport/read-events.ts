@@ -1,6 +1,6 @@
 // A response as a series of JSON events, however loosely the server keeps to server-sent events.
 import { createParser } from "eventsource-parser";
-import { errorIn, Failure, isJson, isWebPage, type Json, parseJson, reported } from "./failure.ts";
+import { errorIn, Failure, isJson, isWebPage, type Json, parseJson, reported } from "../failure.ts";
 import type { Http, HttpRequest } from "./http.ts";
 
 /** After the answer's end, how long a server may take to send its usage and close the response. */

@@ -1,8 +1,8 @@
 // Requests to providers, on undici's dispatcher: `fetch` and its web streams cost more per token than all the rest.
 import { StringDecoder } from "node:string_decoder";
 import type { Dispatcher } from "undici";
+import { Failure, refusal } from "../failure.ts";
 import { unquoted } from "./address.ts";
-import { Failure, refusal } from "./failure.ts";
 
 export type HttpRequest = {
   url: string;

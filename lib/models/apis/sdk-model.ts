@@ -1,12 +1,12 @@
 // The AI SDK's providers, with Saywhen's own HTTP beneath them.
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4StreamPart } from "@ai-sdk/provider";
-import type { ProviderApi } from "../protocol/providers.ts";
-import { type Endpoint, urlOf } from "./address.ts";
-import type { Json } from "./failure.ts";
-import type { Http } from "./http.ts";
-import { type EventReader, readEvents } from "./read-events.ts";
-import { Recent } from "./recent.ts";
-import type { Try } from "./step.ts";
+import type { ProviderApi } from "../../protocol/providers.ts";
+import type { Json } from "../failure.ts";
+import { Recent } from "../recent.ts";
+import type { Try } from "../step.ts";
+import { type Endpoint, urlOf } from "../transport/address.ts";
+import type { Http } from "../transport/http.ts";
+import { type EventReader, readEvents } from "../transport/read-events.ts";
 
 export type Connection = { http: Http; endpoint: Endpoint; model: string; stallSeconds: number };
 

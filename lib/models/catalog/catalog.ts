@@ -1,9 +1,9 @@
 // What each server last listed, so that a run need not wait to ask.
-import { atMost } from "../util/at-most.ts";
-import type { Endpoint } from "./address.ts";
-import type { Http } from "./http.ts";
+import { atMost } from "../../util/at-most.ts";
+import { Recent } from "../recent.ts";
+import type { Endpoint } from "../transport/address.ts";
+import type { Http } from "../transport/http.ts";
 import { type Listing, listModels } from "./list-models.ts";
-import { Recent } from "./recent.ts";
 
 const FRESH_MS = 5 * 60 * 1000;
 const ASK_AGAIN_MS = 30_000;

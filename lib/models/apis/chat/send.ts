@@ -1,7 +1,7 @@
-import type { StepResult } from "../model.ts";
+import type { StepResult } from "../../model.ts";
+import type { Try } from "../../step.ts";
 import { readParts } from "../read-parts.ts";
 import { asEvent, type Connection, streamThrough } from "../sdk-model.ts";
-import type { Try } from "../step.ts";
 import { Chunks } from "./chunks.ts";
 import { chatPrompt } from "./prompt.ts";
 

@@ -5,9 +5,9 @@ import type {
   LanguageModelV4ToolCall,
   SharedV4ProviderMetadata,
 } from "@ai-sdk/provider";
-import { Failure, failureOf, isJson, parseJson } from "./failure.ts";
-import type { ModelCall, StepResult } from "./model.ts";
-import type { Kind, Output } from "./output.ts";
+import { Failure, failureOf, isJson, parseJson } from "../failure.ts";
+import type { ModelCall, StepResult } from "../model.ts";
+import type { Kind, Output } from "../output.ts";
 
 type Part = LanguageModelV4StreamPart;
 type Finish = Extract<Part, { type: "finish" }>;

@@ -1,7 +1,7 @@
 // What refusals have taught about each model, kept in memory and in a document for each address.
-import type { Documents } from "../protocol/providers.ts";
-import type { Endpoint } from "./address.ts";
-import { Recent } from "./recent.ts";
+import type { Documents } from "../../protocol/providers.ts";
+import { Recent } from "../recent.ts";
+import type { Endpoint } from "../transport/address.ts";
 
 /** Servers get upgraded. Asking again costs one refused request. */
 const REMEMBER_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,5 +1,5 @@
 // Puts tool calls together from deltas whose ids, names and indexes may be missing, blank, late or repeated.
-import { isJson, type Json, parseJson } from "../failure.ts";
+import { isJson, type Json, parseJson } from "../../failure.ts";
 
 export type Call = { id: string; index?: number; name: string; args: string; extraContent?: unknown };
 

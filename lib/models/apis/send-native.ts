@@ -1,13 +1,13 @@
 // One request in a provider's own API: OpenAI's Responses, Anthropic's Messages, or Google's Gemini.
 import type { SharedV4ProviderOptions } from "@ai-sdk/provider";
-import type { ProviderApi } from "../protocol/providers.ts";
-import { withoutLooseEnds } from "./adapt-prompt.ts";
-import { isJson, type Json } from "./failure.ts";
-import type { StepResult } from "./model.ts";
-import type { Kind } from "./output.ts";
+import type { ProviderApi } from "../../protocol/providers.ts";
+import { withoutLooseEnds } from "../dialects/adapt-prompt.ts";
+import { isJson, type Json } from "../failure.ts";
+import type { StepResult } from "../model.ts";
+import type { Kind } from "../output.ts";
+import type { Try } from "../step.ts";
 import { readParts } from "./read-parts.ts";
 import { asEvent, type Connection, streamThrough } from "./sdk-model.ts";
-import type { Try } from "./step.ts";
 
 export type NativeApi = Exclude<ProviderApi, "chat">;
 

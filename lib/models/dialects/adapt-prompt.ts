@@ -7,8 +7,8 @@ import type {
   LanguageModelV4ToolResultOutput,
   LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
-import { isJson } from "./failure.ts";
-import type { StepRequest } from "./model.ts";
+import { isJson } from "../failure.ts";
+import type { StepRequest } from "../model.ts";
 
 export type Prompted = Pick<StepRequest, "prompt" | "tools">;
 type Content = LanguageModelV4TextPart | LanguageModelV4FilePart;

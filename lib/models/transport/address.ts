@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Provider, ProviderApi } from "../protocol/providers.ts";
-import { Failure } from "./failure.ts";
+import type { Provider, ProviderApi } from "../../protocol/providers.ts";
+import { Failure } from "../failure.ts";
 
 /** A provider as requests need it. */
 export type Endpoint = {

@@ -1,5 +1,5 @@
 // Changes to the JSON of a request. Each leaves alone a body that it does not concern.
-import { isJson, type Json } from "./failure.ts";
+import { isJson, type Json } from "../failure.ts";
 
 const omit = (object: Json, ...fields: string[]): Json =>
   Object.fromEntries(Object.entries(object).filter(([field]) => !fields.includes(field)));

@@ -1,8 +1,8 @@
 // Reads the chunks of a Chat Completions stream. Text goes straight out; the rest is tidied and kept for the end.
 import type { JSONObject } from "@ai-sdk/provider";
-import { FINISH_REASONS } from "../dialects.ts";
-import { Failure, isJson, type Json, reported } from "../failure.ts";
-import type { Kind, Output } from "../output.ts";
+import { FINISH_REASONS } from "../../dialects/dialects.ts";
+import { Failure, isJson, type Json, reported } from "../../failure.ts";
+import type { Kind, Output } from "../../output.ts";
 import { validName } from "../read-parts.ts";
 import { CallDeltas } from "./call-deltas.ts";
 import { ReasoningTags } from "./reasoning-tags.ts";
