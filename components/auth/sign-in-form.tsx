@@ -1,11 +1,11 @@
 "use client";
 import { type FormEvent, type ReactNode, useEffect, useState } from "react";
-import { submitted } from "@/components/settings/parts.tsx";
-import { useAction } from "@/components/settings/use-action.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
+import { submitted } from "@/components/ui/form-dialog.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
+import { useAction } from "@/lib/client/use-action.ts";
 import type { SignUp } from "@/lib/protocol/accounts.ts";
 import { NewPasswordField } from "./password-field.tsx";
 

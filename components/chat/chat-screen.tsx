@@ -5,7 +5,6 @@ import { DropZone } from "@/components/composer/drop-zone.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { newChatId, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
-import { loadMe, loadModelCatalog } from "@/lib/client/me.ts";
 import { chatPath, useCurrentChatId } from "@/lib/client/navigation.ts";
 import { useSpareEscape } from "@/lib/client/shortcuts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -24,9 +23,6 @@ export function ChatScreen(): ReactNode {
     if (addressed) settleNewChat(session);
     else if (begun) history.replaceState(null, "", chatPath(session.id));
   }, [addressed, begun, session]);
-
-  // A chat works without these; a failure shows when the picker is opened.
-  useEffect(() => void Promise.allSettled([loadMe(), loadModelCatalog()]), []);
 
   return <ChatView key={id} session={session} />;
 }

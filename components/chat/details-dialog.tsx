@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { describeCalls, describeEnding } from "@/lib/client/chat/endings.ts";
 import { chatApi, type Session } from "@/lib/client/chat/session.ts";
 import { formatDuration } from "@/lib/client/format.ts";
+import { useRemote } from "@/lib/client/use-remote.ts";
 import type { RunDetails } from "@/lib/protocol/messages.ts";
 import type { Receipt } from "@/lib/protocol/receipt.ts";
-import { Fetched } from "./fetched.tsx";
 import { Timeline } from "./timeline.tsx";
 
 function factsOf(receipt: Receipt): [name: string, value: string][] {
@@ -25,9 +26,10 @@ function factsOf(receipt: Receipt): [name: string, value: string][] {
 type Props = { session: Session; runId: string; onClose(): void };
 
 export default function DetailsDialog({ session, runId, onClose }: Props): ReactNode {
+  const remote = useRemote<RunDetails>(chatApi(session, `/runs/${encodeURIComponent(runId)}`));
   return (
     <Dialog title="About this answer" wide onClose={onClose}>
-      <Fetched<RunDetails> path={chatApi(session, `/runs/${encodeURIComponent(runId)}`)}>
+      <Loaded remote={remote}>
         {(details) => (
           <>
             <dl className="space-y-1.5 text-sm">
@@ -41,7 +43,7 @@ export default function DetailsDialog({ session, runId, onClose }: Props): React
             {details.timeline.length > 0 && <Timeline details={details} />}
           </>
         )}
-      </Fetched>
+      </Loaded>
     </Dialog>
   );
 }

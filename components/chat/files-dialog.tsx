@@ -1,15 +1,17 @@
 import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
 import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
+import { useRemote } from "@/lib/client/use-remote.ts";
 import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
-import { Fetched } from "./fetched.tsx";
 import { FileLink } from "./file-link.tsx";
 
 export default function FilesDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
+  const remote = useRemote<{ files: FileRef[] }>(chatsApi(session, "/files"));
   return (
     <Dialog title="Files in this chat" onClose={onClose}>
-      <Fetched<{ files: FileRef[] }> path={chatsApi(session, "/files")}>
+      <Loaded remote={remote}>
         {({ files }) =>
           files.length === 0 ? (
             <EmptyState title="No files yet">Attach one to a message, or ask the model to write one.</EmptyState>
@@ -23,7 +25,7 @@ export default function FilesDialog({ session, onClose }: { session: Session; on
             </ul>
           )
         }
-      </Fetched>
+      </Loaded>
     </Dialog>
   );
 }

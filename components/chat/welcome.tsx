@@ -4,8 +4,7 @@ import { Badge } from "@/components/ui/layout.tsx";
 import { FullStop } from "@/components/ui/marks.tsx";
 import { sendDraft } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
-import { me } from "@/lib/client/me.ts";
-import { useStore } from "@/lib/client/use-store.ts";
+import { useMe } from "@/lib/client/me.ts";
 
 /** The demo model goes by one word of each. */
 const STARTERS = [
@@ -17,7 +16,7 @@ const STARTERS = [
 ] as const;
 
 export function Welcome({ session }: { session: Session }): ReactNode {
-  const demo = useStore(me)?.demo;
+  const demo = useMe().value?.demo;
   return (
     <div className="mx-auto my-auto w-full max-w-md py-4">
       <div className={demo ? undefined : "text-center"}>

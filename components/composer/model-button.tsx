@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
-import { modelCatalog } from "@/lib/client/me.ts";
+import { useModelCatalog } from "@/lib/client/me.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 
@@ -12,7 +12,8 @@ const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
 export function ModelButton({ session }: { session: Session }): ReactNode {
   const [open, setOpen] = useState(false);
   const options = useStore(session.state, (state) => state.options);
-  const usual = useStore(modelCatalog)?.default;
+  // Listing models can mean asking every provider, so the picker does that and not each chat that is opened.
+  const usual = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false }).value?.default;
   const current = options.model ? options : usual;
   const name = current?.provider === DEMO_PROVIDER ? "Demo model" : current?.model;
   return (

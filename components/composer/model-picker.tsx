@@ -1,15 +1,14 @@
 import { Command } from "cmdk";
 import { Check, Search } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { Loading, Notice } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
 import { formatCount } from "@/lib/client/format.ts";
-import { loadModelCatalog, modelCatalog } from "@/lib/client/me.ts";
-import { useStore } from "@/lib/client/use-store.ts";
-import { messageOf } from "@/lib/protocol/errors.ts";
+import { useModelCatalog } from "@/lib/client/me.ts";
+import { useAction } from "@/lib/client/use-action.ts";
 import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 
@@ -20,13 +19,13 @@ const GROUP = "text-muted text-xs **:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-gro
 type Props = { session: Session; current?: ModelChoice; onClose(): void };
 
 export default function ModelPicker({ session, current, onClose }: Props): ReactNode {
-  const catalog = useStore(modelCatalog);
+  const { value: catalog, error } = useModelCatalog();
   const [search, setSearch] = useState("");
-  const [problem, setProblem] = useState<string>();
-  useEffect(() => void loadModelCatalog().catch((error) => setProblem(messageOf(error))), []);
+  const choosing = useAction();
+  const problem = choosing.error ?? error;
 
   const choose = (provider: string, model: string) =>
-    saveOptions(session, { provider, model }).then(onClose, (error) => setProblem(messageOf(error)));
+    choosing.run(() => saveOptions(session, { provider, model }).then(onClose));
 
   const typed = search.trim();
   const words = typed.toLowerCase().split(/\s+/);

@@ -2,9 +2,9 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { Keys } from "@/components/ui/keys.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { SIDEBAR_ROW } from "@/components/ui/sidebar-row.ts";
 import { useShortcut } from "@/lib/client/shortcuts.ts";
 
 const SearchDialog = overlayOnDemand(() => import("./search-dialog.tsx"));

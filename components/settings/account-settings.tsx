@@ -3,12 +3,13 @@ import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/auth/password-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
+import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Badge, Card, Section } from "@/components/ui/layout.tsx";
 import { api } from "@/lib/client/api.ts";
 import { forgetDrafts } from "@/lib/client/drafts.ts";
 import { toast, toastError } from "@/lib/client/toast.ts";
 import type { Person } from "@/lib/protocol/accounts.ts";
-import { Code, type Fields, FormDialog, RowHead } from "./parts.tsx";
+import { Code, RowHead } from "./parts.tsx";
 
 async function signOut(): Promise<void> {
   await api("/api/auth/sign-out", { body: {} });

@@ -7,7 +7,7 @@ import { toast } from "@/lib/client/toast.ts";
 import { parseTokenCount } from "@/lib/client/token-count.ts";
 import type { ProviderView } from "@/lib/protocol/accounts.ts";
 import type { ListedModel } from "@/lib/protocol/providers.ts";
-import { useAction } from "./use-action.ts";
+import { useAction } from "../../lib/client/use-action.ts";
 
 const SHOWN = 12;
 const written = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "";

@@ -3,21 +3,27 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
 import { ThemePicker } from "@/components/ui/theme-picker.tsx";
-import type { Me } from "@/lib/protocol/accounts.ts";
+import { savePreferences, useMe } from "@/lib/client/me.ts";
 import type { OnDisconnect } from "@/lib/protocol/messages.ts";
-import { Loaded } from "./parts.tsx";
-import { useAction } from "./use-action.ts";
-import { savePreferences, usePreference } from "./use-preference.ts";
-import { useRemote } from "./use-remote.ts";
+import { useAction } from "../../lib/client/use-action.ts";
+import { usePreference } from "./use-preference.ts";
 
-function Instructions({ initial }: { initial: string }): ReactNode {
-  const [text, setText] = useState(initial);
+function Instructions({ stored }: { stored: string }): ReactNode {
+  const [typed, setTyped] = useState<string>();
   const [saved, setSaved] = useState<string>();
   const { busy, error, run } = useAction();
-  const changed = text !== (saved ?? initial);
-  const save = () => changed && run(() => savePreferences({ instructions: text }).then(() => setSaved(text)));
+  const text = typed ?? stored;
+  const changed = text !== stored;
+
+  async function store(): Promise<void> {
+    await savePreferences({ instructions: text });
+    setSaved(text);
+    setTyped((latest) => (latest === text ? undefined : latest));
+  }
+  const save = () => changed && run(store);
   return (
     <div className="flex flex-col gap-3">
       <TextArea
@@ -28,7 +34,7 @@ function Instructions({ initial }: { initial: string }): ReactNode {
         hint="The model reads them before each of your chats. A chat can add its own."
         error={error}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => setTyped(target.value)}
         onBlur={save}
       />
       <div className="flex items-center justify-end gap-3">
@@ -43,8 +49,8 @@ function Instructions({ initial }: { initial: string }): ReactNode {
   );
 }
 
-function KeepRunning({ initial }: { initial: OnDisconnect }): ReactNode {
-  const [onDisconnect, change] = usePreference("onDisconnect", initial);
+function KeepRunning({ stored }: { stored: OnDisconnect }): ReactNode {
+  const [onDisconnect, change] = usePreference("onDisconnect", stored);
   return (
     <Switch
       label="Keep running when I leave"
@@ -56,15 +62,15 @@ function KeepRunning({ initial }: { initial: OnDisconnect }): ReactNode {
 }
 
 export function GeneralSettings(): ReactNode {
-  const me = useRemote<Me>("/api/me");
+  const me = useMe();
   return (
     <>
       <Section title="Chats" description="These are yours alone, and hold on all your devices.">
         <Loaded remote={me}>
           {({ preferences }) => (
             <Card>
-              <Instructions initial={preferences.instructions ?? ""} />
-              <KeepRunning initial={preferences.onDisconnect} />
+              <Instructions stored={preferences.instructions ?? ""} />
+              <KeepRunning stored={preferences.onDisconnect} />
             </Card>
           )}
         </Loaded>

@@ -5,12 +5,14 @@ import { Button } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
+import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
 import type { ApiKey } from "@/lib/protocol/accounts.ts";
-import { Code, type Fields, FormDialog, Loaded, RowHead } from "./parts.tsx";
-import { useRemote } from "./use-remote.ts";
+import { useRemote } from "../../lib/client/use-remote.ts";
+import { Code, RowHead } from "./parts.tsx";
 
 const day = (moment: string): string => new Date(moment).toLocaleDateString(undefined, { dateStyle: "medium" });
 const detailOf = ({ ending, createdAt, usedAt }: ApiKey): string =>

@@ -9,8 +9,8 @@ import { Switch } from "@/components/ui/switch.tsx";
 import { api } from "@/lib/client/api.ts";
 import { plural } from "@/lib/client/format.ts";
 import type { McpServerState } from "@/lib/protocol/mcp.ts";
+import { useAction } from "../../lib/client/use-action.ts";
 import { Disclosure, RowHead } from "./parts.tsx";
-import { useAction } from "./use-action.ts";
 
 const STATES = {
   off: { tone: "plain", words: "Off" },

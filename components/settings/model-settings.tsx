@@ -2,14 +2,14 @@
 import type { ReactNode } from "react";
 import { SelectField } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { Notice } from "@/components/ui/states.tsx";
-import type { Me, ModelCatalog } from "@/lib/protocol/accounts.ts";
+import { useMe, useModelCatalog } from "@/lib/client/me.ts";
+import type { ModelCatalog } from "@/lib/protocol/accounts.ts";
 import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
-import { Loaded } from "./parts.tsx";
 import { ProviderList } from "./provider-list.tsx";
 import { usePreference } from "./use-preference.ts";
-import { useRemote } from "./use-remote.ts";
 
 const keyOf = ({ provider, model }: ModelChoice): string => JSON.stringify({ provider, model });
 
@@ -45,8 +45,8 @@ function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: Mod
 }
 
 export function ModelSettings({ admin }: { admin: boolean }): ReactNode {
-  const catalog = useRemote<ModelCatalog>("/api/models");
-  const me = useRemote<Me>("/api/me");
+  const catalog = useModelCatalog();
+  const me = useMe();
   const reload = () => Promise.all([catalog.reload(), me.reload()]);
   const stored = me.value?.preferences.defaultModel;
   const demo = catalog.value?.providers[0]?.id === DEMO_PROVIDER;
@@ -57,7 +57,7 @@ export function ModelSettings({ admin }: { admin: boolean }): ReactNode {
       {!demo && (!admin || catalog.value) && (
         <Section title="Your model" description={admin ? undefined : "An administrator connects the providers."}>
           <Loaded remote={{ value: me.value && catalog.value, error: catalog.error ?? me.error, reload }}>
-            {(value) => <DefaultModel key={keyOf(stored ?? {})} catalog={value} stored={stored} />}
+            {(value) => <DefaultModel catalog={value} stored={stored} />}
           </Loaded>
         </Section>
       )}

@@ -5,13 +5,15 @@ import { NewPasswordField } from "@/components/auth/password-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
+import { FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Badge, Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { api } from "@/lib/client/api.ts";
 import { toast, toastError } from "@/lib/client/toast.ts";
 import type { Person, PersonChange } from "@/lib/protocol/accounts.ts";
-import { FormDialog, Loaded, RowHead } from "./parts.tsx";
-import { useRemote } from "./use-remote.ts";
+import { useRemote } from "../../lib/client/use-remote.ts";
+import { RowHead } from "./parts.tsx";
 
 const HAND_OVER = "At least 8 characters. No email is sent, so pass it on yourself.";
 

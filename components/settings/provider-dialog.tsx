@@ -10,8 +10,8 @@ import { toast } from "@/lib/client/toast.ts";
 import type { ProviderBody, ProviderView } from "@/lib/protocol/accounts.ts";
 import { PRESETS, type Preset } from "@/lib/protocol/presets.ts";
 import { type ListedModel, PROVIDER_APIS, type ProviderApi, type ProviderCheck } from "@/lib/protocol/providers.ts";
+import { useAction } from "../../lib/client/use-action.ts";
 import { Disclosure } from "./parts.tsx";
-import { useAction } from "./use-action.ts";
 import { TestResult, useProviderTest } from "./use-provider-test.tsx";
 
 const API_NAMES: Record<ProviderApi, string> = {

@@ -3,13 +3,13 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import type { ModelCatalog, ProviderView } from "@/lib/protocol/accounts.ts";
 import { PRESETS, type Preset } from "@/lib/protocol/presets.ts";
-import { Loaded } from "./parts.tsx";
+import { useRemote } from "../../lib/client/use-remote.ts";
 import { ProviderDialog } from "./provider-dialog.tsx";
 import { ProviderRow } from "./provider-row.tsx";
-import { useRemote } from "./use-remote.ts";
 
 function kindOf({ baseUrl, needsKey }: Preset): string {
   if (!baseUrl) return "Any address";

@@ -1,15 +1,16 @@
 "use client";
 import { Plus } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
+import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
+import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState, Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
 import type { McpOverview } from "@/lib/protocol/mcp.ts";
+import { useRemote } from "../../lib/client/use-remote.ts";
 import { McpServerRow } from "./mcp-server-row.tsx";
-import { type Fields, FormDialog, Loaded } from "./parts.tsx";
-import { useRemote } from "./use-remote.ts";
 
 /** Chats start servers, and servers die, while this page is open. */
 const REFRESH_MS = 4000;
@@ -24,16 +25,11 @@ const EXAMPLE = `{
 }`;
 
 export function ToolSettings(): ReactNode {
-  const remote = useRemote<McpOverview>("/api/mcp");
+  const remote = useRemote<McpOverview>("/api/mcp", { refreshInterval: REFRESH_MS });
   const { reload } = remote;
   const [adding, setAdding] = useState(false);
   /** The servers that were there before the last paste. Any other is new, and starts so that its tools show. */
   const [earlier, setEarlier] = useState<string[]>();
-
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
 
   async function add({ json }: Fields): Promise<void> {
     setEarlier(remote.value?.servers.map(({ name }) => name));

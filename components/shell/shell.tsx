@@ -7,7 +7,7 @@ import { useOpenChat } from "@/lib/client/navigation.ts";
 import { shortcutsOpen, useShortcut } from "@/lib/client/shortcuts.ts";
 import { drawerOpen, showSidebar, sidebarCollapsed, WIDE_WINDOW } from "@/lib/client/sidebar.ts";
 import { useStore } from "@/lib/client/use-store.ts";
-import { Sidebar } from "./sidebar.tsx";
+import { Sidebar } from "../sidebar/sidebar.tsx";
 
 const ShortcutsDialog = overlayOnDemand(() => import("./shortcuts-dialog.tsx"));
 

@@ -3,8 +3,8 @@ import { SquarePen } from "lucide-react";
 import type { ReactNode } from "react";
 import { iconButtonClass } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
-import { ChatLink } from "./chat-link.tsx";
-import { SidebarToggle } from "./sidebar-toggle.tsx";
+import { SidebarToggle } from "../sidebar/sidebar-toggle.tsx";
+import { ChatLink } from "../ui/chat-link.tsx";
 
 const WITHOUT_SIDEBAR = "md:in-data-[sidebar=open]:hidden";
 

@@ -1,12 +1,11 @@
-import { type ReactNode, type SubmitEvent, useState } from "react";
-import { Button } from "@/components/ui/button.tsx";
-import { ConfirmDialog, Dialog, DialogActions } from "@/components/ui/dialog.tsx";
+import type { ReactNode } from "react";
+import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
+import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { changeChat, deleteChat } from "@/lib/client/chat-list.ts";
 import { useCurrentChatId, useOpenChat } from "@/lib/client/navigation.ts";
 import { toast } from "@/lib/client/toast.ts";
 import { LONGEST_TITLE } from "@/lib/protocol/chats.ts";
-import { messageOf } from "@/lib/protocol/errors.ts";
 
 type Props = { id: string; title: string; active: boolean; onClose(): void };
 
@@ -15,37 +14,23 @@ export default function ChatDialog({ kind, ...props }: Props & { kind: "rename" 
 }
 
 function RenameDialog({ id, title, onClose }: Props): ReactNode {
-  const [text, setText] = useState(title);
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
-
-  async function save(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
-    setBusy(true);
-    await changeChat(id, { title: text.trim() }).then(onClose, (failure) => setError(messageOf(failure)));
-    setBusy(false);
-  }
+  const rename = ({ title = "" }: Fields) => changeChat(id, { title: title.trim() });
   return (
-    <Dialog title="Rename chat" onClose={onClose}>
-      <form onSubmit={save} className="flex flex-col gap-4">
-        <TextField
-          label="Title"
-          hideLabel
-          dir="auto"
-          value={text}
-          error={error}
-          maxLength={LONGEST_TITLE}
-          onChange={(event) => setText(event.target.value)}
-          onFocus={(event) => event.target.select()}
-        />
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={busy} disabled={!text.trim()}>
-            Rename
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+    <FormDialog title="Rename chat" action="Rename" onSubmit={rename} onClose={onClose}>
+      <TextField
+        label="Title"
+        hideLabel
+        name="title"
+        dir="auto"
+        required
+        pattern=".*\S.*"
+        title="A title needs more than spaces."
+        autoComplete="off"
+        defaultValue={title}
+        maxLength={LONGEST_TITLE}
+        onFocus={(event) => event.target.select()}
+      />
+    </FormDialog>
   );
 }
 

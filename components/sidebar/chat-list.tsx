@@ -1,14 +1,15 @@
 "use client";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { EmptyState, Loading, Notice } from "@/components/ui/states.tsx";
 import { chatList, followChats, loadOlderChats, refreshChats } from "@/lib/client/chat-list.ts";
 import { groupChats } from "@/lib/client/date-groups.ts";
 import { useCurrentChatId } from "@/lib/client/navigation.ts";
 import { heldChats, runningHere } from "@/lib/client/tab-chats.ts";
+import { useAction } from "@/lib/client/use-action.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import type { ChatSummary } from "@/lib/protocol/chats.ts";
-import { ChatRow } from "./chat-row.tsx";
+import { ChatListItem } from "./chat-list-item.tsx";
 
 /** While streams hold all of the browser's connections no list can load, and yet each run needs its Stop. */
 function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSummary[] {
@@ -34,7 +35,7 @@ export function ChatList(): ReactNode {
           <h2 className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</h2>
           <ul aria-label={heading} className="flex flex-col gap-px">
             {group.map((chat) => (
-              <ChatRow key={chat.id} chat={chat} current={chat.id === currentId} runsHere={running.has(chat.id)} />
+              <ChatListItem key={chat.id} chat={chat} current={chat.id === currentId} runsHere={running.has(chat.id)} />
             ))}
           </ul>
         </div>
@@ -65,20 +66,15 @@ export function ChatList(): ReactNode {
 /** Loads the next page when it scrolls into view, or when it is pressed. */
 function OlderChats(): ReactNode {
   const button = useRef<HTMLButtonElement>(null);
-  const [busy, setBusy] = useState(false);
+  const { busy, run } = useAction();
   useEffect(() => {
     const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && button.current?.click());
     if (button.current) observer.observe(button.current);
     return () => observer.disconnect();
   }, []);
 
-  async function load(): Promise<void> {
-    setBusy(true);
-    await loadOlderChats();
-    setBusy(false);
-  }
   return (
-    <Button ref={button} variant="ghost" size="sm" busy={busy} className="w-full" onClick={load}>
+    <Button ref={button} variant="ghost" size="sm" busy={busy} className="w-full" onClick={() => run(loadOlderChats)}>
       Older chats
     </Button>
   );

@@ -1,10 +1,11 @@
 "use client";
 import { X } from "lucide-react";
-import { type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { createPortal } from "react-dom";
-import { toastError } from "@/lib/client/toast.ts";
+import { useAction } from "@/lib/client/use-action.ts";
 import { Button, IconButton } from "./button.tsx";
 import { cx } from "./cx.ts";
+import { Notice } from "./states.tsx";
 
 type DialogProps = {
   title: string;
@@ -82,17 +83,13 @@ type ConfirmProps = Pick<DialogProps, "title" | "description" | "onClose"> & {
 
 /** Asks before something that cannot be undone. It closes when `onConfirm` succeeds, and shows its error if not. */
 export function ConfirmDialog({ action, onConfirm, ...dialog }: ConfirmProps): ReactNode {
-  const [busy, setBusy] = useState(false);
-  async function confirm(): Promise<void> {
-    setBusy(true);
-    await onConfirm().then(dialog.onClose, toastError);
-    setBusy(false);
-  }
+  const { busy, error, run } = useAction();
   return (
     <Dialog {...dialog}>
+      {error && <Notice tone="error">{error}</Notice>}
       <DialogActions>
         <Button onClick={dialog.onClose}>Cancel</Button>
-        <Button variant="danger" busy={busy} onClick={confirm}>
+        <Button variant="danger" busy={busy} onClick={() => run(() => onConfirm().then(dialog.onClose))}>
           {action}
         </Button>
       </DialogActions>

@@ -7,18 +7,18 @@ import { isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
 import { cleanText } from "../util/text.ts";
 import { indexTitles } from "./search/index-titles.ts";
 
-export type ChatRow = typeof chats.$inferSelect;
+export type StoredChat = typeof chats.$inferSelect;
 
 const MOST_STOPS = 5;
 
 export const cleanTitle = (title: string): string =>
   cleanText(title.replace(/[\s\p{Cc}]+/gu, " ").slice(0, LONGEST_TITLE)).trim();
 
-export async function findChat(orm: Orm, id: string): Promise<ChatRow | undefined> {
+export async function findChat(orm: Orm, id: string): Promise<StoredChat | undefined> {
   return (await orm.select().from(chats).where(eq(chats.id, id)))[0];
 }
 
-export async function ownChat(orm: Orm, userId: string, id: string): Promise<ChatRow> {
+export async function ownChat(orm: Orm, userId: string, id: string): Promise<StoredChat> {
   const chat = await findChat(orm, id);
   if (chat?.userId !== userId) throw noSuchChat();
   return chat;

@@ -1,10 +1,13 @@
-import type { Me, ModelCatalog } from "../protocol/accounts.ts";
+import { mutate, type SWRConfiguration } from "swr";
+import type { Me, ModelCatalog, PreferencesBody } from "../protocol/accounts.ts";
 import { api } from "./api.ts";
-import { createStore } from "./store.ts";
+import { type Remote, useRemote } from "./use-remote.ts";
 
-/** Undefined until it has loaded. */
-export const me = createStore<Me | undefined>(undefined);
-export const modelCatalog = createStore<ModelCatalog | undefined>(undefined);
+export const useMe = (): Remote<Me> => useRemote("/api/me");
 
-export const loadMe = async (): Promise<void> => me.set(await api<Me>("/api/me"));
-export const loadModelCatalog = async (): Promise<void> => modelCatalog.set(await api<ModelCatalog>("/api/models"));
+export const useModelCatalog = (options?: SWRConfiguration<ModelCatalog>): Remote<ModelCatalog> =>
+  useRemote("/api/models", options);
+
+export async function savePreferences(body: PreferencesBody): Promise<void> {
+  await mutate("/api/me", await api<Me>("/api/me", { method: "PATCH", body }), { revalidate: false });
+}

@@ -5,7 +5,7 @@ import { chats, runs } from "../../db/schema/chats.ts";
 import { files } from "../../db/schema/files.ts";
 import { imports } from "../../db/schema/imports.ts";
 import { findFile } from "../../files/file-store.ts";
-import { type ChatRow, findChat } from "../change-chat.ts";
+import { findChat, type StoredChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
 import { endedEvents } from "../ended-events.ts";
 import { EXPORT_VERSION, type ExportedChat } from "./export-format.ts";
@@ -17,7 +17,7 @@ export async function chatIdsOf(orm: Orm, userId: string): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-async function withoutFiles(database: Database, chat: ChatRow): Promise<Omit<ExportedChat, "files">> {
+async function withoutFiles(database: Database, chat: StoredChat): Promise<Omit<ExportedChat, "files">> {
   const { orm } = database;
   const stored = await loadChatRuns(database, chat.id);
   const rows = await orm
@@ -51,7 +51,7 @@ async function withoutFiles(database: Database, chat: ChatRow): Promise<Omit<Exp
   };
 }
 
-async function* filesOf(orm: Orm, chat: ChatRow): AsyncGenerator<string> {
+async function* filesOf(orm: Orm, chat: StoredChat): AsyncGenerator<string> {
   const listed = await orm.select({ id: files.id }).from(files).where(eq(files.chatId, chat.id)).orderBy(files.version);
   let separator = "";
   for (const { id } of listed) {

@@ -8,14 +8,14 @@ export type ImportedFile = { id: string; load(): Promise<NewFile | undefined> };
 /** It has ended, and its parent comes before it in the chat's list. */
 export type ImportedRun = { id: string; parent?: string; at: number; events: RunEvent[] };
 
-type ChatRow = typeof chats.$inferInsert;
+type ChatInsert = typeof chats.$inferInsert;
 
 /** One chat of any export, in our terms. */
 export type ImportedChat = {
   origin: string;
   /** Its id here, if that is free. */
   id?: string;
-  row: Omit<ChatRow, "id" | "userId" | "headKey"> & { createdAt: Date; updatedAt: Date };
+  row: Omit<ChatInsert, "id" | "userId" | "headKey"> & { createdAt: Date; updatedAt: Date };
   /** A run of the selected branch. */
   head?: string;
   runs: ImportedRun[];

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { messageOf } from "@/lib/protocol/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 
 export type Action = { busy: boolean; error?: string; run(work: () => Promise<unknown>): Promise<void>; clear(): void };
 

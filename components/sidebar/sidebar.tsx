@@ -8,8 +8,8 @@ import { cx } from "@/components/ui/cx.ts";
 import { Wordmark } from "@/components/ui/marks.tsx";
 import { ThemePicker } from "@/components/ui/theme-picker.tsx";
 import { drawerOpen } from "@/lib/client/sidebar.ts";
-import { ChatLink } from "./chat-link.tsx";
-import { SIDEBAR_ROW } from "./sidebar-row.ts";
+import { ChatLink } from "../ui/chat-link.tsx";
+import { SIDEBAR_ROW } from "../ui/sidebar-row.ts";
 import { SidebarToggle } from "./sidebar-toggle.tsx";
 
 const close = (): void => drawerOpen.set(false);

@@ -1,12 +1,12 @@
 import { Braces, FileDown, Hand, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { ChatLink } from "@/components/shell/chat-link.tsx";
-import { SIDEBAR_ROW } from "@/components/shell/sidebar-row.ts";
 import { IconButton } from "@/components/ui/button.tsx";
+import { ChatLink } from "@/components/ui/chat-link.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { LiveMark, StopMark } from "@/components/ui/marks.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { SIDEBAR_ROW } from "@/components/ui/sidebar-row.ts";
 import { changeChat, chatUrl } from "@/lib/client/chat-list.ts";
 import { chatPath } from "@/lib/client/navigation.ts";
 import { stopChat } from "@/lib/client/tab-chats.ts";
@@ -27,7 +27,7 @@ async function togglePin({ id, pinned }: ChatSummary): Promise<void> {
 
 type Props = { chat: ChatSummary; current: boolean; runsHere: boolean };
 
-export const ChatRow = memo(function ChatRow({ chat, current, runsHere }: Props): ReactNode {
+export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere }: Props): ReactNode {
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const status = runsHere ? "running" : chat.active?.status;
   const title = chat.title || "Untitled chat";
