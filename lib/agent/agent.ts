@@ -1,13 +1,7 @@
 // What every way in (HTTP, WebSocket, terminal, library) can ask of the agent. Commands throw a `Refusal`.
+import type { MessageOptions } from "../protocol/chat-options.ts";
 import type { FileInput } from "../protocol/files.ts";
-import type {
-  ChatChunk,
-  ChatMessage,
-  ModelChoice,
-  OnDisconnect,
-  RunDetails,
-  Transcript,
-} from "../protocol/messages.ts";
+import type { ChatChunk, ChatMessage, OnDisconnect, RunDetails, Transcript } from "../protocol/messages.ts";
 import type { Answer, Receipt } from "../protocol/receipt.ts";
 
 export type AttemptOptions = {
@@ -21,10 +15,14 @@ export type AttemptOptions = {
 };
 
 /** The model is for this attempt. A call that is held open goes on in its own attempt, with that one's. */
-export type AnswerOptions = AttemptOptions & ModelChoice & { runId?: string };
+export type AnswerOptions = AttemptOptions & MessageOptions & { runId?: string };
 
-export type Prompt = ModelChoice & {
+export type Prompt = MessageOptions & {
   runId?: string;
+  /** In which the model is told the day. The default is the server's. */
+  timeZone?: string;
+  /** The sender knows the chat, so if there is none it was deleted, and is not made again. */
+  existing?: boolean;
   message: { id?: string; parts: ({ type: "text"; text: string } | ({ type: "file" } & FileInput))[] };
   /** A message of the selected branch, the user's or the answer to it, whose turn this one replaces on a new branch. */
   replaces?: string;
@@ -55,7 +53,7 @@ export interface ChatCommands {
   /** Rejects with the signal's reason if that cancelled it, and with a `conflict` if Stop did. */
   compact(options?: AttemptOptions & { instructions?: string }): Promise<{ summary: string }>;
   transcript(page?: { limit?: number; before?: string }): Promise<Transcript>;
-  /** Selects the branch through this run, down to its newest leaf. */
+  /** Selects the branch through this run, as it was left. */
   select(runId: string): Promise<void>;
   details(runId: string): Promise<RunDetails>;
 }

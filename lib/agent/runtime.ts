@@ -10,6 +10,8 @@ import type { BranchCache } from "./branch-cache.ts";
 import type { Attempt } from "./ownership/attempt.ts";
 import type { DeltaWriter } from "./ownership/delta-writer.ts";
 
+export type SystemText = string | ((chat: { userId: string; chatId: string }) => string | PromiseLike<string>);
+
 /** What the agent is given. */
 export type AgentParts = {
   settings: Pick<Settings, "leaseSeconds" | "maxSteps" | "taskModel" | "limits">;
@@ -20,22 +22,25 @@ export type AgentParts = {
   tools: ToolSource;
   files: FileStore;
   profile(userId: string): Promise<Profile>;
+  /** In place of Saywhen's own system text. */
+  system?: SystemText;
   observer?: AgentObserver;
 };
 
 /** That, and what this process is doing. Nothing here is a truth of its own: the log is. */
-export type Runtime = Required<AgentParts> & {
-  /** By chat id. */
-  attempts: Map<string, Attempt>;
-  /** The ids of the leases that this process holds, from just before the database learns of them. */
-  leaseIds: Set<string>;
-  /** Requests for titles, by chat id. */
-  titles: Map<string, AbortController>;
-  callers: Set<Caller>;
-  deltas: DeltaWriter;
-  branches: BranchCache;
-  closing: boolean;
-};
+export type Runtime = AgentParts &
+  Required<Pick<AgentParts, "chatModels" | "observer">> & {
+    /** By chat id. */
+    attempts: Map<string, Attempt>;
+    /** The ids of the leases that this process holds, from just before the database learns of them. */
+    leaseIds: Set<string>;
+    /** Requests for titles, by chat id. */
+    titles: Map<string, AbortController>;
+    callers: Set<Caller>;
+    deltas: DeltaWriter;
+    branches: BranchCache;
+    closing: boolean;
+  };
 
 /** One user's hold on one chat. */
 export type Scope = { runtime: Runtime; chatId: string; userId: string };

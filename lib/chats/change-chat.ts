@@ -1,6 +1,7 @@
 import { and, eq, notExists, sql } from "drizzle-orm";
+import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
-import { chats, runs } from "../db/schema/chats.ts";
+import { chats, deletedChats, runs } from "../db/schema/chats.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import { LONGEST_TITLE } from "../protocol/chats.ts";
 import { isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
@@ -32,20 +33,20 @@ export async function refuseOthersChat(orm: Orm, userId: string, id: string): Pr
 
 /** An unknown id makes the chat, so that its options can be set before its first message. */
 export async function changeChat(database: Database, userId: string, id: string, changes: ChatChanges): Promise<void> {
-  const { title, model, instructions, allowedTools, ...plain } = changes;
-  const set = {
-    ...plain,
-    ...(title !== undefined && { title: cleanTitle(title), titled: true }),
-    ...(allowedTools !== undefined && { allowedTools: [...new Set(allowedTools?.map(cleanText))] }),
-    model: model && cleanText(model),
-    instructions: instructions === "" ? null : instructions && cleanText(instructions),
-    userId,
-  };
+  const { title, pinned, ...options } = changes;
+  if (options.instructions === "") options.instructions = null;
+  options.allowedTools &&= [...new Set(options.allowedTools)];
+  const optionChanges = sql`${JSON.stringify(cleanOptions(options))}::jsonb`;
+  const set = { pinned, ...(title !== undefined && { title: cleanTitle(title), titled: true }), userId };
   if (set.title === "") throw new Refusal("malformed", "title: expected some text");
   const changed = await database.orm
     .insert(chats)
-    .values({ id, title: "", ...set })
-    .onConflictDoUpdate({ target: chats.id, set, setWhere: eq(chats.userId, userId) })
+    .values({ id, title: "", ...set, options: sql`jsonb_strip_nulls(${optionChanges})` })
+    .onConflictDoUpdate({
+      target: chats.id,
+      set: { ...set, options: sql`jsonb_strip_nulls(${chats.options} || ${optionChanges})` },
+      setWhere: eq(chats.userId, userId),
+    })
     .returning({ id: chats.id });
   if (changed.length === 0) throw noSuchChat();
   if (title !== undefined) await indexTitles(database, [id]);
@@ -71,7 +72,12 @@ export async function deleteChat(
         .delete(chats)
         .where(and(mine, notExists(active)))
         .returning({ id: chats.id });
-      return gone.length > 0;
+      if (gone.length === 0) return false;
+      await tx
+        .insert(deletedChats)
+        .values({ id, userId })
+        .onConflictDoUpdate({ target: [deletedChats.id, deletedChats.userId], set: { deletedAt: sql`now()` } });
+      return true;
     });
     if (deleted) return;
     await stop().catch((error: unknown) => {

@@ -1,10 +1,11 @@
 // What the agent reads and writes of a chat, beside its log.
-import { and, eq, sql } from "drizzle-orm";
-import type { ChatOptions, OnDisconnect } from "../protocol/messages.ts";
+import { eq, sql } from "drizzle-orm";
+import { type ChatOptions, type OptionChanges, type StoredOptions, withDefaults } from "../protocol/chat-options.ts";
+import { cleanText } from "../util/text.ts";
 import type { Database } from "./database.ts";
 import { chats } from "./schema/chats.ts";
 
-export type ChatRow = {
+export type ChatState = {
   userId: string;
   title: string;
   titled: boolean;
@@ -16,26 +17,23 @@ export type ChatRow = {
 };
 
 type Text = string | null;
-type Row = [string, string, boolean, boolean, Text, Text, Text, OnDisconnect | null, string[], Text, Text];
+type Row = [string, string, boolean, boolean, StoredOptions, Text, Text];
 
 const CHAT = `
-  select user_id, title, titled, pinned, provider, model, instructions, on_disconnect, allowed_tools, head_key,
+  select user_id, title, titled, pinned, options, head_key,
     (select key from runs where chat_id = chats.id and status in ('running', 'blocked'))
   from chats where id = $1`;
 
-export async function loadChat(database: Database, id: string): Promise<ChatRow | undefined> {
+export async function loadChat(database: Database, id: string): Promise<ChatState | undefined> {
   const [row] = await database.prepared<Row>(CHAT, [id]);
   if (!row) return undefined;
-  const [userId, title, titled, pinned, provider, model, instructions, onDisconnect, allowedTools, headKey, activeKey] =
-    row;
-  const options: ChatOptions = {
-    provider: provider ?? undefined,
-    model: model ?? undefined,
-    instructions: instructions ?? undefined,
-    onDisconnect: onDisconnect ?? undefined,
-    allowedTools,
-  };
-  return { userId, title, titled, pinned, options, headKey, activeKey };
+  const [userId, title, titled, pinned, options, headKey, activeKey] = row;
+  return { userId, title, titled, pinned, options: withDefaults(options), headKey, activeKey };
+}
+
+/** Fit for `jsonb`, which refuses NUL and half of a surrogate pair. */
+export function cleanOptions<Options extends OptionChanges>(options: Options): Options {
+  return JSON.parse(JSON.stringify(options, (_, value) => (typeof value === "string" ? cleanText(value) : value)));
 }
 
 const ALTERNATIVES = `
@@ -47,27 +45,34 @@ export async function loadAlternatives(database: Database, chatId: string): Prom
   return (await database.prepared<[string[]]>(ALTERNATIVES, [chatId])).map(([ids]) => ids);
 }
 
-const TREE = "select key, id, parent_key from runs where chat_id = $1 and kind = 'turn' order by created_at, key";
+const TREE = `
+  select key, id, parent_key from runs where chat_id = $1 and kind = 'turn'
+  order by coalesce(left_at, created_at), key`;
 
-/** The leaf that is reached from a run by always taking the newest child. */
-export async function findNewestLeaf(database: Database, chatId: string, runId: string): Promise<string | undefined> {
+/** Of the branches through a run, the end of the one that was selected last. */
+export async function findLatestLeaf(database: Database, chatId: string, runId: string): Promise<string | undefined> {
   const tree = await database.prepared<[string, string, Text]>(TREE, [chatId]);
-  const newestChild = new Map(tree.map(([key, , parentKey]) => [parentKey, key]));
-  let leaf = tree.find(([, id]) => id === runId)?.[0];
-  while (leaf && newestChild.has(leaf)) leaf = newestChild.get(leaf);
-  return leaf;
+  const children = new Map<Text, string[]>();
+  for (const [key, , parentKey] of tree) children.set(parentKey, [...(children.get(parentKey) ?? []), key]);
+  const below = new Set(tree.filter(([, id]) => id === runId).map(([key]) => key));
+  for (const key of below) for (const child of children.get(key) ?? []) below.add(child);
+  return tree.findLast(([key]) => below.has(key) && !children.has(key))?.[0];
 }
 
+const MOVE_HEAD = `
+  with moved as (update chats set head_key = $3 where id = $1 and head_key = $2 returning id)
+  update runs set left_at = now() where key = $2 and exists (select from moved) returning key`;
+
 /** False if a run has begun since the head was `from`. */
-export async function moveHead({ orm }: Database, chatId: string, from: string, to: string): Promise<boolean> {
-  const unmoved = and(eq(chats.id, chatId), eq(chats.headKey, from));
-  return (await orm.update(chats).set({ headKey: to }).where(unmoved).returning({ id: chats.id })).length > 0;
+export async function moveHead(database: Database, chatId: string, from: string, to: string): Promise<boolean> {
+  return (await database.prepared(MOVE_HEAD, [chatId, from, to])).length > 0;
 }
 
 export async function allowTools({ orm }: Database, chatId: string, tools: string[]): Promise<void> {
-  const allowedTools = sql`(select json_agg(distinct tool)
-    from jsonb_array_elements_text(${chats.allowedTools}::jsonb || ${JSON.stringify(tools)}::jsonb) tool)`;
-  await orm.update(chats).set({ allowedTools }).where(eq(chats.id, chatId));
+  const allowed = sql`coalesce(${chats.options} -> 'allowedTools', '[]') || ${JSON.stringify(tools)}::jsonb`;
+  const distinct = sql`(select jsonb_agg(distinct tool) from jsonb_array_elements_text(${allowed}) tool)`;
+  const options = sql`${chats.options} || jsonb_build_object('allowedTools', ${distinct})`;
+  await orm.update(chats).set({ options }).where(eq(chats.id, chatId));
 }
 
 const TITLE = "update chats set title = coalesce($2, title), titled = true where id = $1 and not titled";

@@ -1,15 +1,17 @@
 // Writing the log. Each write is one statement, so a process that freezes or dies holds no lock.
 import type { Delta, RunEvent } from "../log/events.ts";
 import { draftClosedBy, statusAfter } from "../log/run.ts";
-import type { ModelChoice } from "../protocol/messages.ts";
+import type { OptionChanges } from "../protocol/chat-options.ts";
 import { isActive } from "../protocol/receipt.ts";
+import { cleanOptions } from "./chat-rows.ts";
 import type { Database } from "./database.ts";
 import { isUniqueViolation } from "./errors.ts";
 import { arrayLiteral, type StoredRun } from "./read-runs.ts";
 
 export type Lease = { owner: string; seconds: number };
 
-export type NewRun = ModelChoice & {
+export type NewRun = {
+  options?: OptionChanges;
   chatId: string;
   userId: string;
   title: string;
@@ -35,9 +37,9 @@ const insertRunInto = (chat: string): string => `
   select 1 from run`;
 
 const START_TURN = insertRunInto(`
-  insert into chats (id, user_id, head_key, title, provider, model) values ($1, $2, $4, $12, $13, $14)
+  insert into chats (id, user_id, head_key, title, options) values ($1, $2, $4, $12, jsonb_strip_nulls($13::text::jsonb))
   on conflict (id) do update set
-    head_key = excluded.head_key, updated_at = now(), provider = excluded.provider, model = excluded.model,
+    head_key = excluded.head_key, updated_at = now(), options = jsonb_strip_nulls(chats.options || $13::text::jsonb),
     title = case when chats.head_key is null and not chats.titled then excluded.title else chats.title end
   where chats.user_id = $2 and chats.head_key is not distinct from $3::uuid
   returning id`);
@@ -65,7 +67,7 @@ export async function insertRun(database: Database, start: NewRun): Promise<bool
   ];
   try {
     const rows = await (kind === "turn"
-      ? database.prepared(START_TURN, [...common, start.title, start.provider ?? null, start.model ?? null])
+      ? database.prepared(START_TURN, [...common, start.title, JSON.stringify(cleanOptions(start.options ?? {}))])
       : database.prepared(START_COMPACTION, common));
     return rows.length > 0;
   } catch (error) {

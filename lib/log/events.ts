@@ -1,44 +1,108 @@
 // What is stored. A released event never changes its meaning: add a type, or an optional field.
-import type { JSONObject, JSONValue, SharedV4ProviderMetadata } from "@ai-sdk/provider";
-import type { FileRef } from "../protocol/files.ts";
-import type { Answer, CancelReason, Ending, Hook, Outcome, Usage, Withheld } from "../protocol/receipt.ts";
+// The schemas give the types, and check the events of an import. What is read from the database is not checked again.
+import type { JSONObject, SharedV4ProviderMetadata } from "@ai-sdk/provider";
+import { z } from "zod";
+import { FileReply } from "../protocol/chat-replies.ts";
+import { Moment } from "../protocol/ids.ts";
+import {
+  Answer,
+  AnyJson,
+  anyObject,
+  CancelReason,
+  Ending,
+  FinalOutcome,
+  Hook,
+  Usage,
+  Withheld,
+} from "../protocol/receipt-schemas.ts";
 
-export type UserPart = { type: "text"; text: string } | { type: "file"; file: FileRef };
+const text = z.string();
+const count = z.number().min(0);
+
+const UserPart = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text }),
+  z.object({ type: z.literal("file"), file: FileReply }),
+]);
+export type UserPart = z.infer<typeof UserPart>;
 export type UserMessage = { id: string; parts: UserPart[] };
 
 /** What a provider wants back with a part, such as a thought signature. It goes only to the step's `origin`. */
 export type Extras = SharedV4ProviderMetadata;
-export type PartKind = "text" | "reasoning";
-export type FinalOutcome = Exclude<Outcome, "queued" | "waiting" | "running">;
+const extras = anyObject<Extras>().optional();
+
+const PartKind = z.enum(["text", "reasoning"]);
+export type PartKind = z.infer<typeof PartKind>;
+
+/**
+ * Something that Saywhen tells the model and no reader sees, such as the day. It stands in the system text, or with
+ * the run's message. A later note on the topic of a `system` note updates that one, without changing earlier requests.
+ */
+const Note = z.object({ topic: text, place: z.enum(["system", "message"]), text });
+export type Note = z.infer<typeof Note>;
 
 /** A summary of the branch up to and including a run, or only that run's first `steps`. */
-export type Compaction = { summary: string; runId: string; steps?: number };
+const Compaction = z.object({
+  summary: text,
+  runId: text,
+  steps: count.int().optional(),
+  /** About how many tokens fewer a request has with it. */
+  savedTokens: z.number().optional(),
+});
+export type Compaction = z.infer<typeof Compaction>;
 
-export type EventBody =
-  | { type: "run.started"; message: UserMessage }
-  /** `steers` counts the run's steers that the model has been given, this step included. */
-  | { type: "step.started"; model: string; origin: string; steers: number; promptTokens: number; window?: number }
-  | { type: "part.written"; id: string; kind: PartKind; text: string; extras?: Extras }
-  /** `cut`: it was cancelled, or broke off. */
-  | { type: "step.ended"; finish: "stop" | "length" | "cut"; usage: Usage; withheld?: Withheld[] }
-  | { type: "call.requested"; id: string; tool: string; input: JSONObject; readOnly: boolean; extras?: Extras }
-  | { type: "hook.requested"; id: string; hook: Hook }
-  | { type: "hook.answered"; id: string; answer: Answer }
-  | { type: "call.started"; id: string }
-  /** `output` is the result when `done`; else the error, or what the call had printed when it was interrupted. */
-  | { type: "call.ended"; id: string; outcome: FinalOutcome; output?: JSONValue; files?: FileRef[] }
-  | { type: "steer.accepted"; id: string; text: string }
-  | ({ type: "history.compacted" } & Compaction)
-  | { type: "run.blocked" }
-  | { type: "run.resumed" }
-  /** Asks the process that owns the run to cancel it. */
-  | { type: "cancel.requested"; reason: CancelReason }
-  | { type: "run.ended"; ending: Ending; cancelledAt?: number }
-  /** The user's Stop arrived just after the disconnect that it caused. */
-  | { type: "stop.claimed" };
+const event = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
+
+export const EventBody = z.discriminatedUnion("type", [
+  event("run.started", { message: z.object({ id: text, parts: z.array(UserPart) }), notes: z.array(Note).optional() }),
+  event("step.started", {
+    model: text,
+    origin: text,
+    /** How many of the run's steers the model has been given, this step included. */
+    steers: count.int(),
+    promptTokens: count,
+    window: count.optional(),
+  }),
+  event("part.written", { id: text, kind: PartKind, text, extras }),
+  event("step.ended", {
+    /** `cut`: it was cancelled, or broke off. */
+    finish: z.enum(["stop", "length", "cut"]),
+    usage: Usage,
+    withheld: z.array(Withheld).optional(),
+  }),
+  event("call.requested", { id: text, tool: text, input: anyObject<JSONObject>(), readOnly: z.boolean(), extras }),
+  event("hook.requested", { id: text, hook: Hook }),
+  event("hook.answered", {
+    id: text,
+    answer: Answer,
+    /** Nobody approved this call itself: its tool was allowed for good, which can be taken back before it starts. */
+    byGrant: z.literal(true).optional(),
+  }),
+  event("call.started", { id: text }),
+  event("call.ended", {
+    id: text,
+    outcome: FinalOutcome,
+    /** The result when `done`; else the error, or what the call had printed when it was interrupted. */
+    output: AnyJson.optional(),
+    files: z.array(FileReply).optional(),
+  }),
+  event("steer.accepted", { id: text, text }),
+  event("history.compacted", Compaction.shape),
+  event("run.blocked", {}),
+  event("run.resumed", {}),
+  // Asks the process that owns the run to cancel it.
+  event("cancel.requested", { reason: CancelReason }),
+  event("run.ended", { ending: Ending, cancelledAt: Moment.optional() }),
+  // The user's Stop arrived just after the disconnect that it caused.
+  event("stop.claimed", {}),
+]);
+export type EventBody = z.infer<typeof EventBody>;
 
 /** `at` is for people to read. Order is the event's place in its run. */
-export type RunEvent = EventBody & { at: number };
+export const RunEvent = EventBody.and(z.object({ at: Moment }));
+export type RunEvent = z.infer<typeof RunEvent>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 /**

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { OptionChanges } from "./chat-options.ts";
 import { LONGEST_QUERY, LONGEST_TITLE } from "./chats.ts";
-import { Id } from "./requests.ts";
 
 const NOT_A_CURSOR = "expected the `cursor` of the page before";
 
@@ -23,11 +23,7 @@ export const SearchQuery = z.object({
 export const ChatChanges = z.strictObject({
   title: z.string().trim().min(1).max(LONGEST_TITLE).optional(),
   pinned: z.boolean().optional(),
-  provider: Id.nullish(),
-  model: z.string().min(1).max(500).nullish(),
-  instructions: z.string().max(100_000).nullish(),
-  onDisconnect: z.enum(["stop", "continue"]).nullish(),
-  allowedTools: z.array(z.string().max(200)).max(1000).nullish(),
+  ...OptionChanges.shape,
 });
 export type ChatChanges = z.infer<typeof ChatChanges>;
 

@@ -1,4 +1,5 @@
 import type { UIMessage, UIMessageChunk } from "ai";
+import type { ChatOptions, OnDisconnect } from "./chat-options.ts";
 import type { Outcome, Receipt, Usage } from "./receipt.ts";
 
 export type Progress = { done?: number; total?: number; message?: string };
@@ -28,16 +29,8 @@ export type ChatData = {
 export type ChatMessage = UIMessage<Receipt, ChatData>;
 export type ChatChunk = UIMessageChunk<Receipt, ChatData>;
 
-export type ModelChoice = { provider?: string; model?: string };
-export type OnDisconnect = "stop" | "continue";
-
-export type ChatOptions = ModelChoice & {
-  instructions?: string;
-  /** Absent: the user's preference decides. */
-  onDisconnect?: OnDisconnect;
-  /** Tools that run in this chat without an approval. */
-  allowedTools: string[];
-};
+export type { ChatOptions, OnDisconnect };
+export type ModelChoice = Pick<ChatOptions, "provider" | "model">;
 
 export type Transcript = {
   id: string;

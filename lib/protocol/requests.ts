@@ -1,18 +1,28 @@
 import { z } from "zod";
+import { dayIn } from "../util/day.ts";
+import { MessageOptions, OnDisconnect } from "./chat-options.ts";
+import { Id } from "./ids.ts";
 
-/** Chat and run ids stand in URLs and file names. */
-export const Id = z.string().regex(/^(?!\.+$)[\w.:@~-]{1,128}$/, "expected 1 to 128 letters, digits or _ . : @ ~ -");
-
-const ModelName = z.string().regex(/^[^\0]{1,500}$/, "expected a name of 1 to 500 characters");
+export { Id };
 
 /** Timers hold 32 bits. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const RunOptions = z.object({
+function isTimeZone(timeZone: string): boolean {
+  try {
+    dayIn(timeZone);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export const TimeZone = z.string().max(100).refine(isTimeZone, "expected a time zone, such as Europe/Lisbon");
+
+export const RunOptions = MessageOptions.extend({
   runId: Id.optional().describe("Names the run in advance. Stop can then find it while the reply is still on its way."),
-  model: ModelName.optional().describe("Passed to the provider as it is, and remembered for the chat."),
-  provider: Id.optional().describe("Which connected provider serves `model`. The default is the first."),
-  onDisconnect: z.enum(["stop", "continue"]).optional(),
+  onDisconnect: OnDisconnect.optional(),
+  timeZone: TimeZone.optional().describe("In which the model is told the day. The default is the server's."),
   timeoutMs: z.number().positive().max(LONGEST_TIMER_MS).optional().describe("A deadline for this attempt."),
 });
 
@@ -47,6 +57,7 @@ export const ChatBody = RunOptions.extend({
   messages: z.array(z.unknown()).min(1).describe("`UIMessage`s. Only the last is read."),
   trigger: z.enum(["submit-message", "regenerate-message"]).optional(),
   messageId: MessageId.nullish(),
+  existing: z.boolean().optional().describe("The chat must exist: if it was deleted, this is a 404 and no new chat."),
   alwaysAllow: z.array(z.string()).optional().describe("Approved calls whose tools this chat allows from now on."),
 });
 export type ChatBody = z.infer<typeof ChatBody>;

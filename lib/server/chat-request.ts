@@ -28,14 +28,14 @@ function answersIn(parts: AssistantPart[], alwaysAllow: string[] = []): Map<stri
 
 /** Starts or continues a run. `left` is aborted when the client goes away. */
 export function submit(agent: Agent, userId: string, body: ChatBody, left: AbortSignal): Promise<RunStream> {
-  const { runId, provider, model, onDisconnect, timeoutMs } = body;
+  const { onDisconnect, timeoutMs } = body;
   const chat = agent.chat(body.id, userId);
   const attempt: AttemptOptions = { signal: left, abortMeans: "disconnected", onDisconnect, timeoutMs };
   const message = check(LastMessage, body.messages.at(-1), "the last message");
   if (message.role === "assistant") {
-    return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...attempt, provider, model, runId: message.id });
+    return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...body, ...attempt, runId: message.id });
   }
   const regenerate = body.trigger === "regenerate-message";
   const replaces = body.messageId ?? (regenerate ? message.id : undefined);
-  return chat.prompt({ runId, provider, model, message, replaces, regenerate }, attempt);
+  return chat.prompt({ ...body, message, replaces, regenerate }, attempt);
 }

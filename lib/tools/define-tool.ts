@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { FileRef } from "../protocol/files.ts";
 import { checkerOf, offeredSchema } from "./json-schema.ts";
 import { isValidName } from "./names.ts";
-import type { RunnableTool, Tool, ToolContext } from "./tool.ts";
+import type { CallIdentity, RunnableTool, Tool, ToolContext } from "./tool.ts";
 
 export type ToolDefinition<Input = JSONObject> = {
   name: string;
@@ -12,7 +12,7 @@ export type ToolDefinition<Input = JSONObject> = {
   input: z.ZodType<Input> | JSONSchema7;
   /** It changes nothing, so it may run beside its neighbours. */
   readOnly?: boolean;
-  needsApproval?: boolean;
+  needsApproval?: boolean | ((input: Input, call: CallIdentity) => boolean | PromiseLike<boolean>);
   /** Returns text, or anything that JSON can hold. Files that it writes are shown on the call's card. */
   execute(input: Input, context: ToolContext): unknown;
 };
@@ -49,7 +49,8 @@ export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>
     name,
     description,
     readOnly,
-    needsApproval,
+    needsApproval:
+      typeof needsApproval === "function" ? (input, call) => needsApproval(parse(input), call) : needsApproval,
     ...rules,
     async execute(input, context) {
       const files: FileRef[] = [];

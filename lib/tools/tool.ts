@@ -4,11 +4,16 @@ import type { ChatFiles, FileRef } from "../protocol/files.ts";
 import type { Progress } from "../protocol/messages.ts";
 import type { Question } from "../protocol/receipt.ts";
 
+/** Which call this is, and whose. */
+export type CallIdentity = Pick<ToolContext, "signal" | "callId" | "chatId" | "runId" | "userId">;
+
 export interface ToolContext {
   /** Aborted when the run is cancelled. The tool then has half a second to clean up before it is left behind. */
   signal: AbortSignal;
   callId: string;
   chatId: string;
+  runId: string;
+  userId: string;
   files: ChatFiles;
   /**
    * Blocks the run until a person answers. Resolves with their answer, or `undefined` if they decline.
@@ -34,7 +39,8 @@ type ToolBase = {
 };
 
 export type RunnableTool = ToolBase & {
-  needsApproval: boolean;
+  /** A function is asked when the model has written the call, and again before the call starts unapproved. */
+  needsApproval: boolean | ((input: JSONObject, call: CallIdentity) => boolean | PromiseLike<boolean>);
   /** What it throws goes to the model as the call's error. */
   execute(input: JSONObject, context: ToolContext): Promise<ToolResult>;
 };

@@ -1,5 +1,6 @@
 // Every release's dump must open whole, for good. If this fails, add a migration or keep reading the old shape:
 // do not make the dump again.
+
 import { createReadStream, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -7,6 +8,7 @@ import { readBackup } from "../../lib/db/backup-format.ts";
 import { restoreBackup } from "../../lib/db/backup-restore.ts";
 import { readMigrations } from "../../lib/db/migrate.ts";
 import { openDriver } from "../../lib/db/open-database.ts";
+import { EventBody } from "../../lib/log/events.ts";
 import type { Transcript } from "../../lib/protocol/messages.ts";
 import { LOCAL_USER } from "../../lib/protocol/providers.ts";
 import { packageRoot } from "../../lib/settings/package-root.ts";
@@ -25,9 +27,8 @@ const DUMPS = readdirSync(FIXTURES).filter((name) => /^dump-.*\.jsonl$/.test(nam
 const fixture = (name: string) => readFileSync(join(FIXTURES, name), "utf8");
 
 test("every type of event is in a dump", () => {
-  const source = readFileSync(join(packageRoot, "lib", "log", "events.ts"), "utf8");
-  const union = /type EventBody =(.*?)\n\n/s.exec(source)![1]!;
-  const types = [...union.matchAll(/\btype: "(.+?)"/g)].map(([, type]) => type);
+  const _source = readFileSync(join(packageRoot, "lib", "log", "events.ts"), "utf8");
+  const types = EventBody.options.map(({ shape }) => shape.type.value);
   const dumped = DUMPS.map(fixture).join();
   expect(types).toContain("run.started");
   expect(types.filter((type) => !dumped.includes(`\\"type\\":\\"${type}\\"`))).toEqual([]);

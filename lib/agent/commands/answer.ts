@@ -2,6 +2,7 @@
 import { allowTools } from "../../db/chat-rows.ts";
 import { cursorAtEnd } from "../../log/chunks.ts";
 import { answerHooks, toolsAlwaysAllowed } from "../../log/decisions.ts";
+import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
 import type { AnswerOptions, RunStream } from "../agent.ts";
@@ -47,8 +48,7 @@ export async function answer(
         (await tryAppend(scope, stored, events, lease)) ? stored : undefined,
       );
       if (!attempt) continue;
-      const { provider, model } = options.model || options.provider ? options : chat.options;
-      const chosen = { ...chat, options: { ...chat.options, provider, model } };
+      const chosen = { ...chat, options: withChanges(chat.options, changesIn(options)) };
       supervise(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
       feed = attempt;
     }

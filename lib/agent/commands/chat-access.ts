@@ -1,5 +1,5 @@
 // What commands look up and check before they act.
-import { type ChatRow, loadChat } from "../../db/chat-rows.ts";
+import { type ChatState, loadChat } from "../../db/chat-rows.ts";
 import { loadRunById, type StoredRun } from "../../db/read-runs.ts";
 import { noSuchChat, Refusal } from "../../protocol/errors.ts";
 import { Id } from "../../protocol/requests.ts";
@@ -23,21 +23,21 @@ export function checkTextSize({ settings }: Runtime, text: string): void {
 }
 
 /** `undefined` if the id is free. */
-export async function findChat({ runtime, chatId, userId }: Scope): Promise<ChatRow | undefined> {
+export async function findChat({ runtime, chatId, userId }: Scope): Promise<ChatState | undefined> {
   checkId("chat", chatId);
   const chat = await loadChat(runtime.database, chatId);
   if (chat && chat.userId !== userId) throw noSuchChat();
   return chat;
 }
 
-export async function requireChat(scope: Scope): Promise<ChatRow> {
+export async function requireChat(scope: Scope): Promise<ChatState> {
   const chat = await findChat(scope);
   if (!chat) throw noSuchChat();
   return chat;
 }
 
 /** The run with this id, or without one the chat's active run, or else its latest. */
-export async function findRun(scope: Scope, chat: ChatRow, runId?: string): Promise<StoredRun | undefined> {
+export async function findRun(scope: Scope, chat: ChatState, runId?: string): Promise<StoredRun | undefined> {
   if (runId === undefined) {
     const key = chat.activeKey ?? chat.headKey;
     return key ? loadLive(scope, key) : undefined;
@@ -48,13 +48,13 @@ export async function findRun(scope: Scope, chat: ChatRow, runId?: string): Prom
   return stored && isAbandoned(scope.runtime, stored) ? loadLive(scope, stored.key) : stored;
 }
 
-export async function requireRun(scope: Scope, chat: ChatRow, runId?: string): Promise<StoredRun> {
+export async function requireRun(scope: Scope, chat: ChatState, runId?: string): Promise<StoredRun> {
   const stored = await findRun(scope, chat, runId);
   if (!stored) throw noSuchRun();
   return stored;
 }
 
 /** Refuses while the chat has a run that is running or blocked. */
-export async function requireIdle(scope: Scope, chat: ChatRow): Promise<void> {
+export async function requireIdle(scope: Scope, chat: ChatState): Promise<void> {
   if (chat.activeKey && !(await loadLive(scope, chat.activeKey)).run.end) throw busy();
 }

@@ -1,13 +1,13 @@
 // A user's message starts a run.
 import { randomUUID } from "node:crypto";
-import type { ChatRow } from "../../db/chat-rows.ts";
+import type { ChatState } from "../../db/chat-rows.ts";
 import type { StoredRun } from "../../db/read-runs.ts";
 import { cursorAtStart } from "../../log/chunks.ts";
 import type { EventBody, UserMessage, UserPart } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
+import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
-import type { ChatOptions } from "../../protocol/messages.ts";
 import { pollFor } from "../../util/poll-for.ts";
 import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
 import { runLoop } from "../loop/loop.ts";
@@ -33,7 +33,7 @@ function checkPrompt(scope: Scope, { runId, message, regenerate }: Prompt): void
 }
 
 /** Gives the key of a blocked run, which the new one will supersede. Refuses if one is running, and not on its way out. */
-async function findBlockedRun(scope: Scope, chat: ChatRow | undefined): Promise<string | undefined> {
+async function findBlockedRun(scope: Scope, chat: ChatState | undefined): Promise<string | undefined> {
   const key = chat?.activeKey;
   if (!key) return undefined;
   const { run } = await loadLive(scope, key);
@@ -117,13 +117,13 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
     if (earlier.at(-1)?.key === blockedKey) earlier[earlier.length - 1] = superseded;
   }
 
-  const { provider, model } = input.model || input.provider ? input : (chat?.options ?? {});
-  const chatOptions: ChatOptions = { allowedTools: [], ...chat?.options, provider, model };
+  const changes = changesIn(input);
+  const chatOptions = withChanges(chat?.options ?? {}, changes);
   const run = foldRun(input.runId ?? randomUUID(), stamp(firstEvents(message, replaced)));
   const attempt = await claimNew(
     scope,
     { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
-    { title: firstTitle(message), provider, model, expectedHead },
+    { title: firstTitle(message), options: changes, expectedHead },
   );
 
   supervise(scope, attempt, async () => {

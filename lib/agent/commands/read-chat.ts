@@ -1,5 +1,5 @@
 // A chat as its reader has it: the selected branch, by pages.
-import { findNewestLeaf, loadAlternatives, moveHead } from "../../db/chat-rows.ts";
+import { findLatestLeaf, loadAlternatives, moveHead } from "../../db/chat-rows.ts";
 import { loadBranch, type StoredRun } from "../../db/read-runs.ts";
 import { toMessages } from "../../log/transcript.ts";
 import { Refusal } from "../../protocol/errors.ts";
@@ -52,7 +52,7 @@ export async function transcript(scope: Scope, page: Page = {}): Promise<Transcr
 export async function selectBranch(scope: Scope, runId: string): Promise<void> {
   const { runtime, chatId } = scope;
   const chat = await requireChat(scope);
-  const leaf = await findNewestLeaf(runtime.database, chatId, runId);
+  const leaf = await findLatestLeaf(runtime.database, chatId, runId);
   if (!leaf || !chat.headKey) throw noSuchRun();
   const isShown = (await runtime.branches.load(chatId, chat.headKey)).some(({ run }) => run.id === runId);
   if (isShown) return;

@@ -40,6 +40,8 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
     signal,
     callId,
     chatId,
+    runId: attempt.run.id,
+    userId,
     files: {
       list: () => files.list(),
       read: (name) => files.read(name),

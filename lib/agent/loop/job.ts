@@ -1,4 +1,4 @@
-import type { ChatRow } from "../../db/chat-rows.ts";
+import type { ChatState } from "../../db/chat-rows.ts";
 import type { Run } from "../../log/run.ts";
 import { openCalls } from "../../log/schedule.ts";
 import type { Model } from "../../models/model.ts";
@@ -12,7 +12,7 @@ import type { Scope } from "../runtime.ts";
 export type Job = Scope & {
   attempt: Attempt;
   profile: Profile;
-  chat: Pick<ChatRow, "options" | "titled">;
+  chat: Pick<ChatState, "options" | "titled">;
   /** The runs before this one on its branch. */
   earlier: Run[];
 };

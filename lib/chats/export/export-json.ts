@@ -5,6 +5,7 @@ import { chats, runs } from "../../db/schema/chats.ts";
 import { files } from "../../db/schema/files.ts";
 import { imports } from "../../db/schema/imports.ts";
 import { findFile } from "../../files/file-store.ts";
+import { withDefaults } from "../../protocol/chat-options.ts";
 import { findChat, type StoredChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
 import { endedEvents } from "../ended-events.ts";
@@ -32,13 +33,7 @@ async function withoutFiles(database: Database, chat: StoredChat): Promise<Omit<
     title: chat.title,
     titled: chat.titled,
     pinned: chat.pinned,
-    options: {
-      provider: chat.provider ?? undefined,
-      model: chat.model ?? undefined,
-      instructions: chat.instructions ?? undefined,
-      onDisconnect: chat.onDisconnect ?? undefined,
-      allowedTools: chat.allowedTools,
-    },
+    options: withDefaults(chat.options),
     createdAt: chat.createdAt.getTime(),
     updatedAt: chat.updatedAt.getTime(),
     head: byKey.get(chat.headKey ?? "")?.id,

@@ -1,3 +1,4 @@
+import { cleanOptions } from "../../db/chat-rows.ts";
 import { cleanName } from "../../files/file-rows.ts";
 import { foldRun } from "../../log/run.ts";
 import { openCalls } from "../../log/schedule.ts";
@@ -42,10 +43,7 @@ export function readSaywhen(item: unknown, leaveOut: LeaveOut): ImportedChat {
   // Anyone can write such a file, and here a name may belong to another tool. Only a person can allow one.
   for (const _ of options.allowedTools) leaveOut(LEFT_OUT.allowedTools);
   const row: ImportedChat["row"] = {
-    ...options,
-    model: options.model && cleanText(options.model),
-    instructions: options.instructions && cleanText(options.instructions),
-    allowedTools: [],
+    options: cleanOptions({ ...options, allowedTools: undefined }),
     title,
     titled,
     pinned,

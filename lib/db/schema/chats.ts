@@ -4,6 +4,7 @@ import {
   index,
   integer,
   json,
+  jsonb,
   pgTable,
   primaryKey,
   text,
@@ -12,7 +13,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import type { RunEvent } from "../../log/events.ts";
-import type { OnDisconnect } from "../../protocol/messages.ts";
+import type { StoredOptions } from "../../protocol/chat-options.ts";
 import type { RunStatus } from "../../protocol/receipt.ts";
 
 const moment = (name: string) => timestamp(name, { withTimezone: true, precision: 3 });
@@ -26,17 +27,36 @@ export const chats = pgTable(
     /** False while the title is only the start of the first message, which the model may improve on. */
     titled: boolean("titled").notNull().default(false),
     pinned: boolean("pinned").notNull().default(false),
-    provider: text("provider"),
-    model: text("model"),
-    instructions: text("instructions"),
-    onDisconnect: text("on_disconnect").$type<OnDisconnect>(),
-    allowedTools: json("allowed_tools").$type<string[]>().notNull().default([]),
+    options: jsonb("options").$type<StoredOptions>().notNull().default({}),
     /** The last run of the selected branch: always a leaf. */
     headKey: uuid("head_key"),
     createdAt: moment("created_at").notNull().defaultNow(),
     updatedAt: moment("updated_at").notNull().defaultNow(),
   },
   (chat) => [index("chats_by_recency").on(chat.userId, chat.pinned, chat.updatedAt, chat.id)],
+);
+
+/** Lets a link to a deleted chat say so, and keeps a message that was on its way from making the chat again. */
+export const deletedChats = pgTable(
+  "deleted_chats",
+  {
+    id: text("id").notNull(),
+    userId: text("user_id").notNull(),
+    deletedAt: moment("deleted_at").notNull().defaultNow(),
+  },
+  (chat) => [primaryKey({ columns: [chat.id, chat.userId] })],
+);
+
+/** A Stop that came before its run was stored. Whichever replica stores that run finds it here. */
+export const earlyStops = pgTable(
+  "early_stops",
+  {
+    chatId: text("chat_id").notNull(),
+    runId: text("run_id").notNull(),
+    userId: text("user_id").notNull(),
+    createdAt: moment("created_at").notNull().defaultNow(),
+  },
+  (stop) => [primaryKey({ columns: [stop.chatId, stop.runId, stop.userId] })],
 );
 
 export const runs = pgTable(
@@ -55,9 +75,13 @@ export const runs = pgTable(
     status: text("status").$type<RunStatus>().notNull(),
     /** How many events the run has. An append names the number that it expects, or is refused. */
     length: integer("length").notNull(),
-    /** The token of the attempt that may write deltas, until `leaseUntil`. */
+    /** The id of the lease whose attempt may write deltas, until `leaseUntil`. */
     owner: uuid("owner"),
     leaseUntil: moment("lease_until"),
+    /** Which of its person's limited number of runs it is, while it has an owner: `<number> <user id>`. */
+    slot: text("slot"),
+    /** When it last stopped being the end of the selected branch, other than by getting a child. */
+    leftAt: moment("left_at"),
     /** Whether search has seen all of the events. */
     indexed: boolean("indexed").notNull().default(false),
     createdAt: moment("created_at").notNull().defaultNow(),
@@ -67,6 +91,7 @@ export const runs = pgTable(
     uniqueIndex("runs_one_active").on(run.chatId).where(sql`status in ('running', 'blocked')`),
     // Unique and whole, so that Postgres makes a change of owner wait for deltas that are being written.
     uniqueIndex("runs_by_owner").on(run.owner),
+    uniqueIndex("runs_by_slot").on(run.slot).where(sql`owner is not null`),
     index("runs_to_index").on(run.chatId).where(sql`not indexed`),
   ],
 );

@@ -1,0 +1,55 @@
+// A chat's options. A field added here is checked, stored, exported and described by all that takes options.
+import { z } from "zod";
+import { Id } from "./ids.ts";
+
+/** A message may set these, and its chat remembers them. */
+export const MessageOptions = z.object({
+  provider: Id.optional().describe("Which connected provider serves `model`. The default is the first."),
+  model: z
+    .string()
+    .regex(/^[^\0]{1,500}$/, "expected a name of 1 to 500 characters")
+    .optional()
+    .describe("Passed to the provider as it is, and remembered for the chat."),
+});
+export type MessageOptions = z.infer<typeof MessageOptions>;
+
+export const OnDisconnect = z.enum(["stop", "continue"]);
+export type OnDisconnect = z.infer<typeof OnDisconnect>;
+
+export const ChatOptions = MessageOptions.extend({
+  instructions: z.string().max(100_000).optional(),
+  onDisconnect: OnDisconnect.optional().describe("Absent: the person's preference decides."),
+  allowedTools: z.array(z.string().max(200)).max(1000).describe("Tools that run in this chat without an approval."),
+});
+export type ChatOptions = z.infer<typeof ChatOptions>;
+
+/** What is stored: only the options that were set. */
+export type StoredOptions = Partial<ChatOptions>;
+
+type Changes<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Name]>> };
+
+/** An option that is absent stays as it is, and `null` clears one. */
+export const OptionChanges = z.object(
+  Object.fromEntries(Object.entries(ChatOptions.shape).map(([name, schema]) => [name, schema.nullish()])) as Changes<
+    typeof ChatOptions.shape
+  >,
+);
+export type OptionChanges = z.infer<typeof OptionChanges>;
+
+/** They concern only the client that sets them. Any other option configures the agent, and so is a host's to allow. */
+export const CLIENTS_OWN_OPTIONS: (keyof ChatOptions)[] = ["onDisconnect"];
+
+export const withDefaults = (stored: StoredOptions): ChatOptions => ({ allowedTools: [], ...stored });
+
+/** What a message changes. A model's name means nothing without its provider, so the two change together. */
+export function changesIn(message: MessageOptions): OptionChanges {
+  const named = Object.keys(MessageOptions.shape)
+    .map((name) => [name, message[name as keyof MessageOptions]])
+    .filter(([, value]) => value !== undefined);
+  return { ...((message.provider || message.model) && { provider: null, model: null }), ...Object.fromEntries(named) };
+}
+
+export function withChanges(options: StoredOptions, changes: OptionChanges): ChatOptions {
+  const set = Object.entries({ ...options, ...changes }).filter(([, value]) => value !== null);
+  return withDefaults(Object.fromEntries(set));
+}

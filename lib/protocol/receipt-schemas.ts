@@ -1,0 +1,68 @@
+// A receipt and its parts. Their types, in receipt.ts, are inferred from these, so that the page need not load them.
+import type { JSONSchema7, JSONValue } from "@ai-sdk/provider";
+import { z } from "zod";
+
+const text = z.string();
+const count = z.number().min(0);
+
+export const RunStatus = z.enum(["running", "blocked", "completed", "cancelled", "failed"]);
+export const CancelReason = z.enum(["user", "disconnected", "timeout", "aborted", "superseded", "shutdown"]);
+const LimitReason = z.enum(["length", "step-limit"]);
+const FailReason = z.enum(["provider", "lost"]);
+
+export const Ending = z.discriminatedUnion("status", [
+  z.object({ status: z.literal("completed"), reason: LimitReason.optional() }),
+  z.object({ status: z.literal("cancelled"), reason: CancelReason }),
+  z.object({ status: z.literal("failed"), reason: FailReason, error: text.optional() }),
+]);
+
+/** `interrupted` had started and may have had effects; `not-started` certainly had none. */
+export const FinalOutcome = z.enum(["done", "error", "denied", "interrupted", "not-started"]);
+export const Outcome = z.enum(["queued", "waiting", "running", ...FinalOutcome.options]);
+
+/** Any object, taken as it is: it came from JSON, and copying it would drop a key named `__proto__`. */
+export const anyObject = <T>(): z.ZodType<T> =>
+  z.custom<T>((value) => typeof value === "object" && value !== null && !Array.isArray(value)).meta({ type: "object" });
+export const AnyJson = z.custom<JSONValue>((value) => value !== undefined);
+
+export const Question = z.object({
+  message: text,
+  options: z.array(text).optional(),
+  schema: anyObject<JSONSchema7>().optional(),
+});
+
+export const Hook = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("approval") }),
+  Question.extend({ kind: z.literal("question") }),
+]);
+
+export const Answer = z.union([
+  /** `always` allows the call's tool in this chat from now on. */
+  z.object({ approved: z.boolean(), reason: text.optional(), always: z.boolean().optional() }),
+  z.object({ declined: z.literal(true), reason: text.optional() }),
+  z.object({ output: AnyJson }),
+]);
+
+export const Usage = z.object({ inputTokens: count, outputTokens: count, estimated: z.boolean() });
+
+/** What a model was not given, because its server refuses it. */
+export const Withheld = z.enum(["images", "tools"]);
+
+export const ReceiptCall = z.object({ id: text, tool: text, outcome: Outcome, hook: Hook.optional() });
+
+export const Receipt = z.object({
+  status: RunStatus,
+  reason: z.enum([...LimitReason.options, ...CancelReason.options, ...FailReason.options]).optional(),
+  error: text.optional(),
+  calls: z.array(ReceiptCall),
+  usage: Usage,
+  startedAt: z.number(),
+  endedAt: z.number().optional(),
+  /** The model of the latest step. */
+  model: text.optional(),
+  /** How much of the model's window the chat takes up, and that window if it is known. */
+  context: z.object({ tokens: z.number(), window: z.number().optional() }).optional(),
+  withheld: z.array(Withheld).optional().describe("What the model's server refused, in any step."),
+  /** Steers that were accepted and wait for the next step. Each then becomes a `steering-message` part. */
+  steers: z.array(z.object({ id: text, text })),
+});
