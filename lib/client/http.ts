@@ -1,0 +1,59 @@
+// Requests to Saywhen's routes, from our page or from someone else's.
+import type { ErrorBody } from "../protocol/errors.ts";
+
+/** A request that failed. Its message is written for the reader. `status` is 0 if no reply came. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+  readonly status: number;
+  readonly code: string;
+  /** What was not found is a chat that this person deleted. */
+  readonly deleted: boolean;
+
+  constructor(status: number, { code, message, deleted = false }: ErrorBody["error"] & { deleted?: boolean }) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.deleted = deleted;
+  }
+}
+
+export const hasStatus = (error: unknown, status: number): error is ApiError =>
+  error instanceof ApiError && error.status === status;
+
+/** The same request may work later: the network, a proxy or the server is at fault. */
+export const isTemporary = (error: unknown): boolean =>
+  !(error instanceof ApiError) || error.status === 0 || error.status === 429 || error.status >= 500;
+
+export const unreachable = (): ApiError =>
+  new ApiError(0, {
+    code: "offline",
+    message: "Saywhen can't be reached. Check your connection and that the server is running.",
+  });
+
+/** `fetch` that throws an `ApiError` for anything but success or an abort. */
+export async function checkedFetch(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init).catch((error: unknown) => {
+    throw init?.signal?.aborted ? error : unreachable();
+  });
+  if (response.ok) return response;
+
+  // A proxy's error page is not in the contract's shape.
+  const body: Partial<ErrorBody> | undefined = await response.json().catch(() => undefined);
+  const message = `The server answered with status ${response.status}. Try again.`;
+  throw new ApiError(response.status, { code: "unknown", message, ...body?.error });
+}
+
+export type JsonOptions = Omit<RequestInit, "body"> & { body?: object };
+
+/** JSON in and out. With a body the method is POST unless it is named; a `Blob` is sent as it is. */
+export async function fetchJson<Reply = void>(
+  send: typeof checkedFetch,
+  url: string,
+  { body, ...init }: JsonOptions = {},
+): Promise<Reply> {
+  const payload =
+    body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  const response = await send(url, { ...(body && { method: "POST", ...payload }), ...init });
+  const text = await response.text();
+  return text ? JSON.parse(text) : (undefined as Reply);
+}
