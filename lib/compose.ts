@@ -1,17 +1,26 @@
 // Puts Saywhen together, the same way for the server, the terminal and the library.
 import { type Accounts, openAccounts } from "./accounts/open-accounts.ts";
+import { providerRoutes } from "./accounts/provider-routes.ts";
+import { accountRoutes } from "./accounts/routes.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
 import { startAgent } from "./agent/start-agent.ts";
 import { type Chats, openChats } from "./chats/open-chats.ts";
+import { chatRoutes } from "./chats/routes.ts";
 import type { Database } from "./db/database.ts";
 import { documentsIn } from "./db/documents.ts";
 import { openDatabase } from "./db/open-database.ts";
+import { fileRoutes } from "./files/routes.ts";
+import { agentRoutes } from "./http/agent-routes.ts";
+import { healthRoute } from "./http/health-route.ts";
+import { withOpenApi } from "./http/openapi.ts";
+import type { Route } from "./http/route.ts";
 import type { Models } from "./models/model.ts";
 import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
 import type { McpControl } from "./protocol/mcp.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { openToolbox } from "./tools/open-toolbox.ts";
 import type { RunnableTool } from "./tools/tool.ts";
 
@@ -23,6 +32,18 @@ export type Parts = {
   chats: Chats;
   agent: Agent;
 };
+
+/** The whole API: a line for each capability. */
+export const routesOf = ({ database, accounts, models, mcp, chats, agent }: Parts): Route[] =>
+  withOpenApi([
+    healthRoute(database),
+    ...agentRoutes(agent),
+    ...chatRoutes(chats, agent),
+    ...fileRoutes(chats),
+    ...accountRoutes(accounts, agent),
+    ...providerRoutes(accounts, models),
+    ...mcpRoutes(mcp),
+  ]);
 
 type Needs = {
   settings: Settings;

@@ -1,9 +1,8 @@
-import { z } from "zod";
 import type { ChatCommands, Prompt, RunStream } from "../agent/agent.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
-import { Id } from "../protocol/requests.ts";
+import { GivenAnswer, Id } from "../protocol/requests.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
 import { abortError, type Lane, type Lanes } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
@@ -19,13 +18,6 @@ export function checkedChatId(id: string): string {
   if (fault) throw new Refusal("malformed", `The chat's id: ${fault.message}.`);
   return id;
 }
-
-const reason = z.string().optional();
-const GivenAnswer = z.union([
-  z.object({ approved: z.boolean(), reason, always: z.boolean().optional() }),
-  z.object({ output: z.json() }),
-  z.object({ declined: z.literal(true), reason }),
-]);
 
 /** As JSON has it, since that is how it is stored. */
 function checkedAnswer(answer: Answer): Answer {

@@ -63,6 +63,23 @@ export const ChatBody = RunOptions.extend({
 export type ChatBody = z.infer<typeof ChatBody>;
 
 export const RunBody = RunOptions.extend({ chatId: Id.optional(), text: z.string() });
+
+const reason = z.string().optional();
+export const GivenAnswer = z.union(
+  [
+    z.object({ approved: z.boolean(), reason, always: z.boolean().optional() }),
+    z.object({ output: z.json() }),
+    z.object({ declined: z.literal(true), reason }),
+  ],
+  "expected { approved: true or false }, { output } or { declined: true }",
+);
+
+export const AnswerBody = RunOptions.extend({
+  runId: Id.optional().describe("The run that waits. The default is the chat's latest."),
+  callId: z.string(),
+  answer: GivenAnswer,
+});
+
 export const StopBody = z.object({ runId: Id.optional() });
 export const SteerBody = z.object({ runId: Id.optional(), text: z.string() });
 export const CompactBody = z.object({ instructions: z.string().optional() });

@@ -1,10 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { Refusal } from "../protocol/errors.ts";
+import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
+import type { Handler } from "../http/handler.ts";
+import { decodePath } from "../http/router.ts";
 import { setCommonPolicy, setPagePolicy } from "./browser-policy.ts";
-import { CLIENT_LEFT, failureOf } from "./errors.ts";
-import { noteClient, pathOf, refuseStrangers } from "./gate.ts";
+import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
 import type { NextApp } from "./next-app.ts";
-import type { Services } from "./services.ts";
+import { serveWith } from "./node-adapter.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 const LINGER_MS = 5000;
 
@@ -12,10 +14,10 @@ const LINGER_MS = 5000;
 function discardRest(request: IncomingMessage): void {
   const timer = setTimeout(() => request.complete || request.socket.destroy(), LINGER_MS);
   timer.unref();
-  request.removeAllListeners("data").resume();
+  request.removeAllListeners("data").removeAllListeners("readable").resume();
 }
 
-function logWhenDone(request: IncomingMessage, response: ServerResponse, path: string, { log }: Services): void {
+function logWhenDone(request: IncomingMessage, response: ServerResponse, path: string, { log }: ServerParts): void {
   const began = performance.now();
   response.once("close", () => {
     const status = response.writableFinished ? response.statusCode : CLIENT_LEFT;
@@ -25,32 +27,26 @@ function logWhenDone(request: IncomingMessage, response: ServerResponse, path: s
   });
 }
 
-/** Next.js would answer with a 500. */
-function refuseBrokenEscapes(path: string): void {
-  try {
-    decodeURIComponent(path);
-  } catch {
-    throw new Refusal("malformed", "The path has a % that begins no valid escape.");
-  }
-}
-
 export async function handleRequest(
   request: IncomingMessage,
   response: ServerResponse,
-  services: Services,
+  parts: ServerParts,
+  api: Handler,
   app: NextApp,
 ): Promise<void> {
   const path = pathOf(request);
-  logWhenDone(request, response, path, services);
+  logWhenDone(request, response, path, parts);
   setCommonPolicy(response);
   try {
-    refuseStrangers(request, services.settings);
-    refuseBrokenEscapes(path);
-    noteClient(request, services.settings);
-    if (!path.startsWith("/api/")) setPagePolicy(request, response, app.dev);
+    refuseOtherHosts(request, parts.settings);
+    // Next.js would answer a broken escape with a 500.
+    decodePath(path);
+    noteClient(request, parts.settings);
+    if (path.startsWith("/api/")) return await serveWith(api, request, response);
+    setPagePolicy(request, response, app.dev);
     await app.handle(request, response);
   } catch (error) {
-    const failure = failureOf(error, services.log);
+    const failure = failureOf(error, parts.onError);
     if (response.headersSent) return void response.destroy();
     response.writeHead(failure.status, failure.headers);
     response.end(JSON.stringify(failure.body));

@@ -3,12 +3,11 @@ import type { WebSocketChatTransportResponse } from "ai";
 import type { WebSocket } from "ws";
 import { z } from "zod";
 import type { RunStream } from "../agent/agent.ts";
+import { submit } from "../http/chat-request.ts";
+import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
+import { check, parseJson } from "../http/input.ts";
 import { ChatBody, Id } from "../protocol/requests.ts";
-import { submit } from "./chat-request.ts";
-import { CLIENT_LEFT, failureOf } from "./errors.ts";
-import { check, parseJson } from "./input.ts";
-import { signedInUser } from "./route.ts";
-import type { Services } from "./services.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 const Frame = z.looseObject({ type: z.enum(["send", "resume", "abort"]), requestId: z.string().max(256) });
 type Frame = z.infer<typeof Frame>;
@@ -23,8 +22,8 @@ type Exchange = { left: AbortController; aborted: boolean; onAbort?(): void; run
 
 export type LiveConnection = { isBusy(): boolean };
 
-export function serveConnection(socket: WebSocket, handshake: Headers, services: Services): LiveConnection {
-  const { agent, log, settings } = services;
+export function serveConnection(socket: WebSocket, handshake: Request, parts: ServerParts): LiveConnection {
+  const { agent, admit, log, onError, settings } = parts;
   const exchanges = new Map<string, Exchange>();
 
   /** Resolves when the frame has left, so a slow client holds up only its own place in the log. */
@@ -34,8 +33,7 @@ export function serveConnection(socket: WebSocket, handshake: Headers, services:
 
   async function open(frame: Frame, exchange: Exchange): Promise<RunStream | undefined> {
     // Asked anew each time: the socket may outlive its session or its key.
-    const user = await signedInUser(services, handshake);
-    await services.countRequest(user.id);
+    const user = await admit(handshake);
     if (frame.type === "resume") {
       const watched = await agent.chat(check(ResumeFrame, frame, "frame").id, user.id).watch();
       exchange.onAbort = () => watched?.close();
@@ -69,7 +67,7 @@ export function serveConnection(socket: WebSocket, handshake: Headers, services:
       return exchange.run ? 200 : 204;
     } catch (error) {
       if (socket.readyState !== socket.OPEN) return CLIENT_LEFT;
-      const { status, body } = failureOf(error, log);
+      const { status, body } = failureOf(error, onError);
       void send({ type: "error", requestId, errorText: body.error.message, code: body.error.code, status });
       // The client reads no further, which is a disconnect.
       exchange.left.abort();

@@ -3,12 +3,13 @@ import { IncomingMessage, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { WebSocket, WebSocketServer } from "ws";
+import { type Failure, failureOf } from "../http/errors.ts";
+import { refuseOtherOrigins } from "../http/origin.ts";
 import { Refusal } from "../protocol/errors.ts";
-import { type Failure, failureOf } from "./errors.ts";
-import { headersIn, noteClient, pathOf, refuseStrangers } from "./gate.ts";
+import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
 import { type LiveConnection, serveConnection } from "./live-connection.ts";
-import { signedInUser } from "./route.ts";
-import type { Services } from "./services.ts";
+import { requestOf } from "./node-adapter.ts";
+import type { ServerParts } from "./server-parts.ts";
 
 const GOING_AWAY = 1001;
 
@@ -53,22 +54,23 @@ function dropWhenSilent(socket: WebSocket, wire: Socket, patienceMs: number): vo
   socket.once("close", () => clearInterval(timer));
 }
 
-export function openLive(services: Services): Live {
-  const { settings, log } = services;
+export function openLive(parts: ServerParts): Live {
+  const { settings, admit, log, onError } = parts;
   const connections = new Map<WebSocket, LiveConnection>();
   let server: WebSocketServer | undefined;
 
   async function accept(request: IncomingMessage, wire: Duplex, head: Buffer): Promise<void> {
-    refuseStrangers(request, settings);
+    refuseOtherHosts(request, settings);
     if (pathOf(request) !== "/api/live") throw new Refusal("not-found", "The only WebSocket is /api/live.");
     noteClient(request, settings);
-    const handshake = headersIn(request);
-    await services.countRequest((await signedInUser(services, handshake)).id);
+    const handshake = requestOf(request);
+    refuseOtherOrigins(handshake, settings.listedHosts);
+    await admit(handshake);
     const ws = await import("ws");
     server ??= new ws.WebSocketServer({ noServer: true, maxPayload: settings.limits.requestBytes });
     server.handleUpgrade(request, wire, head, (socket) => {
       log.info({ method: request.method, path: "/api/live", status: 101 }, "request");
-      connections.set(socket, serveConnection(socket, handshake, services));
+      connections.set(socket, serveConnection(socket, handshake, parts));
       socket.once("close", () => connections.delete(socket));
       dropWhenSilent(socket, request.socket, settings.leaseSeconds * 1000);
     });
@@ -77,7 +79,7 @@ export function openLive(services: Services): Live {
   return {
     async upgrade(request, wire, head) {
       await accept(request, wire, head).catch((error) => {
-        const failure = failureOf(error, log);
+        const failure = failureOf(error, onError);
         log.info({ method: request.method, path: pathOf(request), status: failure.status }, "request");
         refuse(wire, failure);
       });

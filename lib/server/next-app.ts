@@ -1,16 +1,14 @@
 import { readFileSync } from "node:fs";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import type createNext from "next";
 import { packageRoot } from "../settings/package-root.ts";
-import { apiEntries, type Handle } from "./api-entries.ts";
-import { pathOf } from "./gate.ts";
 
 export type NextApp = {
   dev: boolean;
-  handle: Handle;
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Hot reload's WebSocket. */
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
   close(): Promise<void>;
@@ -32,11 +30,9 @@ export async function openNextApp(port: number, dev: boolean): Promise<NextApp> 
   const next: typeof createNext = createRequire(import.meta.url)("next");
   const app = next({ dir: packageRoot, dev, port, httpServer });
   await app.prepare();
-  const router = app.getRequestHandler();
-  const entryFor = dev ? undefined : apiEntries();
   return {
     dev,
-    handle: (request, response) => (entryFor?.(pathOf(request)) ?? router)(request, response),
+    handle: app.getRequestHandler(),
     upgrade: (...upgrade) => httpServer.emit("upgrade", ...upgrade),
     close: () => app.close(),
   };

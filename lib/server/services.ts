@@ -1,25 +1,9 @@
-import type { Logger } from "pino";
 import type { Accounts } from "../accounts/open-accounts.ts";
-import type { Agent } from "../agent/agent.ts";
-import type { Chats } from "../chats/open-chats.ts";
-import type { Database } from "../db/database.ts";
-import type { Models } from "../models/model.ts";
-import type { McpControl } from "../protocol/mcp.ts";
+import type { Handler } from "../http/handler.ts";
 import type { Settings } from "../settings/settings.ts";
 
-/** What the server opens once, and every route and page shares. */
-export type Services = {
-  settings: Settings;
-  database: Database;
-  agent: Agent;
-  models: Models;
-  mcp: McpControl;
-  chats: Chats;
-  accounts: Accounts;
-  log: Logger;
-  /** Counts one request of this user, and throws a `Refusal` if it is one too many. */
-  countRequest(userId: string): Promise<void>;
-};
+/** What the files under `app` need of the running server. */
+export type Services = { settings: Settings; accounts: Accounts; handler: Handler };
 
 // Next.js bundles its own copy of this module, so the two copies meet on `globalThis`.
 const SERVICES = Symbol.for("saywhen.services");

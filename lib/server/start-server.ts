@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { openParts } from "../compose.ts";
+import { openParts, routesOf } from "../compose.ts";
+import { admission } from "../http/admission.ts";
+import { type Handler, handlerOf } from "../http/handler.ts";
 import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
@@ -10,8 +12,8 @@ import { handleRequest } from "./handle-request.ts";
 import { type Live, openLive, RequestOrWebSocket } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";
 import { type NextApp, openNextApp } from "./next-app.ts";
-import { requestCounter } from "./rate-limit.ts";
-import { provideServices, type Services } from "./services.ts";
+import type { ServerParts } from "./server-parts.ts";
+import { provideServices } from "./services.ts";
 
 export type RunningServer = { url: string; close(): Promise<void> };
 
@@ -32,7 +34,7 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
   return (server.address() as AddressInfo).port;
 }
 
-type OpenApp = { services: Services; app: NextApp; live: Live; closeRest(): Promise<unknown> };
+type OpenApp = { shared: ServerParts; handler: Handler; app: NextApp; live: Live; closeRest(): Promise<unknown> };
 
 async function openApp(settings: Settings, port: number, dev: boolean): Promise<OpenApp> {
   const log = openLog(settings);
@@ -40,15 +42,19 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
   const { tracesUrl, env, limits } = settings;
   const stopTracing = tracesUrl ? (await import("./tracing.ts")).startTracing(tracesUrl, env) : undefined;
   // The embedded database opens in a thread of its own, while this one loads Next.js.
-  const [{ close: closeParts, ...parts }, app, countRequest] = await Promise.all([
-    openParts({ settings, observer: logObserver(log) }),
-    openNextApp(port, dev),
-    requestCounter(limits.requestsPerMinute),
-  ]);
-  const services: Services = { ...parts, settings, log, countRequest };
-  provideServices(services);
-  const closeRest = () => Promise.allSettled([closeParts(), app.close(), stopTracing?.()]);
-  return { services, app, live: openLive(services), closeRest };
+  const [parts, app] = await Promise.all([openParts({ settings, observer: logObserver(log) }), openNextApp(port, dev)]);
+  const { accounts, agent } = parts;
+  const admit = admission({
+    identify: ({ headers }) => accounts.identify(headers),
+    signInAdvice: "Sign in, or send an API key as `Authorization: Bearer <key>`.",
+    requestsPerMinute: limits.requestsPerMinute,
+  });
+  const onError = (error: unknown): void => log.error({ error }, "request failed");
+  const handler = handlerOf({ routes: routesOf(parts), settings, admit, onError });
+  provideServices({ settings, accounts, handler });
+  const shared: ServerParts = { settings, agent, admit, log, onError };
+  const closeRest = () => Promise.allSettled([parts.close(), app.close(), stopTracing?.()]);
+  return { shared, handler, app, live: openLive(shared), closeRest };
 }
 
 export async function startServer(settings: Settings, dev = false): Promise<RunningServer> {
@@ -67,7 +73,8 @@ export async function startServer(settings: Settings, dev = false): Promise<Runn
     openRequests++;
     response.once("close", () => openRequests--);
     const opened = await ready;
-    if (opened && !response.destroyed) await handleRequest(request, response, opened.services, opened.app);
+    if (opened && !response.destroyed)
+      await handleRequest(request, response, opened.shared, opened.handler, opened.app);
   });
   server.on("upgrade", async (request, socket, head) => {
     socket.on("error", () => socket.destroy());
@@ -76,11 +83,11 @@ export async function startServer(settings: Settings, dev = false): Promise<Runn
     await opened?.[isHotReload ? "app" : "live"].upgrade(request, socket, head);
   });
 
-  const { services, live, closeRest } = await opening;
+  const { shared, live, closeRest } = await opening;
 
   async function close(): Promise<void> {
     server.close();
-    await services.agent.close();
+    await shared.agent.close();
     await pollFor(DRAIN_MS, () => openRequests === 0 && !live.isBusy());
     live.close();
     server.closeAllConnections();

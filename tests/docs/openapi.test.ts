@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { listRoutes, type RouteFiles } from "../../lib/server/openapi.ts";
 import { appForFile, signUp } from "../server/support.ts";
 import { call, say } from "../support/model-server.ts";
+import { routes } from "../support/routes.ts";
 
-const routes = await listRoutes(import.meta.glob("/app/api/**/route.ts") as RouteFiles);
 const running = appForFile(() => ({ SAYWHEN_AUTH: "on" }));
 
 test("every route says what it replies with", () => {

@@ -1,19 +1,19 @@
-// Walks every route file, so that a new route cannot forget who may use it.
+// Walks every route, so that a new route cannot forget who may use it.
 import { once } from "node:events";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { z } from "zod";
-import { type ListedRoute, listRoutes, type RouteFiles } from "../../lib/server/openapi.ts";
+import * as routeFile from "../../app/api/[...path]/route.ts";
+import { METHODS, type Route } from "../../lib/http/route.ts";
 import type { RequestOptions } from "../support/app.ts";
 import { hang, say } from "../support/model-server.ts";
+import { routes } from "../support/routes.ts";
 import { appForFile, chatBody, signUp } from "./support.ts";
 
-const files = import.meta.glob("/app/api/**/route.ts") as RouteFiles;
-const routes = await listRoutes(files);
-const nameOf = ({ method, path }: ListedRoute) => `${method} ${path}`;
+const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 const withAccess = (access: string) => routes.filter(({ spec }) => (spec.access ?? "user") === access);
 
-const PUBLIC = ["GET /api/auth/{path}", "POST /api/auth/{path}", "GET /api/health", "GET /api/openapi.json"];
+const PUBLIC = ["GET /api/auth/{...path}", "POST /api/auth/{...path}", "GET /api/health", "GET /api/openapi.json"];
 
 /** These name nothing of anyone else's. Every other route for users has to say 404 to a stranger. */
 const ONLY_ONES_OWN = [
@@ -45,10 +45,19 @@ beforeAll(async () => {
 });
 
 /** A request that is valid for this route, and aimed at the owner's things. */
-function aim({ method, path, spec }: ListedRoute, options?: RequestOptions) {
+function aim({ method, path, spec }: Route, options?: RequestOptions) {
   const id = owned[path.split("/")[2]!] ?? "any";
-  const url = path.replace("{runId}", "entry").replace(/\{\w+\}/, id);
-  const fields = { ...chatBody("diary"), chatId: "diary", runId: "entry", text: "Hello", title: "Mine", name: "Mine" };
+  const url = path.replace("{runId}", "entry").replace(/\{[.\w]+\}/, id);
+  const fields = {
+    ...chatBody("diary"),
+    chatId: "diary",
+    runId: "entry",
+    text: "Hello",
+    title: "Mine",
+    name: "Mine",
+    callId: "call",
+    answer: { approved: true },
+  };
   const taken = Object.entries(fields).filter(([name]) => spec.body instanceof z.ZodObject && name in spec.body.shape);
   return running.app.request(
     method,
@@ -58,27 +67,27 @@ function aim({ method, path, spec }: ListedRoute, options?: RequestOptions) {
   );
 }
 
-async function statuses(list: ListedRoute[], options?: RequestOptions) {
+async function statuses(list: Route[], options?: RequestOptions) {
   const found: Record<string, number> = {};
   for (const route of list) found[nameOf(route)] = (await aim(route, options)).status;
   return found;
 }
 
-const all = (list: ListedRoute[], status: number) => Object.fromEntries(list.map((route) => [nameOf(route), status]));
+const all = (list: Route[], status: number) => Object.fromEntries(list.map((route) => [nameOf(route), status]));
 
-test("every handler goes through `route`, and only the known few are public", async () => {
-  const unwrapped: string[] = [];
-  for (const [file, load] of Object.entries(files)) {
-    const handlers = Object.values(await load()).filter((value) => typeof value === "function");
-    if (handlers.some((handler) => !("spec" in handler))) unwrapped.push(file);
-  }
-  expect(unwrapped).toEqual(["/app/api/[...unknown]/route.ts"]);
+test("the file under app/api exports every method that a route can have, and there is no other", () => {
+  expect(Object.keys(import.meta.glob("/app/**/route.ts"))).toEqual(["/app/api/[...path]/route.ts"]);
+  expect(Object.keys(routeFile).sort()).toEqual(METHODS);
+});
+
+test("only the known few routes are public", () => {
   expect(withAccess("public").map(nameOf).sort()).toEqual(PUBLIC.toSorted());
 });
 
 test("the OpenAPI document covers every route", async () => {
   const { paths } = (await running.app.request("GET", "/api/openapi.json")).json;
-  for (const { method, path, spec } of routes) expect(paths[path][method.toLowerCase()].summary).toBe(spec.summary);
+  for (const { method, path, spec } of routes)
+    expect(paths[path.replace("...", "")][method.toLowerCase()].summary).toBe(spec.summary);
   expect(paths["/api/live"].get).toBeDefined();
   expect(paths["/api/run"].post.requestBody.content["application/json"].schema.required).toEqual(["text"]);
 });

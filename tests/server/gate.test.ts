@@ -1,12 +1,18 @@
 import type { IncomingMessage } from "node:http";
 import { expect, test } from "vitest";
+import { refuseOtherOrigins } from "../../lib/http/origin.ts";
 import { CLIENT_ADDRESS_HEADER } from "../../lib/protocol/headers.ts";
-import { noteClient, refuseStrangers } from "../../lib/server/gate.ts";
+import { noteClient, refuseOtherHosts } from "../../lib/server/gate.ts";
 import { describeError } from "../../lib/server/log.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
 
 const settings = readSettings({ SAYWHEN_ALLOWED_HOSTS: "chat.example.com" });
 const requestWith = (headers: object) => ({ headers, socket: { remoteAddress: "192.0.2.1" } }) as IncomingMessage;
+
+function passGates(headers: object) {
+  refuseOtherHosts(requestWith(headers), settings);
+  refuseOtherOrigins({ url: "http://unused.test/", headers: new Headers({ ...headers }) }, settings.listedHosts);
+}
 
 test.each([
   { host: "localhost:3000" },
@@ -16,7 +22,7 @@ test.each([
   { host: "chat.example.com", origin: "https://chat.example.com:8443", "sec-fetch-site": "same-origin" },
   { host: "127.0.0.1:3000", origin: "https://chat.example.com" },
 ])("lets in %o", (headers) => {
-  expect(() => refuseStrangers(requestWith(headers), settings)).not.toThrow();
+  expect(() => passGates(headers)).not.toThrow();
 });
 
 test.each([
@@ -33,7 +39,7 @@ test.each([
   { host: "chat.example.com:3000", origin: "http://chat.example.com:8080" },
   { host: "chat.example.com", origin: "https://chat.example.com:8443", "sec-fetch-site": "same-site" },
 ])("refuses %o", (headers) => {
-  expect(() => refuseStrangers(requestWith(headers), settings)).toThrow(expect.objectContaining({ code: "forbidden" }));
+  expect(() => passGates(headers)).toThrow(expect.objectContaining({ code: "forbidden" }));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import type { RunStream } from "../../lib/agent/agent.ts";
-import { streamResponse } from "../../lib/server/run-response.ts";
+import { streamResponse } from "../../lib/http/run-response.ts";
 
 afterEach(() => void vi.useRealTimers());
 

@@ -1,0 +1,20 @@
+import { Refusal } from "../protocol/errors.ts";
+
+/** Another port of the same machine is another site. */
+function isOwnOrigin(headers: Headers, host: string, listedHosts: string[]): boolean {
+  const origin = URL.parse(headers.get("origin") ?? "");
+  const addressed = origin && URL.parse(`${origin.protocol}//${host}`);
+  if (!origin || !addressed) return false;
+  if (origin.host === addressed.host) return true;
+  // A proxy may drop the port from `Host`, or put its upstream's address there.
+  const isRewritten = addressed.port === "" || addressed.hostname !== origin.hostname;
+  const browserAgrees = (headers.get("sec-fetch-site") ?? "same-origin") === "same-origin";
+  return isRewritten && browserAgrees && listedHosts.includes(origin.hostname);
+}
+
+/** Keeps another site's page from using a visitor's cookie. `listedHosts` are the names that a proxy may serve. */
+export function refuseOtherOrigins({ headers, url }: Pick<Request, "headers" | "url">, listedHosts: string[]): void {
+  if (!headers.has("origin") || isOwnOrigin(headers, headers.get("host") ?? new URL(url).host, listedHosts)) return;
+  const advice = "Behind a proxy, add its public name to SAYWHEN_ALLOWED_HOSTS.";
+  throw new Refusal("forbidden", `Requests from another site's page are refused. ${advice}`);
+}

@@ -1,0 +1,5 @@
+/** What a capability may ask of the agent, which it does not import. */
+export type RunControl = {
+  chat(id: string, userId: string): { stop(): Promise<unknown> };
+  rereadOnDisconnect(userId: string): Promise<void>;
+};

@@ -1,0 +1,57 @@
+// Between Node's HTTP server and the web's `Request` and `Response`.
+import { once } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Handler } from "../http/handler.ts";
+
+/** Takes a piece only when it is asked for, and never destroys the socket, so that a refusal can still be sent. */
+function bodyOf(incoming: IncomingMessage): ReadableStream<Uint8Array> {
+  let pieces: AsyncIterator<Buffer> | undefined;
+  return new ReadableStream(
+    {
+      async pull(body) {
+        pieces ??= incoming.iterator({ destroyOnReturn: false });
+        const { done, value } = await pieces.next();
+        if (done) body.close();
+        else body.enqueue(value);
+      },
+    },
+    { highWaterMark: 0 },
+  );
+}
+
+export function requestOf(incoming: IncomingMessage, signal?: AbortSignal): Request {
+  const { method = "GET", url } = incoming;
+  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const body = method === "GET" || method === "HEAD" ? undefined : bodyOf(incoming);
+  const init = { method, headers, body, signal, duplex: "half" };
+  return new Request(`http://${incoming.headers.host}${url}`, init);
+}
+
+/** Reads the next piece only once the last has left, so a slow client costs no memory. */
+async function send({ status, headers, body }: Response, outgoing: ServerResponse, left: AbortSignal): Promise<void> {
+  for (const [name, value] of headers) {
+    if (name === "set-cookie") outgoing.appendHeader(name, value);
+    else outgoing.setHeader(name, value);
+  }
+  outgoing.statusCode = status;
+  const reader = body?.getReader();
+  const cancel = (): void => void reader?.cancel().catch(() => {});
+  if (left.aborted) return cancel();
+  left.addEventListener("abort", cancel);
+  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    if (!outgoing.write(piece.value)) await once(outgoing, "drain", { signal: left });
+  }
+  outgoing.end();
+}
+
+export async function serveWith(handler: Handler, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+  const left = new AbortController();
+  const request = requestOf(incoming, left.signal);
+  outgoing.once("close", () => {
+    // Naming the request here keeps it alive: the signal of one that was garbage-collected never fires.
+    if (!outgoing.writableFinished && !request.signal.aborted) left.abort();
+  });
+  await send(await handler(request), outgoing, left.signal).catch((error: unknown) => {
+    if (!left.signal.aborted) throw error;
+  });
+}
