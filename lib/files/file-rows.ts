@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { files } from "../db/schema/files.ts";
+import { isRefusal } from "../protocol/errors.ts";
 import type { FileContent, FileRef } from "../protocol/files.ts";
 import { cleanText } from "../util/text.ts";
 import { type Judgement, judgeFile, UTF8_TEXT } from "./judge-file.ts";
@@ -32,7 +33,24 @@ export async function newFile(givenName: string | undefined, content: string | U
   return { id: randomUUID(), name, size: data.length, data, ...judgement };
 }
 
+/** What a tool made is kept, even if nothing here can read it. */
+export async function anyFile(name: string, content: string | Uint8Array): Promise<NewFile> {
+  return newFile(name, content).catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    const data = Buffer.from(content);
+    return {
+      id: randomUUID(),
+      name: cleanName(name),
+      size: data.length,
+      data,
+      kind: "binary",
+      mediaType: "application/octet-stream",
+    };
+  });
+}
+
 export async function contentOf(file: FileRow): Promise<FileContent> {
-  if (file.kind === "image") return { kind: "image", data: file.data, mediaType: file.mediaType };
+  if (file.kind === "image" || file.kind === "binary")
+    return { kind: file.kind, data: file.data, mediaType: file.mediaType };
   return { kind: "text", text: file.extracted ?? (await decodeText(file.data, file.encoding ?? "utf-8")) };
 }

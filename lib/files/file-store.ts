@@ -4,7 +4,7 @@ import type { Database, Orm } from "../db/database.ts";
 import { files } from "../db/schema/files.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatFiles, FileInput, FileRef, FileStore } from "../protocol/files.ts";
-import { cleanName, contentOf, type FileRow, type NewFile, newFile, REF_COLUMNS, refOf } from "./file-rows.ts";
+import { anyFile, cleanName, contentOf, type FileRow, type NewFile, newFile, REF_COLUMNS, refOf } from "./file-rows.ts";
 
 /** Long enough for a draft that waits over a holiday. */
 const UNSENT_DAYS = 14;
@@ -74,7 +74,7 @@ function filesOfChat(orm: Orm, chatId: string, userId: string): ChatFiles {
     },
 
     async write(name, content) {
-      const file = await newFile(name, content);
+      const file = await anyFile(name, content);
       await orm.insert(files).values({ ...file, chatId, userId });
       return refOf(file);
     },

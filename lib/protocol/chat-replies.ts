@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { ChatPage, ImportUpdate, SearchResults } from "./chats.ts";
 import type { FileRef } from "./files.ts";
+import { FILE_KINDS } from "./files.ts";
 import type { RunDetails } from "./messages.ts";
 import { ReceiptReply } from "./replies.ts";
 
@@ -27,7 +28,7 @@ export const FileReply = z.object({
   name: text,
   mediaType: text,
   size: z.number(),
-  kind: z.enum(["image", "text", "pdf"]),
+  kind: z.enum(FILE_KINDS),
 }) satisfies z.ZodType<FileRef>;
 
 export const FilesReply = z.object({ files: z.array(FileReply) });

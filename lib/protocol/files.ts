@@ -1,11 +1,14 @@
+/** `binary` is any other file that a tool made: it can be downloaded, and the model knows only its name. */
+export const FILE_KINDS = ["image", "text", "pdf", "binary"] as const;
+
 /** A stored file, as messages and the log refer to it. `kind` and `mediaType` are judged by its content. */
-export type FileRef = { id: string; name: string; mediaType: string; size: number; kind: "image" | "text" | "pdf" };
+export type FileRef = { id: string; name: string; mediaType: string; size: number; kind: (typeof FILE_KINDS)[number] };
 
 /** A file as a client sends it: inline as a data URL, or by the address that its upload was given. */
 export type FileInput = { url: string; filename?: string; mediaType?: string };
 
-/** What the model is given of a file. */
-export type FileContent = { kind: "text"; text: string } | { kind: "image"; data: Uint8Array; mediaType: string };
+export type FileContent =
+  { kind: "text"; text: string } | { kind: "image" | "binary"; data: Uint8Array; mediaType: string };
 
 export const fileUrl = (id: string): string => `/api/files/${id}`;
 
@@ -13,7 +16,7 @@ export const fileUrl = (id: string): string => `/api/files/${id}`;
 export interface ChatFiles {
   list(): Promise<FileRef[]>;
   read(name: string): Promise<FileContent | undefined>;
-  /** A new version of `name`. Earlier versions stay reachable by id, for the messages that show them. */
+  /** A new version of `name`, whatever it holds. Earlier versions stay reachable by id, for the messages that show them. */
   write(name: string, content: string | Uint8Array): Promise<FileRef>;
 }
 

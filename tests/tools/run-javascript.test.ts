@@ -3,6 +3,9 @@ import { runJavascript } from "../../lib/tools/built-in/run-javascript.ts";
 import { eventually } from "../support/mcp-lab.ts";
 import { begin, outputOf } from "./support.ts";
 
+const threads = [];
+process.on("worker", (worker) => threads.push(worker));
+
 const run = (code, limits) => outputOf(runJavascript(limits), { code });
 
 test.each([
@@ -43,12 +46,10 @@ test("time has a limit", async () => {
 });
 
 test("an endless script streams its output, and its thread does not survive Stop", async () => {
-  const threads = [];
-  process.once("worker", (worker) => threads.push(worker));
   const call = begin(runJavascript(), { code: "console.log('looping'); /(a+)+$/.test('a'.repeat(99) + 'b')" });
   await eventually("it printed", () => call.printed === "looping\n");
-  expect(threads[0].threadId).toBeGreaterThan(0);
+  const before = threads.filter(({ threadId }) => threadId === -1).length;
   call.stop();
   await expect(call.result).rejects.toThrow("Stopped");
-  expect(threads[0].threadId).toBe(-1);
+  await expect.poll(() => threads.filter(({ threadId }) => threadId === -1).length).toBeGreaterThan(before);
 });

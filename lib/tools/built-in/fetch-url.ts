@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { withDeadline } from "../../util/deadline.ts";
 import { excerpt } from "../../util/text.ts";
+import { OverLimit, runInWorker } from "../../workers/pool.ts";
 import { defineTool } from "../define-tool.ts";
-import type { RunnableTool } from "../tool.ts";
+import type { RunnableTool, ToolContext } from "../tool.ts";
 import { offset, partOf } from "./parts.ts";
-import { runWorker } from "./run-worker.ts";
 
 const LIMITS = { seconds: 30, megabytes: 5, redirects: 5 };
 
@@ -17,10 +17,15 @@ function parseUrl(given: string): URL {
 }
 
 export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS): RunnableTool {
-  async function read(url: URL, signal: AbortSignal): Promise<string> {
+  async function read(url: URL, { userId, signal }: ToolContext): Promise<string> {
     const { download } = await import("./download.ts");
-    const page = await download(url, { allowedHosts, ...limits }, signal);
-    const reading = runWorker("readable", page, { signal });
+    const deadline = { ms: seconds * 1000, message: `The page could not be read within ${seconds} s.` };
+    const page = await withDeadline(signal, deadline, (limited) => download(url, { allowedHosts, ...limits }, limited));
+    const reading = runInWorker<string>("readable", page, { userId, signal, seconds, priority: "tool" }).catch(
+      (error: unknown) => {
+        throw error instanceof OverLimit ? new Error(`The page is too complex to read. ${error.message}`) : error;
+      },
+    );
     if (page.status >= 400) {
       throw new Error(
         `${page.url} answered with HTTP ${page.status}.\n${excerpt(await reading.catch(() => ""), 2000)}`,
@@ -39,12 +44,6 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
     input: z.object({ url: z.string(), offset }),
     readOnly: true,
     needsApproval: true,
-    async execute(input, { signal }) {
-      const deadline = { ms: seconds * 1000, message: `The page could not be read within ${seconds} s.` };
-      return partOf(
-        await withDeadline(signal, deadline, (limited) => read(parseUrl(input.url), limited)),
-        input.offset,
-      );
-    },
+    execute: async (input, context) => partOf(await read(parseUrl(input.url), context), input.offset),
   });
 }

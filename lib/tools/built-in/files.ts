@@ -30,7 +30,9 @@ const readText = defineTool({
   readOnly: true,
   async execute({ name, offset }, { files }) {
     const content = await contentOf(files, name);
-    return content.kind === "text" ? partOf(content.text, offset) || "The file is empty." : `${name} is an image.`;
+    if (content.kind === "text") return partOf(content.text, offset) || "The file is empty.";
+    if (content.kind === "image") return `${name} is an image.`;
+    throw new Error(`${name} is not text, a PDF or an image that can be read. The user can download it.`);
   },
 });
 

@@ -1,15 +1,13 @@
+import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { z } from "zod";
 import { messageOf } from "../../protocol/errors.ts";
-import { withDeadline } from "../../util/deadline.ts";
+import { OverLimit, runInWorker } from "../../workers/pool.ts";
 import { defineTool } from "../define-tool.ts";
 import type { RunnableTool } from "../tool.ts";
-import { runWorker } from "./run-worker.ts";
-
-export type Script = { code: string; megabytes: number; characters: number };
+import type { Script, ScriptOutcome } from "./javascript.worker.ts";
 
 const LIMITS = { seconds: 30, megabytes: 128, characters: 40_000 };
 
-// It is not marked read-only, so that a step's scripts run one at a time and its memory limit stays a limit.
 export function runJavascript({ seconds, ...limits } = LIMITS): RunnableTool {
   return defineTool({
     name: "run_javascript",
@@ -19,22 +17,25 @@ export function runJavascript({ seconds, ...limits } = LIMITS): RunnableTool {
       "Nothing is kept between calls.",
     input: z.object({ code: z.string() }),
     async execute({ code }, context) {
+      const { userId, signal } = context;
       let printed = "";
       const print = (text: string): void => {
         printed += text;
         context.print(text);
       };
-      const script: Script = { code, ...limits };
-      const deadline = { ms: seconds * 1000, message: `The script was ended after ${seconds} s.` };
-      try {
-        const value = await withDeadline(context.signal, deadline, (signal) =>
-          runWorker("javascript", script, { signal, print }),
-        );
-        return printed && value === "undefined" ? printed.trimEnd() : `${printed}Result: ${value}`;
-      } catch (error) {
-        context.signal.throwIfAborted();
-        throw new Error(printed + messageOf(error));
-      }
+      const { port1: prints, port2: output } = new MessageChannel();
+      prints.on("message", print);
+      const script: Script = { code, ...limits, output };
+      const job = { userId, signal, seconds, priority: "tool" } as const;
+      const outcome = await runInWorker<ScriptOutcome>("javascript", script, job, [output]).catch((error: unknown) => ({
+        error: error instanceof OverLimit ? `The script was ended after ${seconds} s.` : messageOf(error),
+      }));
+      // The outcome comes by another channel, and can overtake the last lines.
+      for (let late = receiveMessageOnPort(prints); late; late = receiveMessageOnPort(prints)) print(late.message);
+      prints.close();
+      signal.throwIfAborted();
+      if ("error" in outcome) throw new Error(printed + outcome.error);
+      return printed && outcome.result === "undefined" ? printed.trimEnd() : `${printed}Result: ${outcome.result}`;
     },
   });
 }
