@@ -14,6 +14,7 @@ const File = z.object({ id: text, name: text, base64: text }).and(
   z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("image"), mediaType: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]) }),
     z.object({ kind: z.literal("pdf"), mediaType: z.literal("application/pdf"), extracted: text }),
+    z.object({ kind: z.literal("binary"), mediaType: z.literal("application/octet-stream") }),
     z.object({
       kind: z.literal("text"),
       mediaType: z.literal("text/plain"),
