@@ -50,14 +50,23 @@ type SwitcherProps = { session: Session; runId: string; siblings: string[]; busy
 
 function BranchSwitcher({ session, runId, siblings, busy }: SwitcherProps): ReactNode {
   const at = siblings.indexOf(runId);
-  async function choose(other: string): Promise<void> {
+  async function choose(label: string, other: string): Promise<void> {
     await selectBranch(session, other).catch((error) => report(session, error));
     // The button that was pressed went with its branch.
-    const switcher = `[data-run="${CSS.escape(other)}"] fieldset[name=branch]`;
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(`${switcher} button:enabled`)?.focus());
+    requestAnimationFrame(() => {
+      const switcher = document.querySelector(`[data-run="${CSS.escape(other)}"] fieldset[name=branch]`);
+      const same = switcher?.querySelector<HTMLElement>(`[data-control="${label}"]:enabled`);
+      (same ?? switcher?.querySelector<HTMLElement>("button:enabled"))?.focus();
+    });
   }
   const button = (label: string, other: string | undefined, icon: ReactNode) => (
-    <IconButton size="sm" label={label} disabled={busy || !other} onClick={() => other && choose(other)}>
+    <IconButton
+      size="sm"
+      label={label}
+      data-control={label}
+      disabled={busy || !other}
+      onClick={() => other && choose(label, other)}
+    >
       {icon}
     </IconButton>
   );

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Button, onSingleClick } from "@/components/ui/button.tsx";
+import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import type { Answer } from "@/lib/protocol/receipt.ts";
 import { CallInput } from "./call-values.tsx";
@@ -18,10 +18,10 @@ export function Approval({ input, disabled, onAnswer }: Props): ReactNode {
         }}
       >
         <fieldset disabled={disabled} className="flex flex-wrap items-center gap-2">
-          <Button variant="primary" onClick={onSingleClick(() => onAnswer({ approved: true }))}>
+          <Button variant="primary" onClick={() => onAnswer({ approved: true })}>
             Approve
           </Button>
-          <Button onClick={onSingleClick(() => onAnswer({ approved: true, always: true }))}>
+          <Button onClick={() => onAnswer({ approved: true, always: true })}>
             <span>
               Always allow<span className="max-sm:sr-only"> in this chat</span>
             </span>

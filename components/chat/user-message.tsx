@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
-import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
+import { Button, IconButton } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { editMessage } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -112,7 +112,7 @@ function Editor({ text, busy, onSave, onCancel }: EditorProps): ReactNode {
         <Button size="sm" variant="ghost" onClick={onCancel}>
           Cancel
         </Button>
-        <Button size="sm" variant="primary" disabled={!ready} onClick={onSingleClick(() => onSave(edited))}>
+        <Button size="sm" variant="primary" disabled={!ready} onClick={() => onSave(edited)}>
           Save and send
         </Button>
       </div>

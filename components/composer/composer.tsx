@@ -1,7 +1,7 @@
 import { ArrowUp, ListEnd } from "lucide-react";
 import type { ReactNode } from "react";
 import { markdown } from "@/components/markdown/prose.tsx";
-import { Button, IconButton, onSingleClick } from "@/components/ui/button.tsx";
+import { Button, IconButton } from "@/components/ui/button.tsx";
 import { StopMark } from "@/components/ui/marks.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
@@ -72,13 +72,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
             <ArrowUp />
           </IconButton>
           {active && (
-            <Button
-              variant="stop"
-              title="Stop (Esc)"
-              aria-keyshortcuts="Escape"
-              disabled={stopping}
-              onClick={onSingleClick(onStop)}
-            >
+            <Button variant="stop" title="Stop (Esc)" aria-keyshortcuts="Escape" disabled={stopping} onClick={onStop}>
               <StopMark />
               Stop
             </Button>

@@ -6,16 +6,10 @@ import { TextField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Badge, Card, Section } from "@/components/ui/layout.tsx";
 import { api } from "@/lib/client/api.ts";
-import { forgetDrafts } from "@/lib/client/drafts.ts";
+import { signOut } from "@/lib/client/sign-out.ts";
 import { toast, toastError } from "@/lib/client/toast.ts";
 import type { Person } from "@/lib/protocol/accounts.ts";
 import { Code, RowHead } from "./parts.tsx";
-
-async function signOut(): Promise<void> {
-  await api("/api/auth/sign-out", { body: {} });
-  forgetDrafts();
-  location.assign("/sign-in");
-}
 
 async function changePassword({ currentPassword, newPassword }: Fields): Promise<void> {
   await api("/api/auth/change-password", { body: { currentPassword, newPassword, revokeOtherSessions: true } });

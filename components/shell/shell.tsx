@@ -1,9 +1,11 @@
 "use client";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { cx } from "@/components/ui/cx.ts";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { keepDraftsFor } from "@/lib/client/drafts.ts";
 import { useOpenChat } from "@/lib/client/navigation.ts";
+import { guardGestures } from "@/lib/client/one-gesture.ts";
+import { keepPageFor } from "@/lib/client/page-user.ts";
 import { shortcutsOpen, useShortcut } from "@/lib/client/shortcuts.ts";
 import { drawerOpen, showSidebar, sidebarCollapsed, WIDE_WINDOW } from "@/lib/client/sidebar.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -17,6 +19,9 @@ type Props = { userId: string; startsCollapsed: boolean; children: ReactNode };
 export function Shell({ userId, startsCollapsed, children }: Props): ReactNode {
   // Before any page reads a draft, which it does while it renders.
   keepDraftsFor(userId);
+  // Before the effects in which views send their first requests.
+  useLayoutEffect(() => keepPageFor(userId), [userId]);
+  useEffect(guardGestures, []);
   const open = useStore(drawerOpen);
   const collapsed = useStore(sidebarCollapsed) ?? startsCollapsed;
   const openChat = useOpenChat();

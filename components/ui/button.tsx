@@ -1,4 +1,4 @@
-import type { ComponentProps, MouseEventHandler, ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { cx } from "./cx.ts";
 import { Spinner } from "./states.tsx";
 
@@ -21,13 +21,6 @@ export const buttonClass = ({ variant = "secondary", size = "md" }: Look = {}): 
 
 export const iconButtonClass = ({ variant = "ghost", size = "md" }: Look = {}): string =>
   cx(BASE, VARIANTS[variant], size === "sm" ? "size-7 pointer-coarse:size-9" : "size-9");
-
-/** For a button that can appear under the pointer between the two clicks of a double click meant for another. */
-export function onSingleClick(act: () => void): MouseEventHandler {
-  return (event) => {
-    if (event.detail <= 1) act();
-  };
-}
 
 type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
 

@@ -1,5 +1,7 @@
 // Requests from our own page.
+import { PAGE_USER_HEADER } from "../protocol/headers.ts";
 import { checkedFetch, fetchJson, hasStatus, type JsonOptions } from "./http.ts";
+import { leavePage, pageUserId } from "./page-user.ts";
 
 export { hasStatus, unreachable } from "./http.ts";
 
@@ -7,9 +9,13 @@ export const signInPath = (next: string): string => `/sign-in?${new URLSearchPar
 
 /** `fetch` that throws an `ApiError` for anything but success or an abort. A lapsed session leads to the sign-in page. */
 export function request(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
-  return checkedFetch(input, init).catch((error: unknown) => {
-    const signedOut = hasStatus(error, 401) && error.code === "signed-out";
-    if (signedOut && location.pathname !== "/sign-in") location.assign(signInPath(location.pathname));
+  const user = pageUserId();
+  if (!user) return checkedFetch(input, init);
+  const headers = new Headers(init?.headers);
+  headers.set(PAGE_USER_HEADER, user);
+  return checkedFetch(input, { ...init, headers }).catch((error: unknown) => {
+    if (hasStatus(error, 401) && error.code === "signed-out") leavePage(signInPath(location.pathname));
+    if (hasStatus(error, 409) && error.code === "other-user") leavePage("/");
     throw error;
   });
 }

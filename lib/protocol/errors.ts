@@ -5,6 +5,7 @@ export const STATUS_OF_CODE = {
   forbidden: 403,
   "not-found": 404,
   conflict: 409,
+  "other-user": 409,
   "too-large": 413,
   "rate-limited": 429,
   unavailable: 503,

@@ -1,0 +1,12 @@
+import { api } from "./api.ts";
+import { forgetDrafts } from "./drafts.ts";
+import { leavePage, tellTabsOfUser } from "./page-user.ts";
+
+export async function signOut(): Promise<void> {
+  await api("/api/auth/sign-out", { body: {} });
+  forgetDrafts();
+  // A page that closes keeps its queued messages as drafts.
+  addEventListener("pagehide", forgetDrafts);
+  tellTabsOfUser(null);
+  leavePage("/sign-in");
+}
