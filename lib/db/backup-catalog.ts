@@ -6,8 +6,6 @@ export type Table = { name: string; columns: { name: string; type: string }[] };
 /** How much text goes into one statement or comes out of it, unless a single row has more. */
 export const BATCH_CHARACTERS = 2_000_000;
 
-export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-
 // Left out: the tables of extensions, and the list of migrations, which a restore makes by migrating.
 const TABLES = `
   select relname::text, (

@@ -1,8 +1,8 @@
 // Restoring a backup. It is one transaction, migrations included, so a failure or a kill leaves nothing behind.
-import { BATCH_CHARACTERS, listTables, prepareTransfer, quoted, type Table, type Tally } from "./backup-catalog.ts";
+import { BATCH_CHARACTERS, listTables, prepareTransfer, type Table, type Tally } from "./backup-catalog.ts";
 import { type Backup, damaged, type Row } from "./backup-format.ts";
-import type { Driver, Query } from "./driver.ts";
-import { applyMigrations, levelOf, lockSchema, type Migrations, readMigrations } from "./migrate.ts";
+import { type Driver, type Query, quoted } from "./driver.ts";
+import { applyMigrations, levelOf, lockSchema, type Migrations, readMigrations, undoMigrations } from "./migrate.ts";
 
 /** `leftOut` names the tables that shared the database with Saywhen's, and are none of its own. */
 export type Restored = { tally: Tally; leftOut: string[] };
@@ -92,15 +92,11 @@ export function restoreBackup(
 ): Promise<Restored> {
   return driver.transaction(async (query) => {
     await prepareTransfer(query);
-    await lockSchema(query);
+    await lockSchema(query, driver.schema);
     const level = await levelOf(query, migrations);
     await requireNoData(query);
-    if (level > header.migrations) {
-      throw new Error(
-        "This backup is from an older release, and this database already has a later one's tables. " +
-          "Restore into a database or folder on which Saywhen has not been started.",
-      );
-    }
+    // The tables are empty, but of a later shape than the backup's rows.
+    if (level > header.migrations) await undoMigrations(query, migrations);
     await applyMigrations(query, migrations.slice(0, header.migrations));
     const tables = await listTables(query);
     // Without them rows may come in any order. Adding them again checks every row.

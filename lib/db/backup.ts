@@ -2,9 +2,9 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { BATCH_CHARACTERS, listTables, prepareTransfer, quoted, type Table, type Tally } from "./backup-catalog.ts";
+import { BATCH_CHARACTERS, listTables, prepareTransfer, type Table, type Tally } from "./backup-catalog.ts";
 import { FORMAT, type Row, toLine, VERSION } from "./backup-format.ts";
-import type { Driver, Query } from "./driver.ts";
+import { type Driver, type Query, quoted } from "./driver.ts";
 import { levelOf, readMigrations } from "./migrate.ts";
 
 const MOST_ROWS = 2000;

@@ -7,9 +7,13 @@ export type RowShape = "arrays" | "objects";
 export type Query = (statement: string, parameters: unknown[], shape: RowShape) => Promise<unknown[]>;
 
 export interface Driver extends Pick<Database, "kind" | "prepared" | "listen" | "notify" | "close"> {
+  /** The only schema that names are looked up in. Absent: the database's own search path holds. */
+  readonly schema?: string;
   query: Query;
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T>;
 }
+
+export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** date, timestamp, timestamptz */
 export const TIME_TYPES = [1082, 1114, 1184];

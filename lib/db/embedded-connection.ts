@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { workerFile } from "../settings/package-root.ts";
-import type { EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
+import type { EmbeddedOptions, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
 
 export type Connection = {
   send(request: EmbeddedRequest): Promise<unknown[]>;
@@ -15,9 +15,13 @@ const ENDED = "CONNECTION_ENDED";
 /** Each start costs a second of CPU, and on a full disk every one of them fails. */
 const RESTART_GAP_MS = 2000;
 
-async function connect(folder: string): Promise<Connection> {
+/** A message takes the whole buffer behind a view with it, which for a piece of a file is all of the file. */
+const withoutSurplus = (value: unknown): unknown =>
+  value instanceof Uint8Array && value.byteLength < value.buffer.byteLength ? new Uint8Array(value) : value;
+
+async function connect(options: EmbeddedOptions): Promise<Connection> {
   // A worker inherits flags such as `--input-type`, which would stop it from starting.
-  const worker = new Worker(workerFile("embedded"), { workerData: folder, execArgv: [] });
+  const worker = new Worker(workerFile("embedded"), { workerData: options, execArgv: [] });
   const waiting: ((reply: EmbeddedReply) => void)[] = [];
   let gone: EmbeddedReply | undefined;
   const fail = (message: string): void => {
@@ -39,7 +43,7 @@ async function connect(folder: string): Promise<Connection> {
   const end = async (): Promise<void> => void (await worker.terminate());
   await nextReply().catch(async (error: Error) => {
     await end();
-    throw Object.assign(new Error(`The folder ${folder} cannot be opened as a database. ${error.message}`), {
+    throw Object.assign(new Error(`The folder ${options.folder} cannot be opened as a database. ${error.message}`), {
       code: ENDED,
     });
   });
@@ -47,7 +51,9 @@ async function connect(folder: string): Promise<Connection> {
     end,
     hasEnded: () => gone !== undefined,
     async send(request) {
-      worker.postMessage(request);
+      worker.postMessage(
+        request === "close" ? request : { ...request, parameters: request.parameters.map(withoutSurplus) },
+      );
       return nextReply();
     },
   };
@@ -56,15 +62,15 @@ async function connect(folder: string): Promise<Connection> {
 export type Keeper = { connection(): Connection | Promise<Connection>; close(): Promise<void> };
 
 /** After a crash the next query starts a new worker, in which Postgres recovers from its log. */
-export async function keepConnected(folder: string): Promise<Keeper> {
-  let current = await connect(folder);
+export async function keepConnected(options: EmbeddedOptions): Promise<Keeper> {
+  let current = await connect(options);
   let restart: Promise<Connection> | undefined;
   let isClosed = false;
 
   const startAgain = async (): Promise<Connection> => {
     await current.end();
     try {
-      current = await connect(folder);
+      current = await connect(options);
       restart = undefined;
       return current;
     } catch (error) {

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Driver, Query } from "./driver.ts";
+import { type Driver, type Query, quoted } from "./driver.ts";
 import { keepConnected } from "./embedded-connection.ts";
 import type { EmbeddedQuery } from "./embedded-messages.ts";
 import { lockFolder } from "./folder-lock.ts";
@@ -12,12 +12,12 @@ const LULL_MS = 200;
 const MOST_POSTPONEMENTS = 5;
 const ROWS_BEFORE_UPKEEP = 2000;
 const NEEDS_UPKEEP = `select relname from pg_stat_user_tables
-  where n_dead_tup + n_mod_since_analyze > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
+  where schemaname = current_schema() and n_dead_tup + n_mod_since_analyze > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
 
-export async function openEmbeddedDriver(dataDir: string): Promise<Driver> {
+export async function openEmbeddedDriver(dataDir: string, schema?: string): Promise<Driver> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(dataDir);
-  const keeper = await keepConnected(join(dataDir, "database")).catch(async (error: unknown) => {
+  const keeper = await keepConnected({ folder: join(dataDir, "database"), schema }).catch(async (error: unknown) => {
     await unlock();
     throw error;
   });
@@ -41,13 +41,14 @@ export async function openEmbeddedDriver(dataDir: string): Promise<Driver> {
     if (performance.now() - lastAsked < LULL_MS && postponements++ < MOST_POSTPONEMENTS) return;
     postponements = 0;
     for (const [table] of (await query(NEEDS_UPKEEP, [], "arrays")) as [string][]) {
-      await query(`vacuum analyze "${table}"`, [], "arrays");
+      await query(`vacuum analyze ${quoted(table)}`, [], "arrays");
     }
   };
   const timer = setInterval(() => upkeep().catch(() => {}), UPKEEP_MS).unref();
 
   return {
     kind: "embedded",
+    schema,
     query,
     prepared: <Row>(statement: string, parameters: unknown[]) =>
       inTurn({ statement, parameters, shape: "prepared" }) as Promise<Row[]>,

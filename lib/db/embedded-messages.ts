@@ -1,5 +1,7 @@
 import type { RowShape } from "./driver.ts";
 
+export type EmbeddedOptions = { folder: string; schema?: string };
+
 export type EmbeddedQuery = { statement: string; parameters: unknown[]; shape: RowShape | "prepared" };
 
 /** The worker takes these one at a time, and replies to each in order. Its first reply says that it is open. */

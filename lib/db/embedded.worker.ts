@@ -1,14 +1,17 @@
 // PGlite blocks its thread for every query, so it has one of its own, and Stop never waits behind it.
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
-import { PGlite, parse, protocol } from "@electric-sql/pglite";
-import { JSON_TYPES, PLANNER_SETTINGS, TIME_TYPES } from "./driver.ts";
-import type { EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
+import { PGlite, parse, protocol, types } from "@electric-sql/pglite";
+import { JSON_TYPES, PLANNER_SETTINGS, quoted, TIME_TYPES } from "./driver.ts";
+import type { EmbeddedOptions, EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
 
 type Messages = Awaited<ReturnType<PGlite["execProtocolStream"]>>;
 
-const unchanged = (types: number[]): Record<number, (value: string) => string> =>
-  Object.fromEntries(types.map((type) => [type, (value: string) => value]));
+const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
+  Object.fromEntries(ids.map((id) => [id, (value: string) => value]));
+
+/** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
+const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=32MB"];
 
 /** Postgres indents the further lines of a message, so no text that it quotes can pass for one of these. */
 const LAST_WORDS = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +(.*)|Aborted\(.*)/;
@@ -29,14 +32,18 @@ async function initialise(folder: string): Promise<void> {
   renameSync(unfinished, folder);
 }
 
-async function open(folder: string): Promise<PGlite> {
+async function open({ folder, schema }: EmbeddedOptions): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
   const db = await PGlite.create(folder, {
     onStderr,
-    parsers: unchanged(TIME_TYPES),
-    serializers: unchanged(JSON_TYPES),
+    startParams: [...PGlite.defaultStartParams, ...LIMITS.flatMap((limit) => ["-c", limit])],
+    // PGlite's own conversion of bytes goes one at a time, and takes seconds for a large file. Left as they are,
+    // they are sent in binary.
+    parsers: { ...unchanged(TIME_TYPES), [types.BYTEA]: (hex) => Buffer.from(hex.slice("\\x".length), "hex") },
+    serializers: unchanged([...JSON_TYPES, types.BYTEA]),
   });
   for (const [name, value] of Object.entries(PLANNER_SETTINGS)) await db.exec(`set ${name} = ${value}`);
+  if (schema) await db.exec(`set search_path = ${quoted(schema)}`);
   return db;
 }
 
@@ -76,8 +83,29 @@ async function reply(work: Promise<unknown[]>): Promise<void> {
   parentPort?.postMessage(message);
 }
 
-const opening = open(workerData as string);
+/** A look costs as much as a query does, so it is taken only once the database has worked for this long. */
+const WORK_BETWEEN_LOOKS_MS = 20;
+const LOG_BYTES_BEFORE_CHECKPOINT = 16 * 2 ** 20;
+const LOG_IS_LONG = `select from pg_control_checkpoint()
+  where pg_current_wal_insert_lsn() - redo_lsn > ${LOG_BYTES_BEFORE_CHECKPOINT}`;
+let workedMs = 0;
+
+/** Only a checkpoint lets Postgres reuse its log, and PGlite has no background process that would make one. */
+async function checkpointIfDue(db: PGlite): Promise<void> {
+  if (db.closed || db.isInTransaction() || workedMs < WORK_BETWEEN_LOOKS_MS) return;
+  workedMs = 0;
+  const due = await runPrepared(db, { statement: LOG_IS_LONG, parameters: [], shape: "prepared" });
+  if (due.length > 0) await db.exec("checkpoint");
+}
+
+const opening = open(workerData as EmbeddedOptions);
 let last = reply(opening.then(() => []));
 parentPort?.on("message", (request: EmbeddedRequest) => {
-  last = last.then(() => reply(opening.then((db) => run(db, request))));
+  last = last.then(async () => {
+    const began = performance.now();
+    await reply(opening.then((db) => run(db, request)));
+    workedMs += performance.now() - began;
+    // One that fails, as on a full disk, loses nothing and is tried again.
+    await opening.then(checkpointIfDue).catch(() => {});
+  });
 });

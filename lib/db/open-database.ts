@@ -5,7 +5,7 @@ import type { Database, Orm } from "./database.ts";
 import type { Driver, Query } from "./driver.ts";
 import { migrate } from "./migrate.ts";
 
-export type DatabaseSettings = Pick<Settings, "databaseUrl" | "dataDir" | "leaseSeconds">;
+export type DatabaseSettings = Pick<Settings, "databaseUrl" | "databaseSchema" | "dataDir" | "leaseSeconds">;
 
 const HEALTH_TIMEOUT_MS = 3000;
 
@@ -16,10 +16,11 @@ function ormOver(query: Query): Orm {
 }
 
 /** The database as it is, without migrating it. */
-export async function openDriver({ databaseUrl, dataDir, leaseSeconds }: DatabaseSettings): Promise<Driver> {
-  if (!databaseUrl) return (await import("./embedded-driver.ts")).openEmbeddedDriver(dataDir);
+export async function openDriver(settings: DatabaseSettings): Promise<Driver> {
+  const { databaseUrl, databaseSchema, dataDir, leaseSeconds } = settings;
+  if (!databaseUrl) return (await import("./embedded-driver.ts")).openEmbeddedDriver(dataDir, databaseSchema);
   const { openServerDriver } = await import("./server-driver.ts");
-  return openServerDriver(databaseUrl, leaseSeconds).catch((error: unknown) => {
+  return openServerDriver(databaseUrl, leaseSeconds, databaseSchema).catch((error: unknown) => {
     const why = messageOf(error) || (error as NodeJS.ErrnoException).code;
     throw new Error(`The PostgreSQL server that DATABASE_URL names cannot be used: ${why}`);
   });

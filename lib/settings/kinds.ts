@@ -78,6 +78,11 @@ export const postgresAddress: Kind<string> = {
   secret: true,
 };
 
+export const schemaName: Kind<string> = {
+  expected: "a name of up to 63 letters, digits, hyphens and underscores that does not begin with pg_",
+  parse: (value) => (/^(?!pg_)[\w-]{1,63}$/.test(value) ? value : undefined),
+};
+
 export const listenAddress: Kind<string> = {
   expected: "an IP address or a host name without a port, such as 127.0.0.1 or 0.0.0.0",
   parse(value) {

@@ -60,6 +60,7 @@ export function readSettings(env: Environment = readEnvironment()): Settings {
     listedHosts,
     proxies: given.SAYWHEN_PROXIES ?? 0,
     databaseUrl: given.DATABASE_URL ?? given.POSTGRES_URL,
+    databaseSchema: given.SAYWHEN_DATABASE_SCHEMA,
     dataDir,
     provider: providerOf(given),
     contextTokens: given.SAYWHEN_CONTEXT_TOKENS,

@@ -11,6 +11,8 @@ export type Settings = {
   /** How many reverse proxies stand in front, each adding to `X-Forwarded-For`. */
   proxies: number;
   databaseUrl?: string;
+  /** The schema for Saywhen's tables, which keeps them apart from another app's. */
+  databaseSchema?: string;
   dataDir: string;
   /** The provider that the `OPENAI_*` variables describe. */
   provider?: Provider;

@@ -7,6 +7,7 @@ export const VARIABLES = {
   HOST: kind.listenAddress,
   DATABASE_URL: kind.postgresAddress,
   POSTGRES_URL: kind.postgresAddress,
+  SAYWHEN_DATABASE_SCHEMA: kind.schemaName,
   SAYWHEN_DATA_DIR: kind.path,
   SAYWHEN_LEASE_SECONDS: kind.seconds,
 

@@ -142,8 +142,19 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     await expect(restore(await emptied(kind), later)).rejects.toThrow(/backup is from a newer release/);
     await restore(driver, later, LATER);
     expect(await notes(driver)).toEqual([[1, "about c", 1, 2]]);
-    await migrate(await emptied(kind), LATER);
-    await expect(restore(driver, file, LATER)).rejects.toThrow(/has not been started/);
+  });
+
+  test("an older release's backup goes into a database that a later one was only started on", async () => {
+    const driver = await emptied(kind);
+    const later = [
+      ...NOW,
+      ['CREATE TABLE "labels" (chat_id text references chats)', "alter table chats add note text"],
+    ];
+    await migrate(driver, later);
+    await run(driver, "create table of_the_host (id int)");
+    await restore(driver, file, later);
+    expect(await run(driver, "select id, note from chats")).toEqual([["c", null]]);
+    expect(await run(driver, "select from labels, of_the_host")).toEqual([]);
   });
 
   test("a database that was only started takes a backup, and one that has data does not", async () => {

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eq, sql } from "drizzle-orm";
@@ -75,6 +75,13 @@ describe.each(DATABASES)("the %s database", (kind) => {
     expect(draftText(run.drafts.get("p1")!)).toBe(`${AWKWARD}!`);
   });
 
+  test("bytes come back as they were, also a piece of a larger buffer", async () => {
+    const piece = randomBytes(3_000_000).subarray(7, 2_000_000);
+    const [[prepared]] = await database.prepared("select $1::bytea", [piece]);
+    const [{ queried }] = await database.orm.execute(sql`select ${piece}::bytea as queried`);
+    expect([piece.equals(prepared), piece.equals(queried)]).toEqual([true, true]);
+  });
+
   test("a written part takes the place of its deltas", async () => {
     const { owner, stored } = await start();
     await insertDeltas(database, [delta(owner, 0, "a"), delta(owner, 1, "b")]);
@@ -149,6 +156,16 @@ describe("opening", () => {
     await first.orm.execute(sql`insert into migrations (number) values (999)`);
     await first.close();
     await expect(openDatabase(settings)).rejects.toThrow(/newer release/);
+  });
+
+  test("the embedded database's log stays short, however much is written", async () => {
+    const database = await openDatabase(await embeddedSettings());
+    for (let megabytes = 0; megabytes < 256; megabytes += 4) {
+      await database.prepared("select pg_logical_emit_message(true, 'test', repeat('x', $1))", [4 * 2 ** 20]);
+    }
+    const [[files]] = await database.prepared("select count(*)::int from pg_ls_waldir()", []);
+    await database.close();
+    expect(files).toBeLessThan(8);
   });
 
   test("what a killed first start left behind needs no repair", async () => {

@@ -1,12 +1,11 @@
 // Two processes of the built app on one PostgreSQL server.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { labTool } from "../support/mcp-lab.ts";
 import { call, count, hang } from "../support/model-server.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { endingOf, textOf, View } from "../support/view.ts";
 import {
+  behindPooler,
   goesOn,
   hasProgram,
   health,
@@ -14,7 +13,6 @@ import {
   newLab,
   sees,
   send,
-  startProgram,
   storedAs,
   useServers,
 } from "./support.ts";
@@ -85,25 +83,9 @@ describe.runIf(hasPostgres)("replicas", () => {
   test.runIf(hasProgram("pgbouncer"))(
     "behind PgBouncer in transaction mode, a steer and Stop still cross",
     async () => {
-      const url = new URL(await servers.postgres.newDatabase());
-      const port = await startProgram("pgbouncer", (folder, port) => {
-        const settings = `[databases]
-* = host=127.0.0.1 port=${url.port} user=${url.username}
-[pgbouncer]
-listen_addr = 127.0.0.1
-listen_port = ${port}
-unix_socket_dir =
-auth_type = any
-pool_mode = transaction
-default_pool_size = 3
-server_round_robin = 1
-`;
-        writeFileSync(join(folder, "pgbouncer.ini"), settings);
-        return ["pgbouncer.ini"];
-      });
-      url.port = String(port);
+      const url = await behindPooler(await servers.postgres.newDatabase());
       // With this lease no renewal comes in time, and a silent model causes no write: only the poll can carry word.
-      const [owner, other] = await servers.replicas({ DATABASE_URL: url.href, SAYWHEN_LEASE_SECONDS: "3000" });
+      const [owner, other] = await servers.replicas({ DATABASE_URL: url, SAYWHEN_LEASE_SECONDS: "3000" });
       const script = servers.model.script(hang("Thinking "));
       const view = send(owner, script);
       await sees(view, "Thinking");

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -104,4 +104,26 @@ export async function startProgram(program: string, configure: (folder: string, 
   });
   await expect.poll(async () => (await accepts(port)) || errors).toBe(true);
   return port;
+}
+
+/** The address of the same database through PgBouncer, in transaction mode. */
+export async function behindPooler(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const port = await startProgram("pgbouncer", (folder, port) => {
+    const settings = `[databases]
+* = host=127.0.0.1 port=${url.port} user=${url.username}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 3
+server_round_robin = 1
+`;
+    writeFileSync(join(folder, "pgbouncer.ini"), settings);
+    return ["pgbouncer.ini"];
+  });
+  url.port = String(port);
+  return url.href;
 }
