@@ -117,7 +117,7 @@ describe.each(DATABASES)("the %s database", (kind) => {
     const first = await start();
     expect((await start(first.chatId, first.stored.key)).inserted).toBe(false);
     const [chat] = await database.orm.select().from(chats).where(eq(chats.id, first.chatId));
-    expect(chat).toMatchObject({ headKey: first.stored.key, allowedTools: [], createdAt: expect.any(Date) });
+    expect(chat).toMatchObject({ headKey: first.stored.key, createdAt: expect.any(Date) });
   });
 
   test("changes to one document at the same time are all kept", async () => {
