@@ -37,6 +37,36 @@ test("a bare number is no empty list, and a list in Hebrew runs from the right",
   await expect(log).toContainText("42.");
 });
 
+test("inline code keeps its order in a Hebrew paragraph that opens with a Latin word", async ({ page, model }) => {
+  const { log } = await beginChat(page, model.script(say("Git מקבל את הדגל `--force` כאן")));
+  await expect(log.locator(".markdown p")).toHaveCSS("direction", "rtl");
+  await expect(log.locator("code")).toHaveCSS("direction", "ltr");
+  await expect(log.locator("code")).toHaveCSS("unicode-bidi", "isolate");
+});
+
+test("a matrix's brackets are as high as its rows, and a mark leads to its footnote", async ({ page, model }) => {
+  const matrix = "$$\\begin{pmatrix}1\\\\2\\\\3\\end{pmatrix}$$";
+  const { log, button, idle } = await beginChat(page, model.script(say(`So.[^1]\n\n${matrix}\n\n[^1]: Ibid.`)));
+  const heightOf = async (selector: string) => (await log.locator(selector).first().boundingBox())!.height;
+  await expect.poll(async () => (await heightOf("mo")) / (await heightOf("mtable"))).toBeGreaterThan(0.85);
+  await idle();
+  await button("Note 1").click();
+  await expect(log.getByRole("note")).toBeFocused();
+  await expectAccessible(page);
+});
+
+test("code that Stop cut off goes on as code after Continue, and after a reload", async ({ page, model }) => {
+  const script = model.script(hang("```py\na = 1\n"), say("b = 2\n", "```\n", "That is all."));
+  const { log, button, idle } = await beginChat(page, script);
+  await expect(log.locator("pre")).toHaveText("a = 1");
+  await button("Stop").click();
+  await button("Continue").click();
+  await expect(log.locator(".markdown p")).toHaveText("That is all.");
+  await idle();
+  await page.reload();
+  await expect(log.locator("pre")).toHaveText(["a = 1", "b = 2"]);
+});
+
 test("a reply of reasoning and blanks alone says that it was empty", async ({ page, model }) => {
   const script = model.script((request) => {
     request.reasoning("Hm.");

@@ -7,6 +7,7 @@ import type { Session } from "@/lib/client/chat/session.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { CallCard } from "./call-card.tsx";
+import { useSequel } from "./use-sequel.ts";
 import { BUBBLE } from "./user-message.tsx";
 
 type Props = { session: Session; turn: Turn; answer: ChatMessage; canAnswer: boolean };
@@ -14,11 +15,17 @@ type Props = { session: Session; turn: Turn; answer: ChatMessage; canAnswer: boo
 export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactNode {
   const receipt = answer.metadata;
   const calls = new Map(receipt?.calls.map((call) => [call.id, call]));
+  const sequel = useSequel(session, turn);
+  const firstText = answer.parts.findIndex((part) => part.type === "text");
   return answer.parts.map((part, at) => {
     const growing = "state" in part && part.state === "streaming";
     switch (part.type) {
       case "text":
-        return /\S/.test(part.text) && <Prose key={at} text={part.text} growing={growing} />;
+        return (
+          /\S/.test(part.text) && (
+            <Prose key={at} text={part.text} growing={growing} sequel={at === firstText ? sequel : undefined} />
+          )
+        );
       case "reasoning": {
         const thinking = growing && at === answer.parts.length - 1;
         return <Fold key={at} label={thinking ? "Thinking…" : "Reasoning"} text={part.text} growing={growing} />;

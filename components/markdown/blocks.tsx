@@ -1,76 +1,81 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: text only grows at its end, so a token's place is its identity.
-import type { MarkedToken, Token, Tokens } from "marked";
+// biome-ignore-all lint/suspicious/noArrayIndexKey: text only grows at its end, so a node's place is its identity.
 import { memo, type ReactNode } from "react";
-import { CodeBlock } from "./code-block.tsx";
+import { directionOf } from "@/lib/client/markdown/direction.ts";
+import type { Node } from "@/lib/client/markdown/tree.ts";
+import { FencedBlock } from "./fenced-block.tsx";
+import { Footnote } from "./footnote.tsx";
+import { Formula } from "./formula.tsx";
 import { inline } from "./inline.tsx";
 
-export const blocks = (tokens: Token[]): ReactNode =>
-  tokens.filter(({ type }) => type !== "space").map((token, at) => <Block key={at} token={token as MarkedToken} />);
+export const blocks = (nodes: Node[]): ReactNode => nodes.map((node, at) => <Block key={at} node={node} />);
 
 /** The page has the first level. */
 const HEADINGS = ["h2", "h3", "h4", "h5", "h6", "h6"] as const;
 
-const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
-/** For a block of blocks: `dir="auto"` passes over children that have a `dir` of their own. */
-const directionOf = (text: string): "rtl" | "ltr" => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
-
-const Block = memo(function Block({ token }: { token: MarkedToken }): ReactNode {
-  switch (token.type) {
-    case "paragraph":
-      return <p dir="auto">{inline(token.tokens)}</p>;
-    case "heading": {
-      const Heading = HEADINGS[token.depth - 1] ?? "h6";
-      return <Heading dir="auto">{inline(token.tokens)}</Heading>;
+const Block = memo(function Block({ node }: { node: Node }): ReactNode {
+  switch (node.type) {
+    case "paragraph": {
+      const Paragraph = node.tight ? "span" : "p";
+      return <Paragraph dir={directionOf(node)}>{inline(node.children)}</Paragraph>;
     }
-    case "code":
-      return <CodeBlock code={token.text} info={token.lang} />;
+    case "heading": {
+      const Heading = HEADINGS[(node.depth ?? 1) - 1] ?? "h6";
+      return <Heading dir={directionOf(node)}>{inline(node.children)}</Heading>;
+    }
+    case "fence":
+    case "code_block":
+      return <FencedBlock code={node.text} info={node.info} closed={!node.unclosed} />;
+    case "math":
+      return <Formula tex={node.tex ?? ""} source={node.text} display />;
     case "blockquote":
-      return <blockquote dir={directionOf(token.text)}>{blocks(token.tokens)}</blockquote>;
-    case "list":
-      // An answer such as "42." is no list.
-      if (token.items.length === 1 && !token.items[0]?.text) return <p dir="auto">{token.raw}</p>;
-      return <List list={token} />;
+      return <blockquote dir={directionOf(node)}>{blocks(node.children)}</blockquote>;
+    case "bullet_list":
+    case "ordered_list":
+      return <List list={node} />;
     case "table":
-      return <Table table={token} />;
+      return <Table table={node} />;
+    case "footnote_reference":
+      return <Footnote note={node}>{blocks(node.children)}</Footnote>;
     case "hr":
       return <hr />;
-    case "def":
-      return null;
     default:
-      return inline([token]);
+      return <p className="verbatim">{node.text}</p>;
   }
 });
 
-function List({ list }: { list: Tokens.List }): ReactNode {
-  const items = list.items.map((item, at) => <Item key={at} item={item} />);
-  const dir = directionOf(list.items[0]?.text ?? "");
-  if (!list.ordered) return <ul dir={dir}>{items}</ul>;
-  const start = list.start === "" ? 1 : list.start;
+function List({ list }: { list: Node }): ReactNode {
+  const { start, children } = list;
+  const items = children.map((item, at) => <Item key={at} item={item} />);
+  if (start === undefined) return <ul dir={directionOf(list)}>{items}</ul>;
+  // An answer such as "42." is no list.
+  if (children.length === 1 && children[0]?.children.length === 0) return <p>{start}.</p>;
   const digits = String(start + items.length - 1).length;
+  const style = digits > 2 ? { paddingInlineStart: `${digits + 1.5}ch` } : undefined;
   return (
-    <ol dir={dir} start={start} style={digits > 2 ? { paddingInlineStart: `${digits + 1.5}ch` } : undefined}>
+    <ol dir={directionOf(list)} start={start} style={style}>
       {items}
     </ol>
   );
 }
 
-const Item = memo(function Item({ item }: { item: Tokens.ListItem }): ReactNode {
-  return <li className={item.task ? "task" : undefined}>{blocks(item.tokens)}</li>;
+const Item = memo(function Item({ item: { checked, children } }: { item: Node }): ReactNode {
+  if (checked === undefined) return <li>{blocks(children)}</li>;
+  return (
+    <li className="task">
+      <input type="checkbox" disabled checked={checked} aria-label={checked ? "Done" : "To do"} />
+      {blocks(children)}
+    </li>
+  );
 });
 
-function Table({ table }: { table: Tokens.Table }): ReactNode {
+function Table({ table }: { table: Node }): ReactNode {
+  const [header, ...rows] = table.children.map((row, at) => <Row key={at} cells={row.children} />);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, also by keyboard.
-    <div dir={directionOf(table.raw)} className="table-frame" tabIndex={0}>
+    <div dir={directionOf(table)} className="table-frame" tabIndex={0}>
       <table>
-        <thead>
-          <Row cells={table.header} />
-        </thead>
-        <tbody>
-          {table.rows.map((cells, at) => (
-            <Row key={at} cells={cells} />
-          ))}
-        </tbody>
+        <thead>{header}</thead>
+        <tbody>{rows}</tbody>
       </table>
     </div>
   );
@@ -79,18 +84,20 @@ function Table({ table }: { table: Tokens.Table }): ReactNode {
 /** On a phone, a sentence would be squeezed to one word a line. */
 const WORDY_CELL = 40;
 
-const Row = memo(function Row({ cells }: { cells: Tokens.TableCell[] }): ReactNode {
+const lengthOf = (node: Node): number => node.children.reduce((sum, child) => sum + lengthOf(child), node.text.length);
+
+const Row = memo(function Row({ cells }: { cells: Node[] }): ReactNode {
   return (
     <tr>
-      {cells.map(({ header, align, text, tokens }, at) => {
-        const Cell = header ? "th" : "td";
+      {cells.map((cell, at) => {
+        const Cell = cell.type === "th" ? "th" : "td";
         return (
           <Cell
             key={at}
-            className={text.length > WORDY_CELL ? "min-w-48" : undefined}
-            style={align ? { textAlign: align } : undefined}
+            className={lengthOf(cell) > WORDY_CELL ? "min-w-48" : undefined}
+            style={cell.align && { textAlign: cell.align }}
           >
-            {inline(tokens)}
+            <bdi dir={directionOf(cell)}>{inline(cell.children)}</bdi>
           </Cell>
         );
       })}

@@ -31,17 +31,15 @@ function Lines({ code, language }: { code: string; language: string }): ReactNod
   return [...finished, last].map((piece, at) => <Piece key={at} piece={piece} />);
 }
 
-/** `info` is what follows the opening fence, such as "ts title=a.ts". */
-export function CodeBlock({ code, info = "" }: { code: string; info?: string }): ReactNode {
-  const language = /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
+export function CodeBlock({ code, language }: { code: string; language: string }): ReactNode {
   return (
-    <div className="isolate rounded-xl border bg-panel">
+    <div dir="ltr" className="isolate rounded-xl border bg-panel">
       <div className="sticky top-0 z-1 flex items-center justify-between rounded-t-xl bg-panel pt-1 pr-1 pl-4 text-muted text-xs">
         <span className="truncate">{language || "text"}</span>
         <CopyButton text={code} label="Copy code" />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long lines scroll, also by keyboard. */}
-      <pre dir="ltr" tabIndex={0} className="overflow-x-auto rounded-b-xl px-4 pt-1 pb-3.5 text-[0.8125rem]/5.5">
+      <pre tabIndex={0} className="overflow-x-auto rounded-b-xl px-4 pt-1 pb-3.5 text-[0.8125rem]/5.5">
         <code className="block w-max">
           <Lines code={code} language={language} />
         </code>

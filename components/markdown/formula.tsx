@@ -1,14 +1,23 @@
 import { memo, type ReactNode } from "react";
-import type { MathToken } from "@/lib/client/markdown/lexer.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
 
 const maths = onDemand(() => import("./typeset.ts"));
 
-export const Formula = memo(function Formula({ tex, raw, display }: MathToken): ReactNode {
+/** `source` is shown until the typesetter has loaded, and if the formula is not valid. */
+type Props = { tex: string; source: string; display?: boolean };
+
+export const Formula = memo(function Formula({ tex, source, display = false }: Props): ReactNode {
   const mathml = maths.useModule()?.typeset(tex, display);
-  if (mathml === undefined) return <span className="verbatim">{raw}</span>;
+  if (mathml === undefined) {
+    return (
+      <span dir="ltr" className={display ? "verbatim formula" : "verbatim"}>
+        {source}
+      </span>
+    );
+  }
   return (
     <span
+      dir="ltr"
       className={display ? "formula" : undefined}
       tabIndex={display ? 0 : undefined}
       // Temml escapes all text of the formula.

@@ -1,19 +1,21 @@
 import fc from "fast-check";
-import type { Token, Tokens } from "marked";
 import { describe, expect, test } from "vitest";
 import { type CodePieces, toPieces } from "../../lib/client/markdown/code-pieces.ts";
+import { directionOf } from "../../lib/client/markdown/direction.ts";
 import { grow, NO_TEXT } from "../../lib/client/markdown/growing-text.ts";
 import { highlighterFor } from "../../lib/client/markdown/highlight.ts";
-import { lex } from "../../lib/client/markdown/lexer.ts";
+import { parse } from "../../lib/client/markdown/parse.ts";
+import { cutOffCode, resumeCode } from "../../lib/client/markdown/resumed-code.ts";
+import type { Node } from "../../lib/client/markdown/tree.ts";
 
-function formulasIn(text: string) {
-  const found: string[] = [];
-  JSON.stringify(lex(text), (_, value) => {
-    if (value?.type === "math") found.push(value.tex);
-    return value;
-  });
-  return found;
-}
+const all = (nodes: Node[]): Node[] => nodes.flatMap((node) => [node, ...all(node.children)]);
+const find = (type: string, text: string) => all(parse(text)).filter((node) => node.type === type);
+const formulasIn = (text: string) => find("math", text).map(({ tex }) => tex);
+const wordsOf = (node: Node) =>
+  all([node])
+    .map(({ text }) => text)
+    .join("");
+const outline = (nodes: Node[]) => nodes.map((node) => `${node.type} ${wordsOf(node)}`);
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => line(at)).join("\n");
@@ -28,6 +30,13 @@ describe("maths", () => {
     ["So $ x^2 + 1 $ and $ \\pi $.", ["x^2 + 1", "\\pi"]],
     ["So\n\n\\begin{align*}\na &= b\n\\end{align*}", ["\\begin{align*}\na &= b\n\\end{align*}"]],
     ["面积是$\\pi r^2$。", ["\\pi r^2"]],
+    ["H$_2$O, 3$\\times$4, 5 $\\mu$m, $^{14}$C, $k$NN", ["_2", "\\times", "\\mu", "^{14}", "k"]],
+    ["On $[0, 1)$, $2x + 3 = 7$, $-1$, $42$ and $|x|$", ["[0, 1)", "2x + 3 = 7", "-1", "42", "|x|"]],
+    ["The $(n+1)$th takes $O(n log n)$, or $\\$5$", ["(n+1)", "O(n log n)", "\\$5"]],
+    ["By \\[1\\], \\[a + b\\] and \\(2\\) and \\[ 42 \\]", ["a + b", "2", "42"]],
+    ["$$ a + b $$\n$$x = 1\n+ y$$", ["a + b", "x = 1\n+ y"]],
+    ["> \\[\n> a \\\\[2pt] b\n> \\]", ["a \\\\[2pt] b"]],
+    ["_So $x$_ and **$y$**", ["x", "y"]],
   ])("%j has formulas", (text, formulas) => expect(formulasIn(text)).toEqual(formulas));
 
   test.each([
@@ -41,6 +50,17 @@ describe("maths", () => {
     "\\$x\\$",
     "```\n$x$\n$$\ny\n$$\n```",
     "Rated $$ for lunch and $$$ for dinner",
+    "Tickets are 15$-25$, or 8$/Monat und 80$/Jahr",
+    "$12 (US$) or $16 (CA$), R$5 or R$ 6, $7 or 8$",
+    "Mostly $$-$$$, some $-$$, one $$$$",
+    "Luigi ($$), Mario ($$)\nAnna: $$\nBerta: $$",
+    "=$C$3*$D$4, =SUM($A1:$B1), =$A1+$B1, $A:$A",
+    `\${a}\${b}, $(CC)$(FLAGS), $a->$b, $user_id.$name`,
+    'Price ($) and tax ($), in $/kg or $/lb, with "$" or "$"',
+    "价格是$5，会员价4$。",
+    "See \\[2\\], \\[3, 4\\], \\[5-7\\], \\[sic\\], \\[your_name\\] and list\\[i\\]",
+    "\\[1\\] Smith\n\\[2\\]",
+    "The file\\(s\\) \\(see above\\)",
   ])("%j has none", (text) => expect(formulasIn(text)).toEqual([]));
 });
 
@@ -49,29 +69,97 @@ test.each([
   ["これは**「大事」**です", ["text これは", "strong 「大事」", "text です"]],
   ["**평균(mean)**은", ["strong 평균(mean)", "text 은"]],
   ["见 https://example.test/文档。然后", ["text 见 ", "link https://example.test/文档", "text 。然后"]],
-])("%j is read as its writer meant it, without spaces", (text, pieces) => {
-  const [paragraph] = lex(text) as Tokens.Paragraph[];
-  expect((paragraph!.tokens as Tokens.Text[]).map((token) => `${token.type} ${token.text}`)).toEqual(pieces);
-});
+  ["**「甲」**と**「乙」**", ["strong 「甲」", "text と", "strong 「乙」"]],
+  ["*强调（一）*和~~作废（二）~~了", ["em 强调（一）", "text 和", "s 作废（二）", "text 了"]],
+  ["**https://example.test/a**です", ["strong https://example.test/a", "text です"]],
+  ["See www.example.com/a, not main.py", ["text See ", "link www.example.com/a", "text , not main.py"]],
+  ["~5 to ~6, ^[a-z] and [^a-z] and last[^1]", ["text ~5 to ~6, ^[a-z] and [^a-z] and last[^1]"]],
+  ["<b>a</b><br>&lt;br&gt;", ["text <b>a</b>", "hardbreak ", "text <br>"]],
+])("%j is read as its writer meant it", (text, pieces) => expect(outline(parse(text)[0]!.children)).toEqual(pieces));
 
-test("bars in a cell's code or formula cost no cell", () => {
-  const [table, ...rest] = lex("| a | $|b|$ |\n|-|-|\n| `x | y` | $P(A|B)$ |\n|$5|$10|\n\nAfter") as Tokens.Table[];
-  const cells = [table!.header, ...table!.rows].map((row) => row.map(({ text }) => text));
-  expect(cells).toEqual([
+test("bars in a cell's code or formula cost no cell, and a cell too many is not lost", () => {
+  const text = "| a | $|b|$ |\n|-|-|\n| `x | y` | $P(A|B)$ |\n|$5|$10|\n| 1 | 2 | 3 |\n\nAfter";
+  expect(find("tr", text).map((row) => row.children.map(wordsOf))).toEqual([
     ["a", "$|b|$"],
-    ["`x | y`", "$P(A|B)$"],
+    ["x | y", "$P(A|B)$"],
     ["$5", "$10"],
+    ["1", "2 | 3"],
   ]);
-  expect(rest.at(-1)).toMatchObject({ type: "paragraph", text: "After" });
+  expect(outline(parse(text)).at(-1)).toBe("paragraph After");
+  expect(find("fence", `~~~\n${text}\n~~~`)[0]!.text).toBe(text);
 });
 
-test("a footnote stays in the text", () => {
-  expect(lex("So.[^1]\n\n[^1]: Ibid.").at(-1)).toMatchObject({ type: "paragraph", text: "[^1]: Ibid." });
+test("a link's definition is shown if nothing uses it", () => {
+  const text = "See [1].\n\n[1]: https://a.test\n[2]: https://b.test";
+  expect(outline(parse(text))).toEqual(["paragraph See 1.", "paragraph [2]: https://b.test"]);
 });
 
-test.each([">", "- "])("a text that loops on %j is shown as it is", (marker) => {
-  const text = `${marker.repeat(5000)} end`;
-  expect(lex(text)).toEqual([{ type: "verbatim", raw: text }]);
+test("footnotes have marks, also before their notes have come, and a note without a mark is kept", () => {
+  const text = "So.[^1]\n\n[^1]: Ibid.\n[^spare]: Unused.";
+  expect(find("footnote_ref", text)).toMatchObject([{ label: "1" }]);
+  expect(find("footnote_reference", text).map(wordsOf)).toEqual(["Ibid.", "Unused."]);
+  expect(parse("So.[^1]", true)[0]!.children[1]).toMatchObject({ type: "footnote_ref", label: "1" });
+});
+
+test.each([
+  "1. Run:\n\n   ```make\n   all:\n   \tcc\ta.c\n   ```",
+  "1. Run:\n   ```make\n   all:\n\tcc\ta.c\n   ```",
+  "- a\n  - b\n    ```\n    all:\n    \tcc\ta.c\n    ```",
+  "- a\n\t```\n\tall:\n\t\tcc\ta.c\n\t```",
+  "> ```\n> all:\n> \tcc\ta.c\n> ```",
+])("the code of %j keeps its tabs", (text) => {
+  expect(find("fence", text).map((code) => [code.text, code.unclosed])).toEqual([["all:\n\tcc\ta.c", undefined]]);
+});
+
+test.each([
+  ["React היא ספרייה", "rtl"],
+  ["Visual Studio Code هو محرر", "rtl"],
+  ["`git push --force origin main` מסוכן", "rtl"],
+  ["- Docker הוא כלי\n- Git גם", "rtl"],
+  ["The word שלום means peace", "ltr"],
+  ["שלום is how one says hello", "ltr"],
+  ["12:30", undefined],
+])("%j runs %s", (text, direction) => expect(directionOf(parse(text)[0]!)).toBe(direction));
+
+test.each([`${">".repeat(5000)} end`, `${"- ".repeat(5000)} end`, `${"*a **a ".repeat(99)}b${" a** a*".repeat(99)}`])(
+  "a text that nests without end is shown as it is (%#)",
+  (text) => expect(parse(text)).toMatchObject([{ type: "verbatim", text }]),
+);
+
+describe("after code that was cut off", () => {
+  const CUT = "Here:\n\n```py\ndef f():\n    a = 1\n";
+  const answer = (text: string, more = {}) => ({ text, unfinished: false, askedToGoOn: true, ...more });
+  function read(earlier: string[], text: string, more = {}) {
+    const cutOff = cutOffCode(earlier.map((cut) => answer(cut, { unfinished: true })));
+    return outline(parse(resumeCode(cutOff, answer(text, more))));
+  }
+
+  test.each([
+    ["    return a\n```\nDone.", ["fence     return a", "paragraph Done."]],
+    ["b = 2\n```\nRun:\n```sh\nx\n```", ["fence b = 2", "paragraph Run:", "fence x"]],
+    ["b = 2\n```\nRun:\n```\nx\n```", ["fence b = 2", "paragraph Run:", "fence x"]],
+    ["```py\nb = 2\n```\nDone.", ["fence b = 2", "paragraph Done."]],
+    ["```\nb = 2\n```\nDone.", ["fence b = 2", "paragraph Done."]],
+    ["Here is the rest:\n\n```\nb = 2\n```", ["paragraph Here is the rest:", "fence b = 2"]],
+    ["```\n\nDone.", ["paragraph Done."]],
+    ["That was all of it.", ["paragraph That was all of it."]],
+  ])("%j has its code as code and its prose as prose", (text, blocks) => expect(read([CUT], text)).toEqual(blocks));
+
+  test.each([
+    ["    return a", ["fence     return a"]],
+    ["Sure, here is", ["paragraph Sure, here is"]],
+    ["The rest:\n```\nb = 2", ["paragraph The rest:", "fence b = 2"]],
+  ])("so has %j while it grows", (text, blocks) => expect(read([CUT], text, { unfinished: true })).toEqual(blocks));
+
+  test("the code can be cut off twice, or stand in a list", () => {
+    expect(read([CUT, "b = 2\n"], "c = 3\n```\nDone.")).toEqual(["fence c = 3", "paragraph Done."]);
+    expect(read(["- a\n  - b\n    ```\n    x"], "    y\n    ```\nDone.")).toEqual(["fence y", "paragraph Done."]);
+  });
+
+  test("an answer to something else, or after code that was closed, is left alone", () => {
+    expect(read([CUT], "42", { askedToGoOn: false })).toEqual(["paragraph 42"]);
+    expect(read([`${CUT}\`\`\`\nAnd`], "so on")).toEqual(["paragraph so on"]);
+  });
 });
 
 describe("a growing text", () => {
@@ -86,16 +174,13 @@ describe("a growing text", () => {
     "- one\n  - nested\n- two",
     lines(14, (at) => `${at + 1}. Item ${at}`),
     `| a | b |\n| - | - |\n${lines(14, (at) => `| ${at} | $${at} |`)}`,
+    "[^1]: A note.",
+    "1. Run:\n   ```\n\tmake\n   ```",
     "Windows\r\nlines",
   ];
   /** What is drawn. Spacing within a list is settled by the reading of the whole at the end. */
-  const drawn = (tokens: Token[]) =>
-    JSON.stringify(tokens, (key, value) => {
-      if (key === "raw" || key === "loose") return undefined;
-      if (Array.isArray(value)) return value.filter((token) => token?.type !== "space");
-      if (value?.tokens) return { ...value, text: undefined, type: value.type === "paragraph" ? "text" : value.type };
-      return value;
-    });
+  const drawn = (nodes: Node[]) =>
+    JSON.stringify(nodes, (key, value) => (key === "line" || key === "tight" ? undefined : value));
 
   test("reads as the whole does, however it is cut", () => {
     const texts = fc.array(fc.constantFrom(...BLOCKS), { minLength: 1, maxLength: 6 });
@@ -103,7 +188,7 @@ describe("a growing text", () => {
       const text = `${blocks.join("\n\n")}\n`;
       let state = NO_TEXT;
       for (let end = step; end < text.length + step; end += step) state = grow(state, text.slice(0, end));
-      expect(drawn([...state.finished, ...state.open])).toBe(drawn(lex(text)));
+      expect(drawn([...state.finished, ...state.open])).toBe(drawn(parse(text)));
     });
     fc.assert(property, { seed: 1, numRuns: 150 });
   });
