@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { hang, say } from "../tests/support/model-server.ts";
 import { hasPostgres, startPostgres } from "../tests/support/postgres.ts";
+import { chatPage, chooseFromUserMenu } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 import { expectUsable, pickFromMenu } from "./settings-checks.ts";
 
@@ -47,7 +48,7 @@ test("over plain HTTP, the first account takes over the chats, and makes a key",
   await page.getByRole("button", { name: "Create the account" }).click();
   await expect(page.getByRole("log")).toContainText("From before accounts.");
 
-  await page.getByRole("link", { name: "Settings" }).click();
+  await chooseFromUserMenu(page, "Settings", ADA.name);
   await page.getByRole("link", { name: "Account" }).click();
   await page.getByRole("button", { name: "Make a key" }).click();
   await typeIntoForm(page, "Laptop");
@@ -114,6 +115,39 @@ test("an administrator adds, resets and removes a person", async ({ page, browse
   await expect(page.getByText(BOB.email)).toHaveCount(0);
   expect((await bob.request.get(`${app.url}/api/me`)).status()).toBe(401);
   await bob.close();
+});
+
+test("an old tab neither shows one person's chat to the next, nor sends as them", async ({
+  page,
+  context,
+  model,
+  ownApp,
+}) => {
+  const app = await ownApp({ ...model.env, SAYWHEN_AUTH: "on", SAYWHEN_SIGNUP: "open" });
+  const { tag } = model.script(say("For Ada alone."));
+  const { box, log, send, type } = chatPage(page);
+  await page.request.post(`${app.url}/api/auth/sign-up/email`, { data: ADA });
+  await page.goto(`${app.url}/chat/${tag}`);
+  await send(tag);
+  await expect(log).toContainText("For Ada alone.");
+
+  // The list's own requests would notice the change first.
+  await page.route("**/api/chats", (route) => route.abort());
+  await page.getByRole("link", { name: "New chat", exact: true }).click();
+  await type("Ada's draft");
+  await page.request.post(`${app.url}/api/auth/sign-up/email`, { data: BOB });
+  await box.press("Enter");
+  await expect(page.getByRole("button", { name: BOB.name })).toBeVisible();
+  await expect(box).toBeFocused();
+  await expect(box).toHaveValue("");
+  expect((await (await page.request.get(`${app.url}/api/chats`)).json()).chats).toEqual([]);
+
+  const other = await context.newPage();
+  await other.goto(app.url);
+  await chatPage(other).type("Bob's draft");
+  await chooseFromUserMenu(other, "Sign out", BOB.name);
+  await expect(page).toHaveURL(`${app.url}/sign-in`);
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Bob's draft");
 });
 
 test("while the database is down a page says so, and comes back by itself", async ({ page, ownApp }) => {

@@ -37,6 +37,12 @@ export async function beginChat(page: Page, { tag }: { tag: string }) {
   return chat;
 }
 
+/** `name` is the person's, if accounts are on. */
+export async function chooseFromUserMenu(page: Page, item: string, name = "Settings and more") {
+  await page.getByRole("navigation", { name: "Sidebar" }).getByRole("button", { name, exact: true }).click();
+  await page.getByRole("menu").getByText(item, { exact: true }).click();
+}
+
 export async function expectAccessible(page: Page) {
   // Colours in transition would be judged halfway.
   for (const colorScheme of ["light", "dark"] as const) {

@@ -1,5 +1,5 @@
 import { hang, say } from "../tests/support/model-server.ts";
-import { beginChat, chatPage, expectAccessible } from "./chat-page.ts";
+import { beginChat, chatPage, chooseFromUserMenu, expectAccessible } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
 test("it works on a 360 px phone, without what plain HTTP lacks", async ({ page, model }) => {
@@ -87,7 +87,7 @@ test("a new chat needs under 290 KB of JavaScript", async ({ page }) => {
 test("the chosen theme is in the page as it is served", async ({ page }) => {
   await page.goto("/");
   await expect(chatPage(page).box).toBeFocused();
-  await page.getByRole("button", { name: "Dark theme" }).click();
+  await chooseFromUserMenu(page, "Dark theme");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   expect(await (await page.reload())!.text()).toContain('data-theme="dark"');
 });

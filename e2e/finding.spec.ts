@@ -111,7 +111,10 @@ test("seven running chats hold up neither the list nor search, and each is stopp
   await expect(sidebarOf(page)).not.toContainText("(running)");
 });
 
-test("Mod+K finds a message on another branch, and opens that branch", async ({ page, app }) => {
+test("Mod+K finds a message on another branch, says that it opens that branch, and offers the way back", async ({
+  page,
+  app,
+}) => {
   await importInto(app, [tripChat(), claudeChat("jp", "旅行", [{ text: "東京の天気はどうですか" }])]);
   await page.goto("/");
   await expect(sidebarOf(page)).toContainText("A trip");
@@ -127,6 +130,48 @@ test("Mod+K finds a message on another branch, and opens that branch", async ({ 
   await page.keyboard.press("Enter");
   await expect(page.getByRole("log")).toContainText("Try Lisbon.");
   await expect(page.getByRole("log")).not.toContainText("Zürich");
+  await expect(page.getByText("The match is on another branch")).toBeVisible();
+  await expectAccessible(page);
+  await chatPage(page).button("Back to where I was").click();
+  await expect(page.getByRole("log")).toContainText("Zürich");
+  await expect(page.getByText("The match is on another branch")).toBeHidden();
+});
+
+test("a hit opens at its marked words: far down an answer, along a line of code, in a folded message", async ({
+  page,
+  app,
+}) => {
+  const filler = "Nothing to see.\n\n".repeat(150);
+  const code = `\`\`\`js\n${"step();\n".repeat(90)}${"pad(); ".repeat(60)}okapi();\n${"step();\n".repeat(90)}\`\`\``;
+  const texts = [`${filler}A tapir.\n\n${filler}`, `${filler}A **Wömbat** digs.\n\n${filler}${code}`, "And?", filler];
+  await importInto(app, [
+    claudeChat(
+      "deep",
+      "Deep",
+      texts.map((text) => ({ text })),
+    ),
+  ]);
+  await page.goto("/");
+  await expect(sidebarOf(page)).toContainText("Deep");
+  const marksInView = () =>
+    page.evaluate(() =>
+      [...(CSS.highlights.get("search-match") ?? [])].flatMap((range) => {
+        const { x, y, width, height } = (range as Range).getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2)?.contains(range.startContainer)
+          ? [`${range}`]
+          : [];
+      }),
+    );
+  for (const [query, marked] of [
+    ["wombat", "Wömbat"],
+    ["okapi", "okapi"],
+    ["tapir", "tapir"],
+  ] as const) {
+    await page.keyboard.press("ControlOrMeta+k");
+    await searchOf(page).getByRole("combobox").fill(query);
+    await searchOf(page).getByRole("option", { name: marked }).click();
+    await expect.poll(marksInView).toEqual([marked]);
+  }
 });
 
 test("a hit far back in a long chat opens at its turn, also from the settings", async ({ page, app }) => {

@@ -1,5 +1,6 @@
 import { openMcpLab } from "../tests/support/mcp-lab.ts";
 import { say, startModelServer } from "../tests/support/model-server.ts";
+import { chooseFromUserMenu } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 import { expectUsable, pickFromMenu } from "./settings-checks.ts";
 
@@ -65,7 +66,7 @@ test("a newcomer connects a model, and chats with it under their instructions", 
     }
     expect(app.output).not.toContain(KEY);
 
-    await page.getByRole("link", { name: "Settings" }).click();
+    await chooseFromUserMenu(page, "Settings");
     await pickFromMenu(page, "Ollama", "Remove");
     await dialog.getByRole("button", { name: "Remove" }).click();
     await expect(page.getByText("No model is connected yet")).toBeVisible();

@@ -12,7 +12,7 @@ import { NewPasswordField } from "./password-field.tsx";
 const WORDS = {
   first: {
     title: "Set up Saywhen",
-    lead: "This first account is the administrator, and keeps any chats that are already here.",
+    lead: "Create the first account. It becomes the administrator, and keeps any chats that are already here.",
     action: "Create the account",
   },
   new: { title: "Create an account", lead: undefined, action: "Create the account" },
@@ -75,8 +75,8 @@ export function SignInForm({ signUp, next }: { signUp: SignUp; next: string }): 
         )}
         {known && (
           <p>
-            {signUp === "closed" ? "No account, or forgot your password?" : "Forgot your password?"} Ask whoever runs
-            this Saywhen.
+            {signUp === "closed" ? "No account, or forgot your password?" : "Forgot your password?"} Ask your
+            administrator.
           </p>
         )}
       </div>

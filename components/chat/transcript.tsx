@@ -1,45 +1,23 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { SearchHit } from "@/components/search/search-hit.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Loading } from "@/components/ui/states.tsx";
-import { report, type Session } from "@/lib/client/chat/session.ts";
-import { reveal } from "@/lib/client/chat/transcript.ts";
-import { wantedTurn } from "@/lib/client/tab-chats.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { OlderTurns } from "./older-turns.tsx";
 import { TurnView } from "./turn-view.tsx";
 import { useFollow } from "./use-follow.ts";
 import { Welcome } from "./welcome.tsx";
 
-/** The turn that a search result asked for, once it has loaded. */
-function useWantedTurn(session: Session): { runId: string } | undefined {
-  const wanted = useStore(wantedTurn);
-  const [found, setFound] = useState<{ runId: string }>();
-  useEffect(() => {
-    if (wanted?.chatId !== session.id) return;
-    wantedTurn.set(undefined);
-    reveal(session, wanted.runId).then(
-      () => setFound(wanted),
-      (error) => report(session, error),
-    );
-  }, [wanted, session]);
-  return found;
-}
-
 export function Transcript({ session }: { session: Session }): ReactNode {
   const { turns, loaded, hasMore, branches, status, stopping, outOfTouch, problem } = useStore(session.state);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, toEnd, release } = useFollow(scroller);
-  const found = useWantedTurn(session);
 
   const sent = session.reading?.watching === false ? session.reading.turn : undefined;
   useLayoutEffect(() => sent && toEnd(), [sent, toEnd]);
-  useLayoutEffect(() => {
-    if (!found) return;
-    release();
-    scroller.current?.querySelector(`[data-run="${CSS.escape(found.runId)}"]`)?.scrollIntoView();
-  }, [found, release]);
 
   const busy = stopping || status === "running" || status === "compacting";
   return (
@@ -65,7 +43,6 @@ export function Transcript({ session }: { session: Session }): ReactNode {
                   busy={busy}
                   last={last}
                   stopping={last && stopping}
-                  found={turn.runId === found?.runId}
                 />
               );
             })}
@@ -80,6 +57,7 @@ export function Transcript({ session }: { session: Session }): ReactNode {
       </div>
       <div className="pointer-events-none absolute inset-x-3 top-0 h-2.5 bg-linear-to-b from-paper" />
       <div className="pointer-events-none absolute inset-x-3 bottom-0 h-5 bg-linear-to-t from-paper" />
+      <SearchHit session={session} scroller={scroller} release={release} />
       {!following && (
         <IconButton
           label="Go to the end"

@@ -1,6 +1,5 @@
 import { useChat } from "@ai-sdk/react";
 import { memo, type ReactNode } from "react";
-import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
@@ -19,7 +18,6 @@ type Props = {
   busy: boolean;
   last: boolean;
   stopping: boolean;
-  found: boolean;
 };
 
 function endsInSilence({ parts, metadata }: ChatMessage): boolean {
@@ -28,15 +26,7 @@ function endsInSilence({ parts, metadata }: ChatMessage): boolean {
   return !lastStep.some((part) => part.type === "text" && /\S/.test(part.text));
 }
 
-export const TurnView = memo(function TurnView({
-  session,
-  turn,
-  siblings,
-  busy,
-  last,
-  stopping,
-  found,
-}: Props): ReactNode {
+export const TurnView = memo(function TurnView({ session, turn, siblings, busy, last, stopping }: Props): ReactNode {
   const { messages } = useChat({ chat: turn.chat });
   const question = messages.find((message) => message.role === "user");
   const answer = messages.findLast((message) => message.role === "assistant");
@@ -45,13 +35,7 @@ export const TurnView = memo(function TurnView({
   const active = isActive(status);
 
   return (
-    <article
-      data-run={turn.runId}
-      className={cx(
-        "group/turn scroll-mt-4 rounded-xl",
-        found && "bg-warn-soft/40 shadow-[0_0_0_0.75rem] shadow-warn-soft/40",
-      )}
-    >
+    <article data-run={turn.runId} className="group/turn scroll-mt-4">
       {question && <UserMessage session={session} turn={turn} message={question} busy={busy} />}
       <div className="flex flex-col gap-3 text-[0.9375rem]/6.5">
         <span className="sr-only">Answer:</span>

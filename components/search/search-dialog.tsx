@@ -1,6 +1,7 @@
 import { Command } from "cmdk";
 import { Search, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { SWRConfig } from "swr";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { EmptyState, Notice, Spinner } from "@/components/ui/states.tsx";
@@ -15,7 +16,16 @@ const RECENT_CHATS = 6;
 
 type Props = { query: string; onQueryChange(query: string): void; onClose(): void };
 
-export default function SearchDialog({ query, onQueryChange, onClose }: Props): ReactNode {
+/** Results are kept only while the dialog is open: by the next time, chats may be new or deleted. */
+export default function SearchDialog(props: Props): ReactNode {
+  return (
+    <SWRConfig value={{ provider: () => new Map() }}>
+      <SearchBox {...props} />
+    </SWRConfig>
+  );
+}
+
+function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
   const { found, error, busy, more, retry } = useSearch(query.trim());
   const { chats } = useStore(chatList);
   const openChat = useOpenChat();
@@ -30,9 +40,10 @@ export default function SearchDialog({ query, onQueryChange, onClose }: Props): 
   };
   const results = Object.values(groups).flat();
 
-  function open({ chatId, runId }: Result): void {
+  function open({ chatId, runId, snippet = [] }: Result): void {
     onClose();
-    openChat(chatId, runId);
+    const words = snippet.map(({ text }) => text).join("");
+    openChat(chatId, found && runId ? { chatId, runId, query: found.query, snippet: words } : undefined);
   }
   function showMore(): void {
     setChosen({ query: found?.query, key: results.at(-1)?.key ?? "" });
@@ -77,7 +88,7 @@ export default function SearchDialog({ query, onQueryChange, onClose }: Props): 
           )}
           {found?.cursor && (
             <Command.Item value="#more" onSelect={showMore} className={`${ROW} text-center font-medium text-accent`}>
-              Show older messages
+              Show older results
             </Command.Item>
           )}
         </Command.List>
@@ -91,7 +102,7 @@ export default function SearchDialog({ query, onQueryChange, onClose }: Props): 
           tone="error"
           className="m-3"
           action={
-            <Button size="sm" busy={busy} onClick={retry}>
+            <Button size="sm" onClick={retry}>
               Try again
             </Button>
           }
@@ -109,7 +120,7 @@ export default function SearchDialog({ query, onQueryChange, onClose }: Props): 
       )}
       {found?.catchingUp && (
         <p className="border-t px-4.5 py-2 text-muted text-xs">
-          Still reading new chats. More may turn up in a moment.
+          Some chats are still being prepared for search. More results may turn up in a moment.
         </p>
       )}
     </Dialog>

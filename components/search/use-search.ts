@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import useSWRInfinite from "swr/infinite";
 import { api } from "@/lib/client/api.ts";
 import type { SearchResults } from "@/lib/protocol/chats.ts";
 import { messageOf } from "@/lib/protocol/errors.ts";
@@ -6,58 +7,62 @@ import { messageOf } from "@/lib/protocol/errors.ts";
 const TYPING_PAUSE_MS = 120;
 const CATCH_UP_PAUSE_MS = 2000;
 
-/** Asking again with a new object repeats the request. */
-type Ask = { query: string; cursor?: string };
-type Outcome = { ask: Ask; results?: SearchResults; error?: string };
+type Found = SearchResults & { query: string };
+type Ask = { q: string; cursor?: string };
 
 export type Search = {
   /** The latest results stay while newer ones load, so `query` says what they are for. */
-  found?: SearchResults & { query: string };
+  found?: Found;
   error?: string;
   busy: boolean;
   more(): void;
   retry(): void;
 };
 
-export function useSearch(query: string): Search {
-  const [ask, setAsk] = useState<Ask>({ query });
-  const [outcome, setOutcome] = useState<Outcome>();
-  if (ask.query !== query) {
-    setAsk({ query });
-    if (!query) setOutcome(undefined);
-  }
-
+function useAfterPause(typed: string): string {
+  const [settled, setSettled] = useState(typed);
   useEffect(() => {
-    if (!ask.query) return;
-    const controller = new AbortController();
-    const parameters = new URLSearchParams({ q: ask.query, ...(ask.cursor && { cursor: ask.cursor }) });
-    let timer = setTimeout(load, ask.cursor ? 0 : TYPING_PAUSE_MS);
+    const timer = setTimeout(setSettled, TYPING_PAUSE_MS, typed);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return settled;
+}
 
-    async function load(): Promise<void> {
-      try {
-        const page = await api<SearchResults>(`/api/search?${parameters}`, { signal: controller.signal });
-        setOutcome((before) => {
-          const earlier = ask.cursor ? before?.results : undefined;
-          const messages = [...(earlier?.messages ?? []), ...page.messages];
-          return { ask, results: { ...page, titles: earlier?.titles ?? page.titles, messages } };
-        });
-        if (page.catchingUp && !ask.cursor) timer = setTimeout(load, CATCH_UP_PAUSE_MS);
-      } catch (error) {
-        if (!controller.signal.aborted) setOutcome({ ask, error: messageOf(error) });
-      }
+const fetchPage = async (ask: Ask): Promise<Found> => ({
+  ...(await api<SearchResults>(`/api/search?${new URLSearchParams(ask)}`)),
+  query: ask.q,
+});
+
+function joined(pages: Found[]): Found | undefined {
+  const last = pages.at(-1);
+  return (
+    last && {
+      ...last,
+      titles: pages.flatMap(({ titles }) => titles),
+      messages: pages.flatMap(({ messages }) => messages),
     }
-    return () => {
-      clearTimeout(timer);
-      controller.abort();
-    };
-  }, [ask]);
+  );
+}
 
-  const busy = query !== "" && outcome?.ask !== ask;
+export function useSearch(query: string): Search {
+  const q = useAfterPause(query);
+  function askAfter(_: number, before: Found | null): Ask | null {
+    if (!before) return q ? { q } : null;
+    return before.cursor ? { q, cursor: before.cursor } : null;
+  }
+  const { data, error, size, setSize, mutate } = useSWRInfinite(askAfter, fetchPage, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+    refreshInterval: (pages) => (pages?.[0]?.catchingUp ? CATCH_UP_PAUSE_MS : 0),
+  });
+  const found = query && data && !error ? joined(data) : undefined;
+  const wantsMore = found?.cursor !== undefined && size > (data?.length ?? 0);
+  const busy = query !== "" && !error && (found?.query !== query || wantsMore);
   return {
-    found: outcome?.results && { ...outcome.results, query: outcome.ask.query },
-    error: outcome?.error,
+    found,
+    error: query && error ? messageOf(error) : undefined,
     busy,
-    more: () => busy || setAsk({ query, cursor: outcome?.results?.cursor }),
-    retry: () => setAsk({ query }),
+    more: () => void (busy || setSize(size + 1)),
+    retry: () => void mutate(),
   };
 }

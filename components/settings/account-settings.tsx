@@ -58,12 +58,13 @@ export function AccountsOff(): ReactNode {
   return (
     <Section
       title="Accounts are off"
-      description="Whoever can open this address can read your chats and change these settings."
+      description="Nobody has to sign in, so anyone who can open this site can read your chats and change these settings."
     >
       <Card>
         <p className="text-sm leading-relaxed">
-          To share Saywhen with other people, start it with <Code>SAYWHEN_AUTH=on</Code>. That happens by itself when it
-          listens beyond this machine. The first account is the administrator, and keeps the chats that are here now.
+          To share Saywhen with other people, start it with <Code>SAYWHEN_AUTH=on</Code>. Accounts also turn on when
+          Saywhen is set up to be reached from other machines. The first account becomes the administrator, and keeps
+          the chats that are here now.
         </p>
       </Card>
     </Section>

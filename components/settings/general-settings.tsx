@@ -31,7 +31,7 @@ function Instructions({ stored }: { stored: string }): ReactNode {
         dir="auto"
         rows={5}
         placeholder="For example: Be brief, and use metric units."
-        hint="The model reads them before each of your chats. A chat can add its own."
+        hint="The model follows these in all your chats. You can add more for one chat in its menu."
         error={error}
         value={text}
         onChange={({ target }) => setTyped(target.value)}
@@ -54,7 +54,7 @@ function KeepRunning({ stored }: { stored: OnDisconnect }): ReactNode {
   return (
     <Switch
       label="Keep running when I leave"
-      hint="An answer goes on, and spends tokens, after you close or reload the tab. Each chat can choose otherwise."
+      hint="An answer goes on after you close or reload the tab, and so does its cost. You can change this for one chat in its menu."
       checked={onDisconnect === "continue"}
       onChange={(on) => change(on ? "continue" : "stop")}
     />
@@ -65,7 +65,7 @@ export function GeneralSettings(): ReactNode {
   const me = useMe();
   return (
     <>
-      <Section title="Chats" description="These are yours alone, and hold on all your devices.">
+      <Section title="Chats" description="These apply only to you, on all your devices.">
         <Loaded remote={me}>
           {({ preferences }) => (
             <Card>
@@ -75,8 +75,8 @@ export function GeneralSettings(): ReactNode {
           )}
         </Loaded>
       </Section>
-      <Section title="Appearance" description="For this browser.">
-        <ThemePicker tiles />
+      <Section title="Appearance" description="This applies only to this browser.">
+        <ThemePicker />
       </Section>
     </>
   );

@@ -27,7 +27,8 @@ function NewKey({ secret }: { secret: string }): ReactNode {
         <CopyButton text={secret} label="Copy the key" />
       </div>
       <p className="text-[0.8125rem] text-muted">
-        Set it as <Code>SAYWHEN_API_KEY</Code> for the terminal, or send it as <Code>Authorization: Bearer</Code>.
+        For the <Code>saywhen</Code> command, set <Code>SAYWHEN_API_KEY</Code> to it. Other programs send it in the
+        header <Code>Authorization: Bearer …</Code>
       </p>
     </div>
   );
@@ -53,7 +54,7 @@ export function KeySettings(): ReactNode {
   return (
     <Section
       title="API keys"
-      description="For the terminal and for programs. A key can do all that you can."
+      description="A key lets a program, such as the saywhen command, use your account. It can do everything that you can."
       action={
         <Button onClick={() => setNaming(true)}>
           <Plus />
@@ -66,7 +67,9 @@ export function KeySettings(): ReactNode {
         {({ keys }) => (
           <Card>
             {keys.length === 0 && (
-              <EmptyState title="No keys yet">Make one for each program, so that you can revoke it alone.</EmptyState>
+              <EmptyState title="No keys yet">
+                Make one for each program, so that revoking a key stops only that program.
+              </EmptyState>
             )}
             {keys.map((key) => (
               <RowHead key={key.id} title={key.name} detail={detailOf(key)}>
@@ -80,13 +83,20 @@ export function KeySettings(): ReactNode {
       </Loaded>
       {naming && (
         <FormDialog title="Make an API key" action="Make the key" onSubmit={create} onClose={() => setNaming(false)}>
-          <TextField label="Name" name="name" required maxLength={100} autoComplete="off" hint="What will use it." />
+          <TextField
+            label="Name"
+            name="name"
+            required
+            maxLength={100}
+            autoComplete="off"
+            hint="So that you can tell your keys apart, such as “Laptop”."
+          />
         </FormDialog>
       )}
       {revoking && (
         <ConfirmDialog
           title={`Revoke ${revoking.name}?`}
-          description="Whatever uses this key is refused from now on."
+          description="Programs that use this key stop working. This cannot be undone."
           action="Revoke"
           onConfirm={() => revoke(revoking)}
           onClose={() => setRevoking(undefined)}

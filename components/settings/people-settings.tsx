@@ -15,7 +15,7 @@ import type { Person, PersonChange } from "@/lib/protocol/accounts.ts";
 import { useRemote } from "../../lib/client/use-remote.ts";
 import { RowHead } from "./parts.tsx";
 
-const HAND_OVER = "At least 8 characters. No email is sent, so pass it on yourself.";
+const HAND_OVER = "At least 8 characters. Saywhen sends no email, so give them the password yourself.";
 
 function PersonRow({
   person,
@@ -33,7 +33,11 @@ function PersonRow({
 
   const reset: MenuItem = { label: "Reset password", icon: <KeyRound />, onSelect: () => setDialog("password") };
   const role: MenuItem = admin
-    ? { label: "Make a member", icon: <ShieldOff />, onSelect: () => change({ admin: false }).catch(toastError) }
+    ? {
+        label: "Remove administrator rights",
+        icon: <ShieldOff />,
+        onSelect: () => change({ admin: false }).catch(toastError),
+      }
     : { label: "Make an administrator", icon: <Shield />, onSelect: () => setDialog("promote") };
   const remove: MenuItem = { label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setDialog("remove") };
 
@@ -65,7 +69,7 @@ function PersonRow({
       {dialog === "promote" && (
         <ConfirmDialog
           title={`Make ${name} an administrator?`}
-          description="They can then change providers, run programs on the server as MCP servers, and reset anyone’s password."
+          description="They can then change which models are connected, add tools that run programs on the server, and reset anyone’s password."
           action="Make an administrator"
           onConfirm={() => change({ admin: true })}
           onClose={close}
@@ -74,7 +78,7 @@ function PersonRow({
       {dialog === "remove" && (
         <ConfirmDialog
           title={`Remove ${name}?`}
-          description="Their runs are stopped, and their chats, files and keys are deleted. This cannot be undone."
+          description="Their running answers are stopped, and their chats, files and API keys are deleted. This cannot be undone."
           action="Remove"
           onConfirm={() => api(`/api/users/${id}`, { method: "DELETE" }).then(onChange)}
           onClose={close}

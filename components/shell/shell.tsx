@@ -13,10 +13,10 @@ import { Sidebar } from "../sidebar/sidebar.tsx";
 
 const ShortcutsDialog = overlayOnDemand(() => import("./shortcuts-dialog.tsx"));
 
-type Props = { userId: string; startsCollapsed: boolean; children: ReactNode };
+type Props = { userId: string; userName?: string; startsCollapsed: boolean; children: ReactNode };
 
 /** The sidebar, which is a drawer on a phone, beside a page. The page scrolls its own content. */
-export function Shell({ userId, startsCollapsed, children }: Props): ReactNode {
+export function Shell({ userId, userName, startsCollapsed, children }: Props): ReactNode {
   // Before any page reads a draft, which it does while it renders.
   keepDraftsFor(userId);
   // Before the effects in which views send their first requests.
@@ -50,7 +50,7 @@ export function Shell({ userId, startsCollapsed, children }: Props): ReactNode {
           collapsed && "md:hidden",
         )}
       >
-        <Sidebar />
+        <Sidebar userName={userName} />
       </nav>
       <main id="main" inert={open} className="relative flex min-w-0 grow flex-col">
         {children}

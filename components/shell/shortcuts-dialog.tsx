@@ -4,14 +4,14 @@ import { Keys } from "@/components/ui/keys.tsx";
 
 const SHORTCUTS = [
   ["Stop the answer", "Esc"],
-  ["Send, or steer a running answer", "Enter"],
-  ["Queue a follow-up", "Alt Enter"],
+  ["Send, even while an answer is being written", "Enter"],
+  ["Send once the answer is finished", "Alt Enter"],
   ["New line", "Shift Enter"],
   ["New chat", "Mod Shift O"],
   ["Search all chats", "Mod K"],
   ["Show or hide the sidebar", "Mod Shift S"],
-  ["Summarise older turns", "/compact"],
-  ["This list", "Mod /"],
+  ["Summarise older messages for the model", "/compact"],
+  ["Show these shortcuts", "Mod /"],
 ] as const;
 
 export default function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {

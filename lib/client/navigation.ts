@@ -1,7 +1,7 @@
 import { usePathname, useRouter } from "next/navigation";
 import { useCallback } from "react";
+import { type Hit, wantedHit } from "./search/wanted-hit.ts";
 import { drawerOpen } from "./sidebar.ts";
-import { wantedTurn } from "./tab-chats.ts";
 
 export const chatPath = (id?: string): string => (id ? `/chat/${encodeURIComponent(id)}` : "/");
 
@@ -13,13 +13,13 @@ function chatIdIn(path: string): string | undefined {
 /** Undefined on a new chat that has not been sent, and on other pages. */
 export const useCurrentChatId = (): string | undefined => chatIdIn(usePathname());
 
-/** Opens a chat, at the turn of `runId` if one is given; without an id, a new chat. */
-export function useOpenChat(): (chatId?: string, runId?: string) => void {
+/** Opens a chat, at `hit` if one is given; without an id, a new chat. */
+export function useOpenChat(): (chatId?: string, hit?: Hit) => void {
   const router = useRouter();
   return useCallback(
-    (chatId, runId) => {
+    (chatId, hit) => {
       drawerOpen.set(false);
-      wantedTurn.set(chatId && runId ? { chatId, runId } : undefined);
+      wantedHit.set(hit);
       const [from, to] = [location.pathname, chatPath(chatId)];
       if (from === to) return;
       // Every chat is the same page, so only the address changes. Next.js follows `pushState` without asking the server.

@@ -51,6 +51,3 @@ export function forgetChat(id: string): void {
   heldChats.delete(id);
   setRunningHere(id, false);
 }
-
-/** The turn that the next view of a chat should show, in place of its end. */
-export const wantedTurn = createStore<{ chatId: string; runId: string } | undefined>(undefined);

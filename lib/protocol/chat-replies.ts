@@ -36,7 +36,7 @@ export const FilesReply = z.object({ files: z.array(FileReply) });
 const Snippet = z.array(z.object({ text, match: z.boolean() }));
 
 export const SearchReply = z.object({
-  titles: z.array(z.object({ chatId: text, title: Snippet, at: time })).describe("On the first page only."),
+  titles: z.array(z.object({ chatId: text, title: Snippet, at: time })).describe("Newest first, up to 50 on a page."),
   messages: z.array(
     z.object({
       chatId: text,

@@ -15,7 +15,7 @@ export const SearchQuery = z.object({
   q: z.string().max(LONGEST_QUERY).describe("Words that a message must all hold. The last may be unfinished."),
   cursor: z
     .string()
-    .regex(/^\d{1,15}_\d{1,15}$/, NOT_A_CURSOR)
+    .regex(/^\d{1,15}_\d{1,15}(_\d{1,7})?$/, NOT_A_CURSOR)
     .optional(),
 });
 

@@ -27,7 +27,7 @@ export type MessageHit = {
 };
 
 export type SearchResults = {
-  /** On the first page only. */
+  /** Newest first. */
   titles: TitleHit[];
   /** Newest first. */
   messages: MessageHit[];

@@ -103,6 +103,24 @@ describe.each(DATABASES)("search (%s)", (kind) => {
     expect([await titles("練習"), await find(user, "hello")]).toEqual([[], []]);
   });
 
+  test("pages reach every title, also when the messages end first", async () => {
+    const user = newId();
+    const chats = Array.from({ length: 53 }, (_, at) =>
+      claudeChat(`t${at}`, `Heron ${at}`, [{ text: at ? "Hi" : "A heron" }]),
+    );
+    await world.import(user, chats);
+    while (await indexSome(world.database));
+    const first = await world.chats.search(user, "heron");
+    const second = await world.chats.search(user, "heron", first.cursor);
+    expect(new Set([...first.titles, ...second.titles].map(({ chatId }) => chatId)).size).toBe(53);
+    expect([first.messages.length, second.titles.length, second.messages, second.cursor]).toEqual([
+      1,
+      3,
+      [],
+      undefined,
+    ]);
+  });
+
   test("pages reach every match, newest first, however far back it lies", async () => {
     const user = newId();
     const messages = Array.from({ length: 1200 }, (_, number) => ({

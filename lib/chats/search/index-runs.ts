@@ -2,9 +2,9 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Database } from "../../db/database.ts";
 import { loadRuns } from "../../db/read-runs.ts";
+import { toVector } from "../../util/search-tokens.ts";
 import { indexNewTitles, indexTitles } from "./index-titles.ts";
 import { type Passage, passagesOf } from "./passages.ts";
-import { toVector } from "./tokens.ts";
 
 type Marked = [key: string, chatId: string][];
 

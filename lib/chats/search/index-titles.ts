@@ -1,5 +1,5 @@
 import type { Database } from "../../db/database.ts";
-import { toVector } from "./tokens.ts";
+import { toVector } from "../../util/search-tokens.ts";
 
 const READ = `select id, title from chats
   where id in (select json_array_elements_text($1::json)) and head_key is not null`;

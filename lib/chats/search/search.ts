@@ -3,11 +3,11 @@ import type { Orm } from "../../db/database.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
 import { passages, titles } from "../../db/schema/search.ts";
 import type { MessageHit, SearchResults, TitleHit } from "../../protocol/chats.ts";
+import { type Term, termsOf, toQuery } from "../../util/search-tokens.ts";
 import { findTerms, mark, snippetOf } from "./snippet.ts";
-import { type Term, termsOf, toQuery } from "./tokens.ts";
 
 const MESSAGES_PER_PAGE = 20;
-const MOST_TITLES = 6;
+const TITLES_PER_PAGE = 50;
 
 /** How many of the newest rows are read one by one before the index is asked. */
 const RECENT_ROWS = 1000;
@@ -43,19 +43,27 @@ async function newestMatches(orm: Orm, { table, mine, terms, limit }: Scope): Pr
   return pick(indexed, sql`whole and ${mine}`);
 }
 
-async function searchTitles(orm: Orm, userId: string, terms: Term[]): Promise<TitleHit[]> {
-  const ids = await newestMatches(orm, { table: titles, mine: sql`user_id = ${userId}`, terms, limit: MOST_TITLES });
-  if (ids.length === 0) return [];
+async function searchTitles(
+  orm: Orm,
+  userId: string,
+  terms: Term[],
+  skipped: number,
+): Promise<{ titles: TitleHit[]; nextSkipped?: number }> {
+  const end = skipped + TITLES_PER_PAGE;
+  const newest = await newestMatches(orm, { table: titles, mine: sql`user_id = ${userId}`, terms, limit: end + 1 });
+  const ids = newest.slice(skipped, end);
+  if (ids.length === 0) return { titles: [] };
   const rows = await orm
     .select({ chatId: titles.id, text: titles.text, at: titles.at })
     .from(titles)
     .where(inArray(titles.id, ids));
-  return rows
+  const hits = rows
     .sort((a, b) => b.at - a.at)
     .flatMap(({ chatId, text, at }) => {
       const spans = findTerms(text, terms);
       return spans ? [{ chatId, title: mark(text, spans), at }] : [];
     });
+  return { titles: hits, nextSkipped: newest.length > end ? end : undefined };
 }
 
 async function searchMessages(
@@ -90,6 +98,10 @@ async function searchMessages(
   return { messages: [...hits.values()], cursor: last && `${last.at}_${last.id}` };
 }
 
+/** The place before every message. */
+const NO_MORE_MESSAGES = "0_0";
+
+/** A cursor is the time and id of the last message, and then, if more titles follow, how many were given. */
 export async function search(
   orm: Orm,
   userId: string,
@@ -98,9 +110,11 @@ export async function search(
 ): Promise<Omit<SearchResults, "catchingUp">> {
   const terms = termsOf(query);
   if (terms.length === 0) return { titles: [], messages: [] };
-  const [foundTitles, page] = await Promise.all([
-    cursor ? [] : searchTitles(orm, userId, terms),
+  const skipped = cursor ? cursor.split("_")[2] : "0";
+  const [{ titles, nextSkipped }, page] = await Promise.all([
+    skipped ? searchTitles(orm, userId, terms, Number(skipped)) : { titles: [], nextSkipped: undefined },
     searchMessages(orm, userId, terms, cursor),
   ]);
-  return { titles: foundTitles, ...page };
+  const next = nextSkipped ? `${page.cursor ?? NO_MORE_MESSAGES}_${nextSkipped}` : page.cursor;
+  return { titles, messages: page.messages, cursor: next };
 }

@@ -77,10 +77,13 @@ export async function selectBranch(session: Session, runId: string): Promise<voi
   await loadBackTo(session, runId);
 }
 
-/** Loads as much as it takes to show this run, and changes the branch only if it has to. */
-export async function reveal(session: Session, runId: string): Promise<void> {
+/** Loads as much as it takes to show this run. If it has to change the branch, it returns the last run of the one it left. */
+export async function reveal(session: Session, runId: string): Promise<string | undefined> {
   await loadEnd(session);
-  if (!(await loadBackTo(session, runId))) await selectBranch(session, runId);
+  if (await loadBackTo(session, runId)) return undefined;
+  const left = session.state.get().turns.at(-1)?.runId;
+  await selectBranch(session, runId);
+  return left;
 }
 
 /** `null` clears an option. */

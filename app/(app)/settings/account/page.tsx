@@ -17,7 +17,7 @@ export default async function AccountPage(): Promise<ReactNode> {
     return (
       <>
         <AccountsOff />
-        {person && <PeopleSettings description="These accounts are kept for when accounts are on again." />}
+        {person && <PeopleSettings description="These people can sign in again once accounts are turned back on." />}
       </>
     );
   }

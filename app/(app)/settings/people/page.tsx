@@ -14,7 +14,8 @@ export default async function PeoplePage(): Promise<ReactNode> {
   const { enabled, signup } = currentServices().settings.auth;
   if (!enabled) redirect("/settings/account");
   if (!user) return <GoToSignIn />;
-  if (!user.admin) return <Notice>Only an administrator adds and removes people.</Notice>;
-  const who = signup === "open" ? "Anyone who reaches this address can sign up." : "Only those you add can sign in.";
-  return <PeopleSettings you={user.id} description={`${who} Each sees their own chats alone.`} />;
+  if (!user.admin) return <Notice>Only an administrator can add or remove people.</Notice>;
+  const who =
+    signup === "open" ? "Anyone who can open this site can create an account." : "Only the people you add can sign in.";
+  return <PeopleSettings you={user.id} description={`${who} Each person sees only their own chats.`} />;
 }

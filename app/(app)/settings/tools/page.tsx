@@ -10,5 +10,5 @@ export const metadata: Metadata = { title: "Tools" };
 export default async function ToolsPage(): Promise<ReactNode> {
   const user = await currentUser();
   if (!user) return <GoToSignIn />;
-  return user.admin ? <ToolSettings /> : <Notice>Only an administrator changes MCP servers.</Notice>;
+  return user.admin ? <ToolSettings /> : <Notice>Only an administrator can add or change tools.</Notice>;
 }
