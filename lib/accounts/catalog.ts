@@ -2,6 +2,7 @@ import type { ModelCatalog } from "../protocol/accounts.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { ModelChoice } from "../protocol/messages.ts";
 import { DEMO_PROVIDER, type ListedModel, type Provider } from "../protocol/providers.ts";
+import { withDeadline } from "../util/deadline.ts";
 
 export type ModelLister = { list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]> };
 type Question = {
@@ -21,16 +22,12 @@ async function listing(
   provider: Provider,
   { models, signal }: Question,
 ): Promise<{ models: ListedModel[]; problem?: string }> {
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), PATIENCE_MS);
+  const deadline = { ms: PATIENCE_MS, message: `${provider.name} did not list its models in time.` };
   try {
-    return { models: await models.list(provider, AbortSignal.any([signal, late.signal])) };
+    return { models: await withDeadline(signal, deadline, (limited) => models.list(provider, limited)) };
   } catch (error) {
     signal.throwIfAborted();
-    const problem = late.signal.aborted ? `${provider.name} did not list its models in time.` : messageOf(error);
-    return { models: [], problem };
-  } finally {
-    clearTimeout(timer);
+    return { models: [], problem: messageOf(error) };
   }
 }
 
@@ -53,13 +50,12 @@ async function entryOf(provider: Provider, question: Question): Promise<ModelCat
 }
 
 export async function catalogOf(question: Question): Promise<ModelCatalog> {
-  const { preferred } = question;
+  const preferred = question.preferred?.provider === DEMO_PROVIDER ? undefined : question.preferred;
   const connected = question.providers.length > 0 ? question.providers : [DEMO];
   const providers = await Promise.all(connected.map((provider) => entryOf(provider, question)));
-  const at = Math.max(
-    0,
-    connected.findIndex(({ id }) => id === preferred?.provider),
-  );
+  const at = preferred?.provider ? connected.findIndex(({ id }) => id === preferred.provider) : 0;
+  // No other provider stands in for one that is gone. The page shows that the person has to choose again.
+  if (at < 0) return { default: preferred, providers };
   const model = preferred?.model ?? connected[at]?.defaultModel ?? providers[at]?.models[0]?.id;
   return { default: { provider: connected[at]?.id, model }, providers };
 }

@@ -1,7 +1,14 @@
 // A failure in words for the person who has to fix it: what the provider said, and what to do.
 import { ENVIRONMENT_PROVIDER, type Provider } from "../protocol/providers.ts";
 import { cleanText } from "../util/text.ts";
-import { isOverflow, OUT_OF_CREDIT, REFUSED_KEY } from "./dialects/dialects.ts";
+import {
+  isDayUsedUp,
+  isOverflow,
+  NO_QUOTA,
+  OUT_OF_CREDIT,
+  OVER_THE_ALLOWANCE,
+  REFUSED_KEY,
+} from "./dialects/wordings.ts";
 import type { Failure } from "./failure.ts";
 import { secretsOf } from "./transport/address.ts";
 
@@ -60,6 +67,12 @@ function diagnose(failure: Failure, { provider, base }: Culprit): [string, strin
       ? ["The provider wants an API key", `Set ${key}.`]
       : ["The provider refused the API key", `Check ${key}.`];
   }
+  if (OVER_THE_ALLOWANCE.test(body)) {
+    return [
+      "The request is more than the account may send in a minute",
+      "Shorten the message, switch off some tools, or choose another model.",
+    ];
+  }
   if (isOverflow(failure)) {
     return ["The chat is too long for this model", "Shorten the message, start a new chat, or choose a larger model."];
   }
@@ -67,9 +80,19 @@ function diagnose(failure: Failure, { provider, base }: Culprit): [string, strin
     return ["The account has no credit left", "Check its billing with the provider, or choose another model."];
   }
   if (status === 403) return ["The provider denied access", `Check that ${key} may use this model.`];
+  if (status === 429 && NO_QUOTA.test(body)) {
+    return ["The account's plan does not include this model", "Choose another model, or change the plan."];
+  }
+  if (isDayUsedUp(failure)) {
+    return ["The account's daily quota for this model is used up", "Choose another model, or try again tomorrow."];
+  }
   if (status === 429) return ["The provider is limiting requests", `${later}, or choose another model.`];
   if (status >= 500) return [`The provider failed with status ${status}`, `${later}, or choose another model.`];
-  if (/model.*(not found|not exist|not_found)|(unknown|invalid|no such) model/i.test(body)) {
+  if (
+    /model.*(not found|not exist|not_found)|(unknown|invalid|no such) model|not a valid model|DeploymentNotFound/i.test(
+      body,
+    )
+  ) {
     return ["The provider does not have this model", "Choose another, or load it on the server."];
   }
   if (status === 404 || status === 405 || (status >= 300 && status < 400)) {

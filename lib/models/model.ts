@@ -17,12 +17,16 @@ export type StepRequest = {
   prompt: LanguageModelV4Prompt;
   tools: LanguageModelV4FunctionTool[];
   maxOutputTokens?: number;
+  /** `false`: a busy or unreachable server fails the step at once. */
+  retries?: boolean;
   signal: AbortSignal;
 };
 
 export interface StepListener {
   /** Never empty, and never the first half of a surrogate pair. A change of kind ends the part before it. */
   delta(kind: "text" | "reasoning", text: string): void;
+  /** The open part, which is all that the step has written, went out as text and has turned out to be reasoning. */
+  markAsReasoning?(): void;
   /** Ends the open part with what the provider wants back. With none of this kind open, it makes an empty one. */
   partEnd(kind: "text" | "reasoning", extras: SharedV4ProviderMetadata): void;
   /** The model has begun to write a call. */
@@ -46,6 +50,10 @@ export type StepResult = {
   calls: ModelCall[];
   usage?: { inputTokens: number; outputTokens: number };
   withheld?: Withheld[];
+  /** Single tools that the server refused, or had no room for. */
+  withheldTools?: string[];
+  /** What the person should know about the model's server, in whole sentences. */
+  warnings?: string[];
 };
 
 export interface Model {
@@ -62,10 +70,10 @@ export interface Model {
 }
 
 export interface Models {
-  /** With no providers, the demo model. A provider that is no longer connected gives way to the first. */
+  /** With no providers, the demo model. A choice whose provider is not connected rejects with a `ModelError`. */
   resolve(providers: Provider[], choice: ModelChoice, signal: AbortSignal): Promise<Model>;
   list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]>;
-  /** Tries the address and the key, and says in plain words what is wrong. */
+  /** Asks the default model for one token, and says in plain words what is wrong. */
   check(provider: Provider, signal: AbortSignal): Promise<ProviderCheck>;
   close(): Promise<void>;
 }

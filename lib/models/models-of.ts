@@ -7,11 +7,12 @@ import type {
   LanguageModelV4Prompt,
   LanguageModelV4StreamPart,
 } from "@ai-sdk/provider";
+import type { Try } from "./apis/api.ts";
 import { readParts } from "./apis/read-parts.ts";
 import { withoutLooseEnds, withTextResults } from "./dialects/adapt-prompt.ts";
 import { isJson } from "./failure.ts";
 import type { Model, Models, StepResult } from "./model.ts";
-import { type Caller, runStep, type Try } from "./step.ts";
+import { runStep, type Sender } from "./step.ts";
 
 export type OwnModel = LanguageModelV4 | LanguageModelV3 | LanguageModelV2;
 
@@ -37,8 +38,8 @@ function upgradeFinish(part: LanguageModelV4StreamPart): void {
   });
 }
 
-async function send(model: OwnModel, { request, output }: Try): Promise<StepResult> {
-  const { tools, maxOutputTokens, signal } = request;
+async function send(model: OwnModel, { request, signal, output }: Try): Promise<StepResult> {
+  const { tools, maxOutputTokens, providerOptions } = request;
   const isCurrent = model.specificationVersion === "v4";
   const takesImageResults = isCurrent && /anthropic|google|responses/.test(model.provider);
   const prompt = withoutLooseEnds(takesImageResults ? request.prompt : withTextResults(request.prompt));
@@ -46,6 +47,7 @@ async function send(model: OwnModel, { request, output }: Try): Promise<StepResu
     prompt: isCurrent ? prompt : withBareFiles(prompt),
     tools: tools.length > 0 ? tools : undefined,
     maxOutputTokens,
+    providerOptions,
     abortSignal: signal,
   };
   const { stream } = await (model as LanguageModelV4).doStream(options as LanguageModelV4CallOptions);
@@ -58,7 +60,7 @@ export function modelsOf(own: OwnModel, options: { contextTokens?: number } = {}
     throw new TypeError('`model` must be a language model of the AI SDK, version 5 or later, such as openai("gpt-5").');
   }
   let dialects: string[] = [];
-  const caller: Caller = {
+  const sender: Sender = {
     send: (attempt) => send(own, attempt),
     learned: () => dialects,
     learn(names) {
@@ -70,7 +72,7 @@ export function modelsOf(own: OwnModel, options: { contextTokens?: number } = {}
     name: own.modelId,
     origin: `${own.provider}/${own.modelId}`,
     contextTokens: options.contextTokens,
-    step: (request, listener) => runStep(caller, request, listener),
+    step: (request, listener) => runStep(sender, request, listener),
   };
   const models = [{ id: model.name, contextTokens: model.contextTokens }];
   return {

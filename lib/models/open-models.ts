@@ -1,17 +1,27 @@
 import type { ModelChoice } from "../protocol/messages.ts";
-import { DEMO_PROVIDER, type Documents, type ListedModel, type Provider } from "../protocol/providers.ts";
+import {
+  DEMO_PROVIDER,
+  type Documents,
+  type ListedModel,
+  type Provider,
+  type ProviderCheck,
+} from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
+import type { Try } from "./apis/api.ts";
 import { sendChat } from "./apis/chat/send.ts";
 import { sendNative } from "./apis/send-native.ts";
 import { openCatalog } from "./catalog/catalog.ts";
-import { isWrongRoute, refusalOfNothing } from "./catalog/list-models.ts";
+import { isWrongRoute } from "./catalog/list-models.ts";
+import { smallWindowWarning } from "./catalog/ollama.ts";
+import { checkModel } from "./check-provider.ts";
+import { chooseProvider } from "./choose-provider.ts";
 import { demoModel } from "./demo/model.ts";
 import { lessonsIn } from "./dialects/lessons.ts";
 import { explain } from "./explain.ts";
 import { Failure } from "./failure.ts";
 import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
-import { type Caller, runStep, type Try } from "./step.ts";
+import { runStep, type Sender } from "./step.ts";
 import { type Endpoint, endpointOf } from "./transport/address.ts";
 import { openHttp } from "./transport/http.ts";
 
@@ -38,9 +48,11 @@ export function openModels({ settings, documents }: Options): Models {
   const lessons = lessonsIn(documents);
 
   async function send(endpoint: Endpoint, model: string, attempt: Try): Promise<StepResult> {
-    const sendTo = (base: string) => {
-      const connection = { http, endpoint: { ...endpoint, base }, model, stallSeconds: settings.stallSeconds };
-      return endpoint.api === "chat" ? sendChat(connection, attempt) : sendNative(endpoint.api, connection, attempt);
+    // A dialect may have moved the request to another of the server's APIs.
+    const api = attempt.request.api ?? endpoint.api;
+    const sendTo = (base: string): Promise<StepResult> => {
+      const destination = { http, endpoint: { ...endpoint, base }, model, stallSeconds: settings.stallSeconds };
+      return api === "chat" ? sendChat(destination, attempt) : sendNative(api, destination, attempt);
     };
     const listed = catalog.known(endpoint);
     try {
@@ -68,8 +80,9 @@ export function openModels({ settings, documents }: Options): Models {
     if (setWindow === undefined) await firstListing;
     await loading;
 
-    const caller: Caller = {
+    const sender: Sender = {
       provider,
+      api: endpoint.api,
       base: endpoint.base,
       send: (attempt) => send(endpoint, name, attempt),
       learned: () => lessons.of(endpoint, name),
@@ -79,37 +92,42 @@ export function openModels({ settings, documents }: Options): Models {
       provider: provider.id,
       name,
       origin: `${endpoint.fingerprint}/${name}`,
-      contextTokens: setWindow ?? catalog.known(endpoint)?.models.find(({ id }) => id === name)?.contextTokens,
-      step: (request, listener) => runStep(caller, request, listener),
+      get contextTokens() {
+        return setWindow ?? catalog.windowOf(endpoint, name);
+      },
+      async step(request, listener) {
+        const result = await runStep(sender, request, listener);
+        const warning = smallWindowWarning(name, await catalog.ollamaWindowOf(endpoint, name, request.signal));
+        return warning ? { ...result, warnings: [warning] } : result;
+      },
     };
   }
 
-  async function tryOut(endpoint: Endpoint, signal: AbortSignal): Promise<ListedModel[]> {
+  async function tryOut(provider: Provider, endpoint: Endpoint, signal: AbortSignal): Promise<ProviderCheck> {
     // Whoever tests a provider may just have changed its server.
     lessons.forget(endpoint);
-    const listing = await catalog.ask(endpoint, signal).catch((error: unknown) => {
-      if (endpoint.api === "chat" && isWrongRoute(error)) return error as Failure;
-      throw error;
-    });
-    const hasList = !(listing instanceof Failure);
-    const base = hasList ? listing.base : endpoint.base;
-    const refused = endpoint.api === "chat" ? await refusalOfNothing(http, { ...endpoint, base }, signal) : undefined;
-    if (refused?.status === 401) throw refused;
-    if (hasList) return listing.models;
-    if (refused?.status === 400 || refused?.status === 422) return [];
-    throw listing;
+    const { defaultModel } = provider;
+    const models = await catalog.ask(endpoint, signal).then(
+      (listing) => listing.models,
+      (error: unknown): ListedModel[] => {
+        // Some servers have no list, and some keys may not read it. Chats need none if they know the model's name.
+        if (defaultModel && (isWrongRoute(error) || (error instanceof Failure && error.status === 403))) return [];
+        throw error;
+      },
+    );
+    const name = defaultModel || models[0]?.id;
+    if (!name) throw new Failure("misconfigured", NO_MODELS);
+    return checkModel(await modelAt(provider, endpoint, name), models, signal);
   }
 
   return {
     async resolve(providers: Provider[], choice: ModelChoice, signal: AbortSignal) {
       signal.throwIfAborted();
-      const chosen = choice.provider ? providers.find(({ id }) => id === choice.provider) : providers[0];
-      const provider = chosen ?? providers[0];
-      if (!provider) return demoModel;
-      // A model's name means nothing to the provider that stands in for its own.
-      const name = (chosen && choice.model) || provider.defaultModel;
+      const chosen = chooseProvider(providers, choice);
+      if (!chosen) return demoModel;
+      const { provider, model } = chosen;
       return unlessAborted(
-        at(provider, (endpoint) => modelAt(provider, endpoint, name)),
+        at(provider, (endpoint) => modelAt(provider, endpoint, model)),
         signal,
       );
     },
@@ -119,7 +137,7 @@ export function openModels({ settings, documents }: Options): Models {
     },
     async check(provider, signal) {
       try {
-        return { ok: true, models: await at(provider, (endpoint) => tryOut(endpoint, signal)) };
+        return await at(provider, (endpoint) => tryOut(provider, endpoint, signal));
       } catch (error) {
         if (error instanceof ModelError) return { ok: false, problem: error.message };
         throw error;

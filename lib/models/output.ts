@@ -41,8 +41,9 @@ export class Output {
     if (!this.#signal.aborted) this.#listener.callStart(tool);
   }
 
-  async caughtUp(): Promise<void> {
-    if (this.begun) await this.#listener.caughtUp?.();
+  markAsReasoning(): void {
+    this.flush();
+    if (!this.#signal.aborted) this.#listener.markAsReasoning?.();
   }
 
   /** Gives up waiting for the second half of a surrogate pair. */

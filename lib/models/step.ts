@@ -1,11 +1,12 @@
 // One step, in as many tries as it takes: a refusal may teach a dialect, and a busy server may recover.
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
+import type { ProviderApi } from "../protocol/providers.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
-import { hasFiles, type Prompted } from "./dialects/adapt-prompt.ts";
-import { DIALECTS, type Dialect, isOverflow, OUT_OF_CREDIT } from "./dialects/dialects.ts";
+import type { Try } from "./apis/api.ts";
+import { Adaptation } from "./dialects/adaptation.ts";
+import { isDayUsedUp, isOverflow, OUT_OF_CREDIT } from "./dialects/wordings.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
-import { type Failure, failureOf, type Json } from "./failure.ts";
+import { type Failure, failureOf } from "./failure.ts";
 import { ModelError, type StepListener, type StepRequest, type StepResult } from "./model.ts";
 import { Output } from "./output.ts";
 
@@ -13,24 +14,20 @@ const RETRY_WAITS_MS = [500, 2000, 5000];
 /** A person would rather be told than wait longer than this. */
 const LONGEST_WAIT_MS = 60_000;
 
-export type Try = {
-  request: StepRequest;
-  output: Output;
-  /** Takes the JSON that the provider made, and gives what is to be sent. */
-  adaptBody(body: string): string;
-};
-
-export type Caller = Culprit & {
+/** How to send requests to one model. */
+export type Sender = Culprit & {
+  api?: ProviderApi;
   send(attempt: Try): Promise<StepResult>;
   /** The names of the dialects that this model is known to speak. */
   learned(): readonly string[];
   learn(names: string[]): void;
 };
 
-function mayPassLater({ kind, status = 0, network, body }: Failure): boolean {
+function mayPassLater(failure: Failure): boolean {
+  const { kind, status = 0, network, body } = failure;
   if (kind === "unreachable") return !/CERT|SELF_SIGNED|VERIFY|SSL|INVALID_ARG/.test(network ?? "");
   if (kind === "broke-off") return network !== undefined;
-  if (OUT_OF_CREDIT.test(body)) return false;
+  if (OUT_OF_CREDIT.test(body) || isDayUsedUp(failure) || isOverflow(failure)) return false;
   return status === 408 || status === 429 || (status >= 500 && status !== 501 && status !== 505);
 }
 
@@ -42,76 +39,54 @@ function waitBefore(retry: number, failure: Failure): number | undefined {
   return wait <= LONGEST_WAIT_MS ? wait : undefined;
 }
 
-/** Whether the fault can lie in what was sent. Local servers say so with a 500. */
-function blamesRequest({ kind, status = 400 }: Failure): boolean {
-  return kind === "refused" && [400, 404, 413, 415, 422, 500, 501].includes(status);
+/** Whether another request may fare better. Local servers refuse one with a 500, and OpenRouter with a 402. */
+function blamesRequest(failure: Failure): boolean {
+  const { kind, status = 400 } = failure;
+  // A request of too many bytes is more often one with pictures than one with too many words.
+  if (isOverflow(failure)) return status === 413;
+  return kind === "refused" && [400, 402, 404, 405, 413, 415, 422, 500, 501].includes(status);
 }
 
-function changes(dialect: Dialect, sent: Prompted, body: string | undefined): boolean {
-  if (dialect.prompt) return !isDeepStrictEqual(dialect.prompt(sent), sent);
-  if (!dialect.body || body === undefined) return false;
-  const json: Json = JSON.parse(body);
-  return !isDeepStrictEqual(dialect.body(json), json);
+/** Whether the request was changed. Guesses wait until no more retries are left. */
+function adapt(adaptation: Adaptation, failure: Failure, willRetry: boolean): boolean {
+  const isBlamed = blamesRequest(failure);
+  if (isBlamed && adaptation.learnFrom(failure)) return true;
+  if (willRetry || failure.status === 402) return false;
+  // A gateway may forbid an API that it does not pass on, or answer for it with its home page.
+  if ((isBlamed || failure.status === 403 || failure.kind === "unreadable") && adaptation.fallBack()) return true;
+  return isBlamed && adaptation.tryLastResort(failure);
 }
 
-function notingWithheld(result: StepResult, dialects: Dialect[], { prompt, tools }: StepRequest): StepResult {
-  const withheld = [...new Set(dialects.flatMap(({ withholds }) => withholds ?? []))].filter((what) =>
-    what === "tools" ? tools.length > 0 : prompt.some(hasFiles),
-  );
-  return withheld.length > 0 ? { ...result, withheld } : result;
-}
-
-export async function runStep(caller: Caller, request: StepRequest, listener: StepListener): Promise<StepResult> {
-  const { signal } = request;
-  const known = caller.learned();
-  const dialects = known.flatMap((name) => DIALECTS.filter((dialect) => dialect.name === name));
-  // Only what led to an answer is remembered, so a refusal that was misread teaches nothing.
-  const remember = () => {
-    const names = dialects.filter((dialect) => !dialect.forget).map((dialect) => dialect.name);
-    if (names.some((name) => !known.includes(name))) caller.learn(names);
-  };
+export async function runStep(sender: Sender, request: StepRequest, listener: StepListener): Promise<StepResult> {
+  const { signal, retries: mayRetry = true, ...content } = request;
+  const adaptation = new Adaptation({ ...content, api: sender.api, offered: content.tools }, sender.learned());
+  const adaptBody = (body: string): string => adaptation.body(body);
 
   for (let retries = 0; ; ) {
     signal.throwIfAborted();
     const output = new Output(listener, signal);
-    const { prompt, tools } = request;
-    const sent = dialects.reduce<Prompted>((last, dialect) => dialect.prompt?.(last) ?? last, { prompt, tools });
-    let sentBody: string | undefined;
-    const adaptBody = (body: string) => {
-      const adapted = () => dialects.reduce<Json>((last, dialect) => dialect.body?.(last) ?? last, JSON.parse(body));
-      sentBody = dialects.some((dialect) => dialect.body) ? JSON.stringify(adapted()) : body;
-      return sentBody;
-    };
-
     let failure: Failure;
     try {
-      const sending = caller.send({ request: { ...request, ...sent }, output, adaptBody });
-      return notingWithheld(await unlessAborted(sending, signal), dialects, request);
+      const sending = sender.send({ request: adaptation.request(), signal, output, adaptBody });
+      return adaptation.restore(await unlessAborted(sending, signal));
     } catch (error) {
       signal.throwIfAborted();
       failure = failureOf(error);
     } finally {
       output.flush();
-      if (output.begun) remember();
+      // Only what led to an answer is remembered, so a refusal that was misread teaches nothing.
+      const news = output.begun && adaptation.news();
+      if (news) sender.learn(news);
     }
-    if (output.begun) throw new ModelError("provider", explain(failure, caller));
+    if (output.begun) throw new ModelError("provider", explain(failure, sender));
 
-    // A request of too many bytes is more often one with pictures than one with too many words.
-    const overflow = isOverflow(failure);
-    const untried = blamesRequest(failure) && (!overflow || failure.status === 413) ? DIALECTS : [];
-    const fitting = (fits: (dialect: Dialect) => boolean | undefined) =>
-      untried.find((dialect) => !dialects.includes(dialect) && fits(dialect) && changes(dialect, sent, sentBody));
-    const wait = overflow ? undefined : waitBefore(retries, failure);
-    const lesson =
-      fitting((dialect) => dialect.refusal.test(failure.body)) ??
-      fitting((dialect) => wait === undefined && dialect.lastResort);
-
-    if (lesson) dialects.push(lesson);
-    else if (wait === undefined) throw new ModelError(overflow ? "overflow" : "provider", explain(failure, caller));
-    else {
-      retries += 1;
-      listener.retry(wait, summarize(failure, caller));
-      await sleep(wait, undefined, { signal }).catch(() => {});
+    const wait = mayRetry ? waitBefore(retries, failure) : undefined;
+    if (adapt(adaptation, failure, wait !== undefined)) continue;
+    if (wait === undefined) {
+      throw new ModelError(isOverflow(failure) ? "overflow" : "provider", explain(failure, sender));
     }
+    retries += 1;
+    listener.retry(wait, summarize(failure, sender));
+    await sleep(wait, undefined, { signal }).catch(() => {});
   }
 }

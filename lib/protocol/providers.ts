@@ -26,7 +26,10 @@ export type Provider = {
 };
 
 export type ListedModel = { id: string; contextTokens?: number };
-export type ProviderCheck = { ok: true; models: ListedModel[] } | { ok: false; problem: string };
+/** `model` is the one that answered. `models` may be there on a failure too: the list can work while the model does not. */
+export type ProviderCheck =
+  | { ok: true; models: ListedModel[]; model?: string; warnings?: string[] }
+  | { ok: false; problem: string; models?: ListedModel[] };
 
 /** Who owns every chat while accounts are off. */
 export const LOCAL_USER = "local";

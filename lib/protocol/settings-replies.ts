@@ -53,8 +53,8 @@ export const ProviderReply = z.object({
 export const ProvidersReply = z.object({ providers: z.array(ProviderReply) });
 
 export const ProviderCheckReply = z.discriminatedUnion("ok", [
-  z.object({ ok: z.literal(true), models: Models }),
-  z.object({ ok: z.literal(false), problem: text }),
+  z.object({ ok: z.literal(true), models: Models, model: text.optional(), warnings: z.array(text).optional() }),
+  z.object({ ok: z.literal(false), problem: text, models: Models.optional() }),
 ]) satisfies z.ZodType<ProviderCheck>;
 
 export const McpReply = z.object({

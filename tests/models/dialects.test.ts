@@ -71,6 +71,11 @@ test.each(
     [has('"tool'), 400, "Unrecognized request argument supplied: tools"],
     [has('"tool'), 400, "`tool calling` is not supported with this model"],
     [has("pattern"), 400, "Unknown name \"pattern\" at 'tools[0].function_declarations[0].parameters'"],
+    [
+      (body) => body.reasoning_effort !== "none",
+      400,
+      "Function tools with reasoning_effort are not supported for main in /v1/chat/completions. Use /v1/responses.",
+    ],
     [has('"system"'), 400, "System role not supported"],
     [has("image_url"), 400, "Invalid content type. image_url is only supported by certain models."],
     [has("image_url"), 400, "messages[1]: unknown variant `image_url`, expected `text`"],

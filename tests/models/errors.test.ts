@@ -6,6 +6,10 @@ const { ask } = useModelServer();
 const NOW = { "retry-after": "0" };
 const stopAtRetry = { on: (event, abort) => event === "retry" && abort() };
 
+const googleQuota = (quotaId, limit = 20) => ({
+  error: { message: `Quota exceeded, limit: ${limit}`, details: [{ violations: [{ quotaId }] }, { retryDelay: "7s" }] },
+});
+
 describe("before its first output, a step is tried again", () => {
   test("three times, and then fails in the provider's words", async () => {
     const { error, retries } = await ask([429, 500, 529, 503].map((status) => refuse(status, `Busy ${status}`, NOW)));
@@ -44,6 +48,10 @@ test.each([
   [403, { message: "Not in your region" }, /denied access: Not in your region/],
   [404, { error: { message: "model 'main' not found" } }, /does not have this model/],
   [429, { error: { message: "Pay up", code: "insufficient_quota" } }, /no credit left: Pay up/],
+  [429, googleQuota("GenerateRequestsPerDayPerProjectPerModel-FreeTier"), /daily quota.*tomorrow/],
+  [429, googleQuota("GenerateRequestsPerDayPerProjectPerModel-FreeTier", 0), /plan does not include this model/],
+  [429, { error: { message: "Rate limit exceeded: free-models-per-day" } }, /daily quota/],
+  [402, { error: { message: "You requested up to 65536 tokens, but can only afford 3." } }, /no credit left/],
   [422, { detail: [{ loc: ["body", "top_k"], msg: "Too high" }] }, /body\.top_k: Too high/],
   [400, { error: { message: "Provider returned error", metadata: { raw: '{"error":"Odd"}' } } }, /error: Odd\./],
   [200, { error: "Model crashed" }, /: Model crashed\./],
@@ -51,6 +59,20 @@ test.each([
 ])("%i %j fails at once, and says what to do", async (status, body, expected) => {
   const { error, script } = await ask((request) => request.json(status, body));
   expect([error.code, error.message, script.requests.length]).toEqual(["provider", expect.stringMatching(expected), 1]);
+});
+
+test("Google's quota by the minute is waited for", async () => {
+  const quota = googleQuota("GenerateRequestsPerMinutePerProjectPerModel-FreeTier");
+  expect((await ask((request) => request.json(429, quota), stopAtRetry)).retries).toMatchObject([{ waitMs: 7000 }]);
+});
+
+test("an account that can afford a shorter answer is asked for one", async () => {
+  const poor = refuse(
+    402,
+    "It needs more credits, or fewer max_tokens. You requested up to 65536 tokens, but can only afford 30104.",
+  );
+  const { text, script } = await ask([poor, say("Here.")]);
+  expect([text, script.requests[1].body.max_tokens]).toEqual(["Here.", 30104]);
 });
 
 test("a wait that is too long fails at once, and says how long", async () => {
@@ -85,6 +107,8 @@ test.each([
   [422, "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096."],
   [429, "Input is too long for requested model."],
   [413, ""],
+  [413, "Request too large for model `m` on tokens per minute (TPM): Limit 8000, Requested 8457 (rate_limit_exceeded)"],
+  [429, "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 342389."],
 ])("%i %j is an overflow", async (status, words) => {
   const { error, retries } = await ask(refuse(status, words));
   expect([error.code, retries]).toEqual(["overflow", []]);

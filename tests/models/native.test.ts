@@ -128,3 +128,29 @@ test("a Responses server may leave out the fields that llama.cpp does", async ()
     result: { calls: [{ input: { at: 1 } }] },
   });
 });
+
+test("Anthropic is asked to drop only the thinking that has gone stale, and is refused for it once", async () => {
+  const { ask, queue, reply } = await start("anthropic", anthropic);
+  queue.add(reply({ reasoning: ["Hm."], text: ["Yes."] }));
+  const prompt = [user("Hi"), assistant(...(await ask()).parts), user("And?")];
+  queue.add(refuse(400, "Invalid `signature` in `thinking` block. The block is bound to a different conversation."));
+  expect([(await ask(prompt)).text, (await ask(prompt)).text, queue.requests.length]).toEqual(["ok", "ok", 4]);
+  for (const { body, headers } of queue.requests.slice(2)) {
+    expect(body.thinking).toEqual({ block_binding: { prefix_mismatch_behavior: "drop_block" } });
+    expect(headers["anthropic-beta"]).toContain("thinking-binding-controls");
+    expect(JSON.stringify(body)).toContain("anthropic-secret");
+  }
+});
+
+test("a model that takes tools only over Responses gets them there from then on", async () => {
+  const both = { ...responses, route: /completions|responses/, fault: (body) => body.input && responses.fault(body) };
+  const { ask, queue } = await start("chat", both);
+  queue.add(refuse(400, "Function tools with reasoning_effort are not supported. Please use /v1/responses instead."));
+  expect([(await ask()).text, (await ask()).text]).toEqual(["ok", "ok"]);
+  const sent = queue.requests.map(({ body }) => [body.input ? "responses" : "chat", body.tools.length]);
+  expect(sent).toEqual([
+    ["chat", 1],
+    ["responses", 1],
+    ["responses", 1],
+  ]);
+});

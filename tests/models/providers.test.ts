@@ -1,8 +1,9 @@
 import { connect } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { providerOfOrigin } from "../../lib/models/choose-provider.ts";
 import { endpointOf } from "../../lib/models/transport/address.ts";
 import { PRESETS } from "../../lib/protocol/presets.ts";
-import { listenOnLoopback, say, startModelServer } from "../support/model-server.ts";
+import { listenOnLoopback, refuse, say, startModelServer } from "../support/model-server.ts";
 import { never, open, step, useModelServer, user } from "./stepping.ts";
 
 const fixture = useModelServer();
@@ -27,6 +28,17 @@ describe("an address", () => {
     ["http://host:11434/api/chat", "chat http://host:11434/v1"],
     ["llm.example.com/team/v2/models", "chat https://llm.example.com/team/v2"],
     ["openrouter.ai", "chat https://openrouter.ai/api/v1"],
+    ["https://r.openai.azure.com/", "responses https://r.openai.azure.com/openai/v1"],
+    ["r.services.ai.azure.com/openai", "responses https://r.services.ai.azure.com/openai/v1"],
+    ["https://r.openai.azure.com/openai/v1/", "chat https://r.openai.azure.com/openai/v1"],
+    [
+      "https://r.cognitiveservices.azure.com/openai/responses?api-version=1",
+      "responses https://r.cognitiveservices.azure.com/openai",
+    ],
+    [
+      "https://r.openai.azure.com/openai/deployments/d/chat/completions",
+      "chat https://r.openai.azure.com/openai/deployments/d",
+    ],
     ["api.openai.com", "responses https://api.openai.com/v1"],
     ["https://api.openai.com.example.com", "chat https://api.openai.com.example.com/v1"],
     ["https://api.anthropic.com/v1/messages", "anthropic https://api.anthropic.com/v1"],
@@ -38,6 +50,10 @@ describe("an address", () => {
   ])("%j is read as %s", (typed, expected) => {
     const { api, base } = endpointOf(at(typed));
     expect(`${api} ${base}`).toBe(expected);
+  });
+
+  test("of Azure gets its key in Azure's own header", () => {
+    expect(endpointOf(at("r.openai.azure.com", { apiKey: "abc" })).headers).toEqual({ "api-key": "abc" });
   });
 
   test.each(PRESETS.filter((preset) => preset.baseUrl))("of the preset $name is read as it stands", (preset) => {
@@ -125,10 +141,28 @@ describe("resolve", () => {
     expect(await window({}, { defaultModel: "big" })).toBeUndefined();
   });
 
-  test("gives the first provider's own model in place of one that is gone, and the demo in place of none", async () => {
-    const choice = { provider: "gone", model: "theirs" };
-    expect((await open().resolve([fixture.server.provider], choice, never)).name).toBe("main");
+  test("lets neither another provider nor the demo stand in for one that is not connected", async () => {
+    for (const providers of [[fixture.server.provider], []]) {
+      await expect(open().resolve(providers, { provider: "gone", model: "theirs" }, never)).rejects.toThrow(
+        "The provider of theirs is not connected, so nothing was sent. Choose a model, and try again.",
+      );
+    }
+  });
+
+  test("gives the demo only until a provider is connected", async () => {
+    const choice = { provider: "demo", model: "demo" };
     expect((await open().resolve([], choice, never)).provider).toBe("demo");
+    expect((await open().resolve([fixture.server.provider], choice, never)).name).toBe("main");
+  });
+
+  test("gives an origin by which the provider is found again", async () => {
+    const { provider } = fixture.server;
+    const { origin } = await open().resolve([provider], {}, never);
+    const others = [at("ftp://host"), at("http://host")];
+    expect([providerOfOrigin([...others, provider], origin), providerOfOrigin(others, origin)]).toEqual([
+      provider,
+      undefined,
+    ]);
   });
 
   test("is not held up by a list that never comes, unless it needs a name, and then an abort ends it", async () => {
@@ -160,7 +194,11 @@ describe("check", () => {
   test("gives the models when address and key are right, and else says which is wrong", async () => {
     const { url } = closing(await startModelServer({ key: "right-key", models: [{ id: "a", context_length: 9 }] }));
     const models = [{ id: "a", contextTokens: 9 }];
-    expect(await open().check(at(url, { apiKey: " Bearer right-key\n" }), never)).toEqual({ ok: true, models });
+    expect(await open().check(at(url, { apiKey: " Bearer right-key\n" }), never)).toEqual({
+      ok: true,
+      models,
+      model: "a",
+    });
     expect(await problemAt(url)).toMatch(/wants an API key/);
     expect(await problemAt(url, { apiKey: "wrong-key" })).toMatch(/refused the API key/);
     expect(await problemAt(url, { apiKey: "sk-…cut" })).toMatch(/Copy it again/);
@@ -176,14 +214,70 @@ describe("check", () => {
   });
 
   test.each([
-    ["finds a wrong key where the list is public", 200, 401, false],
-    ["accepts an API that has no list", 404, 400, true],
-  ])("%s", async (_, listStatus, chatStatus, ok) => {
+    [401, "No such key", /^main did not answer\. The provider refused the API key/],
+    [402, "Insufficient credits", /no credit left/],
+    [404, "The model `main` does not exist", /does not have this model/],
+    [503, "Busy", /status 503/],
+  ])("asks once for one token, and tells of a %i although the list works", async (status, words, problem) => {
+    const { provider, untagged } = closing(await startModelServer());
+    untagged.add(refuse(status, words));
+    expect(await open().check(provider, never)).toMatchObject({ ok: false, problem: expect.stringMatching(problem) });
+    expect(untagged.requests.map(({ body }) => body.max_tokens)).toEqual([1]);
+  });
+
+  test.each([
+    "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16, but got 1 instead.",
+    "Could not finish the message because max_tokens or model output limit was reached.",
+  ])("does not fail a model for which one token is too few: %s", async (words) => {
+    const { provider, untagged } = closing(await startModelServer());
+    untagged.otherwise = (request) => (request.body.max_tokens < 16 ? refuse(400, words) : say("Hi"))(request);
+    expect((await open().check(provider, never)).ok).toBe(true);
+  });
+
+  test("says that there are no models, or that the one which is named is not listed", async () => {
+    expect(await problemAt(closing(await startModelServer({ models: [] })).url)).toMatch(/lists no models/);
+    const { warnings } = await open().check({ ...fixture.server.provider, defaultModel: "mian" }, never);
+    expect(warnings).toEqual([expect.stringContaining("does not list mian")]);
+  });
+
+  test("accepts an API that has no list, given a model's name", async () => {
+    const reply = JSON.stringify({ choices: [{ message: { content: "Hi" } }] });
     const { origin } = closing(
-      await listenOnLoopback(({ method }, response) =>
-        response.writeHead(method === "GET" ? listStatus : chatStatus).end("[]"),
-      ),
+      await listenOnLoopback(({ method }, response) => response.writeHead(method === "GET" ? 404 : 200).end(reply)),
     );
-    expect((await open().check(at(origin, { apiKey: "key" }), never)).ok).toBe(ok);
+    expect(await open().check(at(origin, { defaultModel: "m" }), never)).toEqual({ ok: true, models: [], model: "m" });
+  });
+});
+
+describe("Ollama's window", () => {
+  /** Like Ollama, it has the model in memory only after a request for it. */
+  async function start(owned_by, context_length) {
+    const asked = [];
+    const { origin } = closing(
+      await listenOnLoopback(({ url }, response) => {
+        asked.push(url);
+        const replies = {
+          "/v1/models": { data: [{ id: "tiny:latest", owned_by }] },
+          "/v1/chat/completions": { choices: [{ message: { content: "Hi" } }] },
+          "/api/ps": {
+            models: asked.includes("/v1/chat/completions") ? [{ name: "tiny:latest", context_length }] : [],
+          },
+        };
+        response.end(JSON.stringify(replies[url]));
+      }),
+    );
+    const model = await open().resolve([at(origin)], { model: "tiny" }, never);
+    const { result } = await step(model, [user("Hi")]);
+    return { asked, window: model.contextTokens, warnings: result.warnings };
+  }
+
+  test("is known after the first answer, which warns if it is small", async () => {
+    const warnings = [expect.stringMatching(/only 4,096 tokens.*OLLAMA_CONTEXT_LENGTH/)];
+    expect(await start("library", 4096)).toMatchObject({ window: 4096, warnings });
+    expect(await start("library", 32_768)).toMatchObject({ window: 32_768, warnings: undefined });
+  });
+
+  test("is asked of no other server", async () => {
+    expect((await start("vllm", 4096)).asked).toEqual(["/v1/models", "/v1/chat/completions"]);
   });
 });

@@ -70,6 +70,10 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
       partOf(kind).text += text;
       heard(kind);
     },
+    markAsReasoning() {
+      Object.assign(seen, { reasoning: seen.text, text: "" });
+      openPart.type = "reasoning";
+    },
     partEnd(kind, extras) {
       partOf(kind).providerOptions = extras;
       openPart = undefined;
@@ -97,10 +101,10 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
 export function useModelServer() {
   const fixture = {
     server: undefined as ModelServer,
-    async ask(steps, { settings, ...options } = {}) {
+    async ask(steps, { settings, question = "Go on.", ...options } = {}) {
       const script = fixture.server.script(...[steps].flat());
       const model = await open(settings).resolve([fixture.server.provider], {}, never);
-      return { script, ...(await step(model, [user(script.tag)], options)) };
+      return { script, ...(await step(model, [user(script.tag, question)], options)) };
     },
   };
   beforeAll(async () => {

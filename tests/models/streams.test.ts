@@ -164,6 +164,22 @@ describe("reasoning", () => {
     ]);
   });
 
+  const UNOPENED = [{ content: "Hm.</th" }, { content: "ink>" }];
+
+  test("that only a closing tag marks becomes a part of its own, also before a call", async () => {
+    const reasoning = { type: "reasoning", text: "Hm.", providerOptions: { chat: { spelling: "tags" } } };
+    const answered = await ask(deltas(...UNOPENED, { content: "Yes." }));
+    expect(answered.parts).toEqual([reasoning, { type: "text", text: "Yes." }]);
+    const calling = await ask(deltas(...UNOPENED, { tool_calls: [{ function: { name: "look" } }] }));
+    expect([calling.parts, calling.started]).toEqual([[reasoning], ["look"]]);
+  });
+
+  test("is not ended by a tag that the person asked about, or that follows reasoning in a field", async () => {
+    const reply = [...UNOPENED, { content: "Yes." }];
+    expect((await ask(deltas(...reply), { question: "Show </think> in use." })).text).toBe("Hm.</think>Yes.");
+    expect((await ask(deltas({ reasoning: "So." }, ...reply))).text).toBe("Hm.</think>Yes.");
+  });
+
   test("that uses up the token limit is a step that ended by length", async () => {
     const { result } = await ask(raw(`data: ${chunk({ content: "<think>Hm" }, "length")}\n\n`));
     expect(result.finish).toBe("length");
@@ -177,10 +193,31 @@ describe("reasoning", () => {
     ["[THINK]a[/THINK][1]", "a", "[1]"],
     ["<think>cut </th", "cut </th", ""],
     ["<", "", "<"],
+    ["They want a river.</think>The Nile.", "They want a river.", "The Nile."],
+    ["Try `a`, so\n</think>\n\nUse </think> there.", "Try `a`, so\n", "Use </think> there."],
+    ["他们想要一条河。</think>尼罗河。", "他们想要一条河。", "尼罗河。"],
+    ["A river</think>\nthe Nile", "A river", "the Nile"],
+    ["</think>\n\nYes", "", "Yes"],
+    ...[
+      "End it with `</think>`, and go on.",
+      "Like so:\n```\nDone.\n</think>\nYes\n```",
+      "Like so:\n\n    </think>\n\nThat is all.",
+      'It writes "</think>" at the end.',
+      "The tag </think> Ends it.",
+      "There are two. </think> is the second.",
+      "模型用</think>标签结束。",
+      "It looks like this:\n<think>\nHm.\n</think>\nYes",
+      "The tag is:\n</think>\n",
+      "a < b </thi",
+    ].map((whole) => [whole, "", whole]),
   ])("in %j is the same wherever the chunks are cut", (whole, reasoning, text) => {
     const property = fc.property(fc.uniqueArray(fc.nat(whole.length)), (cuts) => {
       const seen = { reasoning: "", text: "" };
-      const tags = new ReasoningTags((kind, piece) => (seen[kind] += piece));
+      const tags = new ReasoningTags({
+        write: (kind, piece) => (seen[kind] += piece),
+        markAsReasoning: () => Object.assign(seen, { reasoning: seen.text, text: "" }),
+        isTagTheTopic: () => false,
+      });
       [0, ...cuts.toSorted((a, b) => a - b)].forEach((cut, n, all) => void tags.push(whole.slice(cut, all[n + 1])));
       tags.flush();
       expect(seen).toEqual({ reasoning, text });

@@ -1,74 +1,48 @@
 // Reads the stream of an AI SDK model into the listener's events and the step's result.
-import type {
-  JSONObject,
-  LanguageModelV4StreamPart,
-  LanguageModelV4ToolCall,
-  SharedV4ProviderMetadata,
-} from "@ai-sdk/provider";
-import { Failure, failureOf, isJson, parseJson } from "../failure.ts";
-import type { ModelCall, StepResult } from "../model.ts";
+import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from "@ai-sdk/provider";
+import { Failure, failureOf } from "../failure.ts";
+import type { StepResult } from "../model.ts";
 import type { Kind, Output } from "../output.ts";
+import { stepResult, validName, type WrittenCall } from "./api.ts";
 
 type Part = LanguageModelV4StreamPart;
 type Finish = Extract<Part, { type: "finish" }>;
 
-/** A name that the model made up goes back to it in the history, where strict servers check it. */
-export const validName = (name: string): string =>
-  name
-    .trim()
-    .replace(/[^\w-]/g, "_")
-    .slice(0, 64) || "unnamed";
-
-function callOf({ toolName, input, providerMetadata }: LanguageModelV4ToolCall, wasCut: boolean): ModelCall {
-  const call = { tool: validName(toolName), input: {}, ...(providerMetadata && { extras: providerMetadata }) };
-  const parsed = input.trim() === "" ? null : parseJson(input);
-  // Some servers encode the arguments twice.
-  const value = typeof parsed === "string" ? parseJson(parsed) : parsed;
-  const isEmpty = value === null || (isJson(value) && Object.keys(value).length === 0);
-  // A call that is cut before its first byte looks like one without arguments.
-  if (wasCut && (isEmpty || !isJson(value))) return { ...call, invalid: "The token limit cut its arguments off." };
-  if (isEmpty) return call;
-  if (isJson(value)) return { ...call, input: value as JSONObject };
-  return { ...call, invalid: `Its arguments are not a JSON object: ${input.slice(0, 200).toWellFormed()}` };
-}
-
-function resultOf({ finishReason, usage }: Finish, calls: LanguageModelV4ToolCall[]): StepResult {
+function resultOf({ finishReason, usage }: Finish, calls: WrittenCall[]): StepResult {
   const { unified, raw } = finishReason;
   if (unified === "content-filter") throw new Failure("filtered", raw);
   if (unified === "error" || unified === "interrupted") throw new Failure("broke-off", raw);
-  const finish = unified === "length" ? "length" : "stop";
   const [inputTokens = 0, outputTokens = 0] = [usage.inputTokens.total, usage.outputTokens.total];
-  return {
-    finish,
-    calls: calls.map((call, n) => callOf(call, finish === "length" && n === calls.length - 1)),
-    // Servers that do not count send zeros.
-    ...(inputTokens + outputTokens > 0 && { usage: { inputTokens, outputTokens } }),
-  };
+  return stepResult(unified === "length" ? "length" : "stop", calls, { inputTokens, outputTokens });
 }
 
-/** A part's metadata comes in pieces, with its start, its deltas and its end. */
-function merged(known: SharedV4ProviderMetadata = {}, more: SharedV4ProviderMetadata): SharedV4ProviderMetadata {
+/** For the AI SDK's options and metadata, which are both kept under the provider's name. */
+export function mergeByProvider(
+  known: SharedV4ProviderMetadata = {},
+  more: SharedV4ProviderMetadata = {},
+): SharedV4ProviderMetadata {
   const additions = Object.entries(more).map(([provider, fields]) => [provider, { ...known[provider], ...fields }]);
   return { ...known, ...Object.fromEntries(additions) };
 }
 
 export async function readParts(
   stream: ReadableStream<Part>,
-  output: Pick<Output, "delta" | "partEnd" | "callStart">,
+  output: Output,
   signal: AbortSignal,
-  onPart?: (part: Part) => void,
+  upgrade?: (part: Part) => void,
 ): Promise<StepResult> {
   const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => {});
   const extras = new Map<string, SharedV4ProviderMetadata>();
   const announced = new Set<string>();
-  const calls: LanguageModelV4ToolCall[] = [];
+  const calls: WrittenCall[] = [];
   let finish: Finish | undefined;
 
   function write(kind: Kind, part: Extract<Part, { type: `${Kind}-${"start" | "delta" | "end"}` }>): void {
     if ("delta" in part) output.delta(kind, part.delta);
     const key = kind + part.id;
-    if (part.providerMetadata) extras.set(key, merged(extras.get(key), part.providerMetadata));
+    // A part's metadata comes in pieces, with its start, its deltas and its end.
+    if (part.providerMetadata) extras.set(key, mergeByProvider(extras.get(key), part.providerMetadata));
     const whole = part.type.endsWith("end") && extras.get(key);
     if (!whole) return;
     extras.delete(key);
@@ -85,6 +59,7 @@ export async function readParts(
     while (!signal.aborted) {
       const { value: part } = await reader.read();
       if (!part) break;
+      upgrade?.(part);
       switch (part.type) {
         case "text-start":
         case "text-delta":
@@ -102,7 +77,7 @@ export async function readParts(
         case "tool-call":
           if (part.providerExecuted) break;
           announce(part.toolCallId, part.toolName);
-          calls.push(part);
+          calls.push({ name: part.toolName, args: part.input, extras: part.providerMetadata });
           break;
         case "finish":
           finish = part;
@@ -110,7 +85,6 @@ export async function readParts(
         case "error":
           throw failureOf(part.error);
       }
-      onPart?.(part);
     }
   } finally {
     signal.removeEventListener("abort", cancel);

@@ -1,28 +1,34 @@
 // One request in a provider's own API: OpenAI's Responses, Anthropic's Messages, or Google's Gemini.
-import type { SharedV4ProviderOptions } from "@ai-sdk/provider";
+// The AI SDK's provider writes the request and reads the answer. Saywhen's transport carries both, and watches for
+// stalls, errors and a stream that breaks off.
+import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
 import type { ProviderApi } from "../../protocol/providers.ts";
 import { withoutLooseEnds } from "../dialects/adapt-prompt.ts";
 import { isJson, type Json } from "../failure.ts";
 import type { StepResult } from "../model.ts";
-import type { Kind } from "../output.ts";
-import type { Try } from "../step.ts";
-import { readParts } from "./read-parts.ts";
-import { asEvent, type Connection, streamThrough } from "./sdk-model.ts";
+import { urlOf } from "../transport/address.ts";
+import { readEvents } from "../transport/read-events.ts";
+import type { Destination, Try } from "./api.ts";
+import { mergeByProvider, readParts } from "./read-parts.ts";
 
-export type NativeApi = Exclude<ProviderApi, "chat">;
+type NativeApi = Exclude<ProviderApi, "chat">;
+type SdkSettings = { baseURL: string; apiKey: string; fetch: typeof fetch };
 
 type Native = {
+  /** Each provider is loaded on its first use. */
+  model(settings: SdkSettings, name: string): Promise<LanguageModelV4>;
   options(model: string): SharedV4ProviderOptions;
   /** Whether the event says that the answer is whole. */
   isLast(event: Json): boolean;
   /** Adds fields that the AI SDK's provider insists on, and that other servers of this API leave out. */
   complete?(event: Json): Json;
-  /** What an event holds, if it only adds text to the part that `place` names. */
-  plainDelta?(event: Json): { kind: Kind; text: unknown; place: unknown } | undefined;
 };
 
 const NATIVES: Record<NativeApi, Native> = {
   responses: {
+    async model(settings, name) {
+      return (await import("@ai-sdk/openai")).createOpenAI(settings).responses(name);
+    },
     // With `store: false` OpenAI keeps nothing, so reasoning has to come to us, encrypted, to cross a tool call.
     options: (model) => ({
       openai: {
@@ -36,22 +42,18 @@ const NATIVES: Record<NativeApi, Native> = {
       isJson(event.response)
         ? { ...event, response: { created_at: 0, model: "", ...event.response } }
         : { output_index: 0, ...event },
-    plainDelta({ type, delta: text, item_id, summary_index }) {
-      if (type === "response.output_text.delta") return { kind: "text", text, place: item_id };
-      if (type !== "response.reasoning_summary_text.delta") return undefined;
-      return { kind: "reasoning", text, place: `${item_id} ${summary_index}` };
-    },
   },
   anthropic: {
+    async model(settings, name) {
+      return (await import("@ai-sdk/anthropic")).createAnthropic(settings).messages(name);
+    },
     options: () => ({}),
     isLast: ({ type }) => type === "message_stop",
-    plainDelta({ delta, index: place }) {
-      if (!isJson(delta)) return undefined;
-      if (delta.type === "text_delta") return { kind: "text", text: delta.text, place };
-      return delta.type === "thinking_delta" ? { kind: "reasoning", text: delta.thinking, place } : undefined;
-    },
   },
   google: {
+    async model(settings, name) {
+      return (await import("@ai-sdk/google")).createGoogle(settings).chat(name);
+    },
     options: () => ({ google: { thinkingConfig: { includeThoughts: true } } }),
     isLast: ({ candidates, promptFeedback }) =>
       Boolean(Array.isArray(candidates) && candidates[0]?.finishReason) ||
@@ -59,48 +61,50 @@ const NATIVES: Record<NativeApi, Native> = {
   },
 };
 
-export async function sendNative(api: NativeApi, connection: Connection, attempt: Try): Promise<StepResult> {
-  const { options, isLast, complete, plainDelta } = NATIVES[api];
-  const { request, output } = attempt;
-  // The provider's streams are slow. Once it has caught up within a part, that part's next deltas go round it.
-  let unread = 0;
-  let placeInProvider: unknown;
-  let caughtUp = false;
+const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key"];
+
+export async function sendNative(
+  api: NativeApi,
+  { http, endpoint, model: name, stallSeconds }: Destination,
+  { request, signal, output, adaptBody }: Try,
+): Promise<StepResult> {
+  const native = NATIVES[api];
   let broken: { error: unknown } | undefined;
 
-  function relay(event: Json, provider: ReadableStreamDefaultController<Uint8Array>): boolean {
-    const delta = plainDelta?.(event);
-    if (caughtUp && delta && delta.place === placeInProvider && typeof delta.text === "string") {
-      output.delta(delta.kind, delta.text);
-      return false;
-    }
-    placeInProvider = delta?.place;
-    caughtUp = false;
-    unread += 1;
-    provider.enqueue(Buffer.from(asEvent(complete?.(event) ?? event)));
-    return isLast(event);
+  async function fetch(url: unknown, init?: RequestInit): Promise<Response> {
+    const given = Object.entries(init?.headers ?? {}).filter(([header]) => !KEY_HEADERS.includes(header));
+    const outgoing = {
+      url: urlOf(endpoint, String(url).slice(endpoint.base.length)),
+      headers: { ...Object.fromEntries(given), ...endpoint.headers },
+      body: adaptBody(String(init?.body)),
+      signal,
+    };
+    const events = new ReadableStream<Uint8Array>({
+      start(stream) {
+        const onEvent = (event: Json): boolean => {
+          stream.enqueue(Buffer.from(`data: ${JSON.stringify(native.complete?.(event) ?? event)}\n\n`));
+          return native.isLast(event);
+        };
+        // Closed, not errored, even on a failure: an error would discard the text that is still on its way.
+        readEvents(http, outgoing, { stallSeconds, onEvent })
+          .catch((error) => (broken = { error }))
+          .then(() => stream.close())
+          .catch(() => {});
+      },
+    });
+    return new Response(events, { headers: { "content-type": "text/event-stream" } });
   }
 
-  const call = {
-    prompt: withoutLooseEnds(request.prompt),
-    providerOptions: options(connection.model),
-    includeRawChunks: plainDelta !== undefined,
-  };
   try {
-    const stream = await streamThrough(connection, attempt, call, async (read) => {
-      const start = (provider: ReadableStreamDefaultController<Uint8Array>) => {
-        // Closed, not errored, even on a failure: an error would discard the text that is still on its way.
-        read((event) => relay(event, provider))
-          .catch((error) => (broken = { error }))
-          .then(() => provider.close())
-          .catch(() => {});
-      };
-      return new ReadableStream({ start });
+    // Given no key, a provider would take one from the environment, and send it to whichever address this is.
+    const model = await native.model({ baseURL: endpoint.base, apiKey: "unused", fetch }, name);
+    const { stream } = await model.doStream({
+      prompt: withoutLooseEnds(request.prompt),
+      tools: request.tools.length > 0 ? request.tools : undefined,
+      maxOutputTokens: request.maxOutputTokens,
+      providerOptions: mergeByProvider(native.options(name), request.providerOptions),
     });
-    const result = await readParts(stream, output, request.signal, ({ type }) => {
-      if (type === "raw") unread -= 1;
-      caughtUp = unread === 0 && (type === "text-delta" || type === "reasoning-delta");
-    });
+    const result = await readParts(stream, output, signal);
     if (!broken) return result;
   } catch (error) {
     broken ??= { error };

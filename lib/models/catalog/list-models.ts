@@ -1,12 +1,12 @@
-// Asks a server which models it has, and whether it takes the key.
+// Asks a server which models it has.
 import type { ListedModel } from "../../protocol/providers.ts";
-import { UNKNOWN_ROUTE } from "../dialects/dialects.ts";
+import { UNKNOWN_ROUTE } from "../dialects/wordings.ts";
 import { errorIn, Failure, isJson, isWebPage, type Json, parseJson } from "../failure.ts";
-import { type Endpoint, otherBase, urlOf } from "../transport/address.ts";
+import { type Endpoint, otherBase } from "../transport/address.ts";
+import { getText } from "../transport/get-text.ts";
 import type { Http } from "../transport/http.ts";
+import { isOllama } from "./ollama.ts";
 
-const TIMEOUT_SECONDS = 10;
-const MAX_LENGTH = 32 * 1024 * 1024;
 const ROUTES = {
   chat: "/models",
   responses: "/models",
@@ -17,28 +17,7 @@ const NOT_FOR_CHAT =
   /embed|rerank|whisper|moderation|transcribe|(^|-)(tts|realtime)(-|$)|^(dall-e|gpt-image|sora|davinci-|babbage-)/i;
 
 /** `base` is where the API turned out to be. */
-export type Listing = { base: string; models: ListedModel[] };
-
-async function ask(http: Http, endpoint: Endpoint, route: string, signal: AbortSignal, body?: string): Promise<string> {
-  signal.throwIfAborted();
-  const own = new AbortController();
-  const abort = () => own.abort(signal.reason);
-  const late = () => own.abort(new Failure("unreachable", `it did not answer in ${TIMEOUT_SECONDS} s`));
-  const timer = setTimeout(late, TIMEOUT_SECONDS * 1000);
-  signal.addEventListener("abort", abort, { once: true });
-  const headers = { ...endpoint.headers, "user-agent": "saywhen", ...(body && { "content-type": "application/json" }) };
-  let text = "";
-  try {
-    await http.send({ url: urlOf(endpoint, route), headers, body, signal: own.signal }, (piece) => {
-      text += piece;
-      if (text.length > MAX_LENGTH) own.abort(new Failure("unreadable", "its reply is too large"));
-    });
-    return text;
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", abort);
-  }
-}
+export type Listing = { base: string; models: ListedModel[]; isOllama: boolean };
 
 /** llama.cpp's `n_ctx_train` and LM Studio's `max_context_length` are left out: a model is often loaded with less. */
 function windowOf(entry: Json): number | undefined {
@@ -50,7 +29,7 @@ function windowOf(entry: Json): number | undefined {
   );
 }
 
-function modelsIn(text: string): ListedModel[] {
+function listingIn(text: string, base: string): Listing {
   const reply = parseJson(text);
   // Ollama without a model has `data: null`.
   const entries = isJson(reply) ? (reply.data ?? reply.models ?? (reply.object === "list" && [])) : reply;
@@ -67,7 +46,8 @@ function modelsIn(text: string): ListedModel[] {
     models.set(id, { id, ...(contextTokens && { contextTokens }) });
   }
   const forChat = [...models.values()].filter(({ id }) => !NOT_FOR_CHAT.test(id));
-  return forChat.length > 0 ? forChat : [...models.values()];
+  const owners = entries.map((entry) => entry?.owned_by);
+  return { base, models: forChat.length > 0 ? forChat : [...models.values()], isOllama: isOllama(base, owners) };
 }
 
 export function isWrongRoute(error: unknown): boolean {
@@ -76,10 +56,8 @@ export function isWrongRoute(error: unknown): boolean {
 }
 
 export async function listModels(http: Http, endpoint: Endpoint, signal: AbortSignal): Promise<Listing> {
-  const listAt = async (base: string) => ({
-    base,
-    models: modelsIn(await ask(http, { ...endpoint, base }, ROUTES[endpoint.api], signal)),
-  });
+  const listAt = async (base: string): Promise<Listing> =>
+    listingIn(await getText(http, { ...endpoint, base }, ROUTES[endpoint.api], signal), base);
   try {
     return await listAt(endpoint.base);
   } catch (error) {
@@ -88,23 +66,5 @@ export async function listModels(http: Http, endpoint: Endpoint, signal: AbortSi
       signal.throwIfAborted();
       throw second instanceof Failure && second.status === 401 ? second : error;
     });
-  }
-}
-
-/**
- * How the server refuses an empty request, which costs nothing. OpenRouter and llama.cpp list their models for
- * anyone, so only this shows a wrong key; and it shows an API that has no list.
- */
-export async function refusalOfNothing(
-  http: Http,
-  endpoint: Endpoint,
-  signal: AbortSignal,
-): Promise<Failure | undefined> {
-  try {
-    await ask(http, endpoint, "/chat/completions", signal, "{}");
-    return undefined;
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
   }
 }

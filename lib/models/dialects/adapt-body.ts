@@ -26,6 +26,10 @@ export function withMaxCompletionTokens(body: Json): Json {
   return body.max_tokens ? { ...omit(body, "max_tokens"), max_completion_tokens: body.max_tokens } : body;
 }
 
+export function withoutReasoningBesideTools(body: Json): Json {
+  return body.tools ? { ...body, reasoning_effort: "none" } : body;
+}
+
 export function withoutThinkingConfig(body: Json): Json {
   const { generationConfig } = body;
   return isJson(generationConfig) ? { ...body, generationConfig: omit(generationConfig, "thinkingConfig") } : body;

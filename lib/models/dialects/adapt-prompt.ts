@@ -7,21 +7,33 @@ import type {
   LanguageModelV4ToolResultOutput,
   LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
-import { isJson } from "../failure.ts";
-import type { StepRequest } from "../model.ts";
+import type { Outgoing } from "./dialect.ts";
 
-export type Prompted = Pick<StepRequest, "prompt" | "tools">;
 type Content = LanguageModelV4TextPart | LanguageModelV4FilePart;
 type ToolMessage = Extract<LanguageModelV4Message, { role: "tool" }>;
 
 const text = (words: string): LanguageModelV4TextPart => ({ type: "text", text: words });
-const resultsIn = (message: ToolMessage): LanguageModelV4ToolResultPart[] =>
+export const resultsIn = (message: ToolMessage): LanguageModelV4ToolResultPart[] =>
   message.content.filter((part) => part.type === "tool-result");
 
 function contentOf(output: LanguageModelV4ToolResultOutput): Content[] {
   if (output.type === "content") return output.value.filter((part) => part.type !== "custom");
   if (output.type === "execution-denied") return [text(output.reason ?? "The call was denied.")];
   return [text(typeof output.value === "string" ? output.value : JSON.stringify(output.value))];
+}
+
+export const textOfResult = (output: LanguageModelV4ToolResultOutput): string =>
+  contentOf(output)
+    .flatMap((part) => (part.type === "text" ? part.text : []))
+    .join("\n");
+
+/** Whether these words are in what the model was told, as against what it wrote. */
+export function mentions(prompt: LanguageModelV4Prompt, words: string): boolean {
+  return prompt.some((message) => {
+    if (message.role === "system") return message.content.includes(words);
+    if (message.role === "tool") return resultsIn(message).some(({ output }) => textOfResult(output).includes(words));
+    return message.role === "user" && message.content.some((part) => part.type === "text" && part.text.includes(words));
+  });
 }
 
 /** Replaces the files of one message. */
@@ -51,11 +63,11 @@ export function hasFiles(message: LanguageModelV4Message): boolean {
 const imageNote = ({ filename }: LanguageModelV4FilePart): LanguageModelV4TextPart =>
   text(`[An image${filename ? `, ${filename},` : ""} was here, but the model's server did not accept it.]`);
 
-export function withoutImages(request: Prompted): Prompted {
+export function withoutImages(request: Outgoing): Outgoing {
   return { ...request, prompt: request.prompt.map((message) => mapFiles(message, imageNote)) };
 }
 
-export function withoutOlderImages(request: Prompted): Prompted {
+export function withoutOlderImages(request: Outgoing): Outgoing {
   const newest = request.prompt.findLastIndex(hasFiles);
   return {
     ...request,
@@ -87,7 +99,7 @@ export function withTextResults(prompt: LanguageModelV4Prompt): LanguageModelV4P
 }
 
 /** Earlier calls and their results stay, as text: a server that takes no tools may take no tool messages either. */
-export function withoutTools(request: Prompted): Prompted {
+export function withoutTools(request: Outgoing): Outgoing {
   const prompt: LanguageModelV4Prompt = [];
   for (const message of request.prompt) {
     if (message.role === "assistant") {
@@ -108,13 +120,13 @@ export function withoutTools(request: Prompted): Prompted {
   return { ...request, prompt, tools: [] };
 }
 
-export function withoutSystem(request: Prompted): Prompted {
+export function withoutSystem(request: Outgoing): Outgoing {
   const [system, first, ...rest] = request.prompt;
   if (system?.role !== "system" || first?.role !== "user") return request;
   return { ...request, prompt: [{ ...first, content: [text(system.content), ...first.content] }, ...rest] };
 }
 
-export function withoutExtras(request: Prompted): Prompted {
+export function withoutExtras(request: Outgoing): Outgoing {
   const prompt = request.prompt.map((message) => {
     if (message.role !== "assistant") return message;
     const parts = message.content.filter((part) => part.type !== "reasoning");
@@ -139,25 +151,4 @@ export function withoutLooseEnds(prompt: LanguageModelV4Prompt): LanguageModelV4
     const content = parts.slice(0, parts.findLastIndex((part) => part.type !== "reasoning") + 1);
     return { ...message, content: content.length > 0 ? content : [text("…")] };
   });
-}
-
-const PLAIN_KEYWORDS = ["type", "description", "enum", "required", "properties", "items", "anyOf"];
-
-function plainSchema(schema: unknown): object {
-  if (!isJson(schema)) return {};
-  const plain = Object.fromEntries(Object.entries(schema).filter(([keyword]) => PLAIN_KEYWORDS.includes(keyword)));
-  const { type, properties, anyOf } = plain;
-  if (Array.isArray(type)) plain.type = type.find((name) => name !== "null");
-  if (plain.type === "array") plain.items = plainSchema(plain.items);
-  if (Array.isArray(anyOf)) plain.anyOf = anyOf.map(plainSchema);
-  if (plain.type === "object") {
-    const entries = Object.entries(isJson(properties) ? properties : {});
-    plain.properties = Object.fromEntries(entries.map(([name, property]) => [name, plainSchema(property)]));
-  }
-  return plain;
-}
-
-/** The model is told less about each tool's input. The input is still checked against the whole schema. */
-export function withPlainSchemas(request: Prompted): Prompted {
-  return { ...request, tools: request.tools.map((tool) => ({ ...tool, inputSchema: plainSchema(tool.inputSchema) })) };
 }

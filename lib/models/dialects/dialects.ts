@@ -1,37 +1,38 @@
 // How model servers differ. An address does not tell which kind a server is, so its refusals do.
 // To teach Saywhen a new one, add a row here, and the server's words to tests/models/dialects.test.ts.
-import type { Withheld } from "../../protocol/receipt.ts";
-import type { Failure, Json } from "../failure.ts";
 import * as bodies from "./adapt-body.ts";
 import * as prompts from "./adapt-prompt.ts";
-
-export type Dialect = {
-  /** Stored with what was learned of a model, so it never changes. */
-  name: string;
-  /** Matched against the whole error, whatever its status. */
-  refusal: RegExp;
-  /** The refusal is about what this one chat holds, and says nothing of the model. */
-  forget?: true;
-  /** Also worth a try when a request is refused in words that no row knows. */
-  lastResort?: true;
-  /** What the model then goes without. The receipt says so. */
-  withholds?: Withheld;
-  /** Changes the request before the AI SDK's provider sees it, for any API. */
-  prompt?: (request: prompts.Prompted) => prompts.Prompted;
-  /** Changes the JSON that the provider made of it. */
-  body?: (body: Json) => Json;
-};
-
-/** Has each of the patterns, in any order. */
-const all = (...patterns: RegExp[]): RegExp =>
-  new RegExp(`^${patterns.map(({ source }) => `(?=.*(?:${source}))`).join("")}`, "is");
-
-const any = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "is");
+import * as tools from "./adapt-tools.ts";
+import type { Dialect, Outgoing } from "./dialect.ts";
+import { all, any } from "./wordings.ts";
 
 const UNWANTED =
   /not (currently |yet )?(support|allow|permit|enabled|accept|available)|n't (support|accept)|unsupported|unknown|unrecogni[sz]ed|unexpected|extra.(input|field|forbidden)|additional propert/;
 const WANTED = /missing|must (be passed|include|contain|be provided|be present)|required|requires/;
 const IMAGE = /image|\bvision|multi-?modal|mmproj/;
+/** Groq's `tool_use_failed` is about a call that the model wrote, and not about the tools that it was offered. */
+const NO_FAILED_CALL = /^(?!.*tool_use_failed)/;
+const BAD_TOOL = all(
+  NO_FAILED_CALL,
+  any(
+    /invalid (json |function |tool )?schema|invalid_function_parameters|invalid 'parameters' schema/, // OpenAI, xAI, vLLM
+    /input_?schema|function_?declarations/, // Anthropic, Bedrock, Google
+    /schema conversion|unable to generate parser|parse grammar/, // llama.cpp
+    /\btools(\[\d+\]|\.\d+|",\d+)|tools\.function\.parameters/, // a path into the request
+  ),
+);
+const TOO_MANY_TOOLS = any(
+  /\btools\W+(array too long|maximum number of items)/, // OpenAI, Groq
+  /maximum tools limit|too many (tools|functions)|number of (tools|functions)/, // xAI, and gateways
+  /(at most|more than|maximum of|max of) \d+ (tools|function)/, // Google, Copilot
+);
+/** Fewer tokens than this make no answer, and the person had better hear that the credit is gone. */
+const FEWEST_USEFUL_TOKENS = 100;
+
+const dropStaleThinking = (request: Outgoing): Outgoing => ({
+  ...request,
+  providerOptions: { anthropic: { thinking: { blockBinding: { prefixMismatchBehavior: "drop_block" } } } },
+});
 
 /** The first row that matches a refusal, and that would change the request, is tried next. */
 export const DIALECTS: readonly Dialect[] = [
@@ -39,6 +40,40 @@ export const DIALECTS: readonly Dialect[] = [
   { name: "no-stream-options", refusal: /stream_options|include_usage/i, body: bodies.without("stream_options") },
   // OpenAI's reasoning models over Chat Completions.
   { name: "max-completion-tokens", refusal: /max_completion_tokens/i, body: bodies.withMaxCompletionTokens },
+  // The same models take tools there only with their reasoning off. That is left for gateways without Responses.
+  {
+    name: "responses-api",
+    refusal: /tools with reasoning_effort|(use|only supported in)( the)? \/?v1\/responses/i,
+    fallback: "no-reasoning-beside-tools",
+    request: (request) => (request.api === "chat" ? { ...request, api: "responses" } : request),
+  },
+  {
+    name: "no-reasoning-beside-tools",
+    refusal: /tools with reasoning_effort/i,
+    body: bodies.withoutReasoningBesideTools,
+  },
+  // OpenRouter reserves credit for the longest answer that the model could give.
+  {
+    name: "affordable-tokens",
+    refusal: /can only afford/i,
+    detail(error) {
+      const tokens = Number(/can only afford (\d+)/i.exec(error)?.[1]);
+      return tokens >= FEWEST_USEFUL_TOKENS ? String(tokens) : undefined;
+    },
+    forget: true,
+    request: (request, most) => ({
+      ...request,
+      maxOutputTokens: Math.min(request.maxOutputTokens ?? Infinity, Number(most)),
+    }),
+  },
+  // Responses, and the gateways in front of it, take no limit below 16.
+  {
+    name: "fewest-tokens",
+    refusal: all(/max_\w*tokens/, /below minimum/),
+    detail: (error) => /expected a value \S+ (\d+)/i.exec(error)?.[1],
+    forget: true,
+    request: (request, fewest) => ({ ...request, maxOutputTokens: Number(fewest) }),
+  },
   // OpenAI, for an organisation that is not verified.
   { name: "no-reasoning-summary", refusal: /reasoning\.summary|reasoning summar/i, body: bodies.without("reasoning") },
   { name: "no-encrypted-reasoning", refusal: all(/encrypted.content/, UNWANTED), body: bodies.without("include") },
@@ -53,20 +88,35 @@ export const DIALECTS: readonly Dialect[] = [
   { name: "no-reasoning", refusal: /reasoning_content|reasoning_details/i, body: bodies.withoutReasoning },
   { name: "no-reasoning-field", refusal: all(/\breasoning\b/, UNWANTED), body: bodies.withoutReasoning },
   { name: "no-signatures", refusal: all(/extra_content|thought_signature/, UNWANTED), body: bodies.withoutSignatures },
+  // Claude binds its thinking to all that came before it. Asked to, Anthropic drops just the blocks that no longer fit.
+  {
+    name: "drop-stale-thinking",
+    refusal: /bound to a different conversation|prefix_mismatch_behavior/i,
+    fallback: "stale-extras",
+    request: (request) => (request.api === "chat" ? request : dropStaleThinking(request)),
+  },
   // A signature or encrypted reasoning from before the key or the model's version changed.
   {
     name: "stale-extras",
     refusal: /signature|encrypted.content|thinking.{0,3}block|type 'reasoning'|\brs_\w+/i,
     forget: true,
-    prompt: prompts.withoutExtras,
+    request: prompts.withoutExtras,
   },
 
+  { name: "most-tools", refusal: TOO_MANY_TOOLS, detail: tools.toolLimit, request: tools.withFewerTools },
+  // One bad tool, from the mildest cure to the harshest. Mending loses the model no tool and no field.
+  { name: "mended-schemas", refusal: BAD_TOOL, request: tools.withMendedSchemas, input: tools.withRealNames },
   // Gemini over Chat Completions, and llama.cpp's grammars, know only a part of JSON Schema.
   {
     name: "plain-schemas",
-    refusal: /function_?declarations|schema conversion|invalid schema for|unable to generate parser|parse grammar/i,
-    prompt: prompts.withPlainSchemas,
+    refusal: /function_?declarations|schema conversion|unable to generate parser|parse grammar/i,
+    request: tools.withPlainSchemas,
   },
+  { name: "plain-schema-of", refusal: BAD_TOOL, detail: tools.blamedTool, request: tools.withPlainSchemaOf },
+  { name: "without-tool", refusal: BAD_TOOL, detail: tools.blamedTool, request: tools.withoutTool },
+  // The server does not say which tool it minds.
+  { name: "plain-schemas-anyway", refusal: BAD_TOOL, request: tools.withPlainSchemas },
+  { name: "no-mcp-tools", refusal: BAD_TOOL, forget: true, request: tools.withoutMcpTools },
   {
     name: "no-tools",
     refusal: any(
@@ -76,15 +126,15 @@ export const DIALECTS: readonly Dialect[] = [
       /enable-auto-tool-choice|requires --jinja/, // vLLM and llama.cpp, started without them
     ),
     withholds: "tools",
-    prompt: prompts.withoutTools,
+    request: prompts.withoutTools,
   },
   // Looser words may be about one tool or one call, so the next step offers tools again.
   {
     name: "troubled-by-tools",
-    refusal: all(/^(?!.*tool_use_failed)/, /\btools?\b|tool_choice|function.call/, UNWANTED),
+    refusal: all(NO_FAILED_CALL, /\btools?\b|tool_choice|function.call/, UNWANTED),
     forget: true,
     withholds: "tools",
-    prompt: prompts.withoutTools,
+    request: prompts.withoutTools,
   },
   // Gemma's template, and o1-mini.
   {
@@ -93,7 +143,7 @@ export const DIALECTS: readonly Dialect[] = [
       all(/system.? (role|message|prompt|instruction)|role.{0,30}system|developer instruction/, UNWANTED),
       /roles must alternate|only user and assistant/,
     ),
-    prompt: prompts.withoutSystem,
+    request: prompts.withoutSystem,
   },
 
   // The first pattern keeps one bad picture from being taken for a model without sight.
@@ -105,7 +155,7 @@ export const DIALECTS: readonly Dialect[] = [
       any(UNWANTED, /only supported|not a multi-?modal|support image|missing data required/),
     ),
     withholds: "images",
-    prompt: prompts.withoutImages,
+    request: prompts.withoutImages,
   },
   // A picture that is corrupt, too large or one too many. The newest is the one that the user cares about.
   {
@@ -114,7 +164,7 @@ export const DIALECTS: readonly Dialect[] = [
     forget: true,
     lastResort: true,
     withholds: "images",
-    prompt: prompts.withoutOlderImages,
+    request: prompts.withoutOlderImages,
   },
   {
     name: "bad-image",
@@ -122,61 +172,8 @@ export const DIALECTS: readonly Dialect[] = [
     forget: true,
     lastResort: true,
     withholds: "images",
-    prompt: prompts.withoutImages,
+    request: prompts.withoutImages,
   },
   // Templates that take no `null` for the text beside a call.
   { name: "no-null-content", refusal: all(/content/, /null|none|string/), body: bodies.withoutNullContent },
 ];
-
-/** Tags in which a model without a reasoning parser writes its reasoning, ahead of its answer. */
-export const REASONING_TAGS: readonly (readonly [open: string, close: string])[] = [
-  ["<think>", "</think>"],
-  ["<thinking>", "</thinking>"],
-  ["<thought>", "</thought>"],
-  ["[THINK]", "[/THINK]"],
-];
-
-/** Finish reasons that are not OpenAI's. Any other means that the model finished. */
-export const FINISH_REASONS: Record<string, "length" | "content_filter" | "error"> = {
-  length: "length",
-  max_tokens: "length",
-  model_length: "length",
-  model_context_window_exceeded: "length",
-  content_filter: "content_filter",
-  safety: "content_filter",
-  sensitive: "content_filter",
-  error: "error",
-  abort: "error",
-  network_error: "error",
-  insufficient_system_resource: "error",
-  malformed_function_call: "error",
-};
-
-const OVERFLOW = any(
-  /context.?(length|window|size|limit).{0,40}(exceed|overflow|too (small|long))/, // OpenAI's code, llama.cpp, LiteLLM
-  /(exceed|greater than|longer than|larger than|overflow|reached).{0,60}context.(length|window|size|limit)/, // most
-  /maximum (context|prompt|model|input|sequence) length/, // OpenAI, OpenRouter, vLLM, Mistral, xAI
-  /(prompt|input|conversation|messages?)( is| was| are)? too long/, // Anthropic, Bedrock, Ollama
-  /(input|prompt) (token count|tokens|length).{0,40}exceed/, // Google, Copilot
-  /reduce the length of the (messages|prompt|input)/, // Groq, Cerebras
-  /tokens?, but the configured context size/, // DS4
-  /exceeded model token limit|prompt exceeds max length/, // Kimi, Z.ai
-  /context (the )?overflow|exceed_context_size|n_keep.{0,20}n_ctx/, // LM Studio, llama.cpp
-  /max_new_tokens.{0,3} must be <=|`inputs` must have less than|range of input length/, // TGI, Together, Alibaba
-);
-/** Cohere's and others' words for an overflow, unless they come with a 429. */
-const TOO_MANY_TOKENS = /too many (input )?tokens|token limit exceeded/i;
-/** Limits on tokens by the minute are worded much like an overflow. */
-const RATE_LIMIT = /rate.?limit|per.min|\bTPM\b|throttl|quota/i;
-
-export function isOverflow({ kind, status, body }: Failure): boolean {
-  if (kind !== "refused" || RATE_LIMIT.test(body)) return false;
-  return status === 413 || OVERFLOW.test(body) || (status !== 429 && TOO_MANY_TOKENS.test(body));
-}
-
-/** Comes as a 429, but no wait cures it. */
-export const OUT_OF_CREDIT = /insufficient.(quota|balance|credit|funds)|credit balance|billing_hard_limit/i;
-/** Google and xAI refuse a key with a 400. */
-export const REFUSED_KEY = /api.key.(not valid|invalid|expired)|(incorrect|invalid).api.key/i;
-/** A path that the server does not have. LM Studio says so with a 200. */
-export const UNKNOWN_ROUTE = /unexpected endpoint|no such (path|route)/i;

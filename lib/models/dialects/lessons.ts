@@ -1,6 +1,6 @@
 // What refusals have taught about each model, kept in memory and in a document for each address.
+import { LRUCache } from "lru-cache";
 import type { Documents } from "../../protocol/providers.ts";
-import { Recent } from "../recent.ts";
 import type { Endpoint } from "../transport/address.ts";
 
 /** Servers get upgraded. Asking again costs one refused request. */
@@ -21,18 +21,17 @@ export interface Lessons {
 
 /** A lesson that cannot be read or stored is learned again, so the database's faults fail no step here. */
 export function lessonsIn(documents: Documents): Lessons {
-  const addresses = new Recent<Known>(256);
+  const addresses = new LRUCache<string, Known>({ max: 256, memoMethod: load });
   const keyOf = (endpoint: Endpoint) => `dialects/${endpoint.fingerprint}`;
   const isFresh = (lesson: Lesson) => Date.now() - lesson.at < REMEMBER_MS;
   let writes: Promise<unknown> = Promise.resolve();
 
-  function at(endpoint: Endpoint): Known {
-    return addresses.ensure(keyOf(endpoint), () => {
-      const lessons: Lesson[] = [];
-      const loading = documents.get<Stored>(keyOf(endpoint));
-      const loaded = loading.then((stored) => void lessons.push(...(stored?.lessons ?? []))).catch(() => {});
-      return { lessons, loaded };
-    });
+  const at = (endpoint: Endpoint): Known => addresses.memo(keyOf(endpoint));
+
+  function load(key: string): Known {
+    const lessons: Lesson[] = [];
+    const loading = documents.get<Stored>(key).then((stored) => void lessons.push(...(stored?.lessons ?? [])));
+    return { lessons, loaded: loading.catch(() => {}) };
   }
 
   function store(endpoint: Endpoint, change: (lessons: Lesson[]) => Lesson[]): void {

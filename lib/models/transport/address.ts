@@ -23,6 +23,12 @@ const KNOWN_HOSTS: Record<string, { path: string; api?: ProviderApi }> = {
   "api.groq.com": { path: "/openai/v1" },
 };
 
+const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/;
+
+function knownHost(hostname: string): (typeof KNOWN_HOSTS)[string] | undefined {
+  return AZURE_HOST.test(hostname) ? { path: "/openai/v1", api: "responses" } : KNOWN_HOSTS[hostname];
+}
+
 const ROUTE = /\/(chat\/completions|completions|responses|messages|models(\/[^/]+:\w+)?)$/;
 const OLLAMA_ROUTE = /^\/api\/(chat|generate|tags)$/;
 
@@ -66,6 +72,8 @@ function headersFor(api: ProviderApi, key: string, url: URL): Record<string, str
   if (!key) return headers;
   if (api === "anthropic") return { ...headers, "x-api-key": key };
   if (api === "google") return { ...headers, "x-goog-api-key": key };
+  // Azure's older routes take a key only in a header of their own. A token from Entra ID is a JWT.
+  if (AZURE_HOST.test(url.hostname) && !key.startsWith("eyJ")) return { ...headers, "api-key": key };
   return { ...headers, authorization: `Bearer ${key}` };
 }
 
@@ -73,11 +81,15 @@ function headersFor(api: ProviderApi, key: string, url: URL): Record<string, str
 export function endpointOf(provider: Provider): Endpoint {
   const url = parse(provider.baseUrl);
   const typedPath = url.pathname.replace(/\/{2,}/g, "/").replace(/\/$/, "");
-  const known = KNOWN_HOSTS[url.hostname];
+  const known = knownHost(url.hostname);
+  const isAzure = AZURE_HOST.test(url.hostname);
+  const isBare = typedPath === "" || OLLAMA_ROUTE.test(typedPath) || (isAzure && /^\/(openai|v1)$/.test(typedPath));
   // Google and Anthropic speak Chat Completions too. OpenAI's own gets the better API however it is typed.
-  const asksForChat = known?.api !== "responses" && /\/(openai|chat\/completions)$/.test(typedPath);
+  // Azure also serves other makers' models, which have no Responses, so there a typed path is taken at its word.
+  const asksForChat = isAzure
+    ? !isBare && !typedPath.endsWith("/responses")
+    : known?.api !== "responses" && /\/(openai|chat\/completions)$/.test(typedPath);
   const api = provider.api ?? (asksForChat ? undefined : known?.api) ?? "chat";
-  const isBare = typedPath === "" || OLLAMA_ROUTE.test(typedPath);
   const path = isBare ? (known?.path ?? (api === "google" ? "/v1beta" : "/v1")) : typedPath.replace(ROUTE, "");
   const base = url.origin + path;
   return {

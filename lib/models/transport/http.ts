@@ -13,7 +13,10 @@ export type HttpRequest = {
 };
 
 export interface Http {
-  /** Hands over a 2xx response's text as it comes, and resolves at its end. Rejects with a `Failure`, or the signal's reason. */
+  /**
+   * Hands over a 2xx response's text as it comes, and resolves at its end. Rejects with a `Failure`, which
+   * `onText` may throw too, or with the signal's reason.
+   */
   send(request: HttpRequest, onText: (text: string) => void): Promise<void>;
   close(): Promise<void>;
 }
@@ -60,6 +63,7 @@ function dispatch(dispatcher: Dispatcher, request: HttpRequest, onText: (text: s
     const end = (error?: Error) => {
       signal.removeEventListener("abort", abort);
       if (response && response.status >= 300) reject(refusal(response.status, response.headers, errorText));
+      else if (error instanceof Failure) reject(error);
       else if (error) reject(connectionFailure(error, response !== undefined));
       else resolve();
     };

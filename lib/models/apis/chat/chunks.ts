@@ -1,32 +1,47 @@
 // Reads the chunks of a Chat Completions stream. Text goes straight out; the rest is tidied and kept for the end.
 import type { JSONObject } from "@ai-sdk/provider";
-import { FINISH_REASONS } from "../../dialects/dialects.ts";
+import { FINISH_REASONS } from "../../dialects/wordings.ts";
 import { Failure, isJson, type Json, reported } from "../../failure.ts";
+import type { StepResult } from "../../model.ts";
 import type { Kind, Output } from "../../output.ts";
-import { validName } from "../read-parts.ts";
-import { CallDeltas } from "./call-deltas.ts";
+import { stepResult, validName, type WrittenCall } from "../api.ts";
+import { type Call, CallDeltas } from "./call-deltas.ts";
 import { ReasoningTags } from "./reasoning-tags.ts";
 
 /** Where a server put its reasoning, which is where it gets it back. */
 export type Spelling = "reasoning_content" | "reasoning" | "tags";
 
 const listOf = (value: unknown): Json[] => [value].flat().filter(isJson);
-const countIn = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
+const countIn = (value: unknown): number => (typeof value === "number" ? value : 0);
+
+/** Gemini signs a call, and wants the signature back with it. */
+function signatureOf({ extraContent }: Call): string | undefined {
+  const signature = isJson(extraContent) && isJson(extraContent.google) && extraContent.google.thought_signature;
+  return typeof signature === "string" ? signature : undefined;
+}
 
 export class Chunks {
   /** OpenRouter's signed or encrypted reasoning. */
-  readonly reasoningDetails: JSONObject[] = [];
+  readonly #reasoningDetails: JSONObject[] = [];
   readonly #output: Output;
   readonly #calls: CallDeltas;
-  readonly #tags = new ReasoningTags((kind, text) => this.#write(kind, text, "tags"));
+  readonly #tags: ReasoningTags;
   #openReasoning: Spelling | undefined;
   #finishReason = "";
   #usage: Json | undefined;
 
-  constructor(output: Output, offered: readonly string[]) {
+  constructor(output: Output, offered: readonly string[], isTagTheTopic: () => boolean) {
     this.#output = output;
+    this.#tags = new ReasoningTags({
+      write: (kind, text) => this.#write(kind, text, "tags"),
+      markAsReasoning: () => {
+        output.markAsReasoning();
+        this.#openReasoning = "tags";
+      },
+      isTagTheTopic,
+    });
     this.#calls = new CallDeltas(offered, (name) => {
-      this.flush();
+      this.flush(true);
       output.callStart(validName(name));
     });
   }
@@ -52,26 +67,24 @@ export class Chunks {
   }
 
   /** Writes out what was held back. */
-  flush(): void {
-    this.#tags.flush();
+  flush(isCallNext = false): void {
+    this.#tags.flush(isCallNext);
     this.#endReasoning();
   }
 
-  /** The calls, the finish reason and the usage, as one chunk in OpenAI's own dialect. */
-  last(): Json {
-    const finish_reason = FINISH_REASONS[this.#finishReason] ?? "stop";
-    if (finish_reason === "error") throw new Failure("broke-off", `its finish reason is "${this.#finishReason}"`);
-    const tool_calls = this.#calls.all().map(({ name, args, extraContent }, index) => ({
-      index,
-      id: `call_${index}`,
-      function: { name: validName(name), arguments: args },
-      extra_content: extraContent,
-    }));
+  result(): StepResult {
+    const finish = FINISH_REASONS[this.#finishReason] ?? "stop";
+    if (finish === "error") throw new Failure("broke-off", `its finish reason is "${this.#finishReason}"`);
+    if (finish === "content_filter") throw new Failure("filtered", this.#finishReason);
+    const calls = this.#calls.all().map((call, n): WrittenCall => {
+      const thoughtSignature = signatureOf(call);
+      // They are needed only to carry reasoning across calls, and may arrive after its text has ended.
+      const reasoningDetails = n === 0 && this.#reasoningDetails.length > 0 ? this.#reasoningDetails : undefined;
+      const chat = { ...(thoughtSignature && { thoughtSignature }), ...(reasoningDetails && { reasoningDetails }) };
+      return { name: call.name, args: call.args, extras: thoughtSignature || reasoningDetails ? { chat } : undefined };
+    });
     const { prompt_tokens, completion_tokens } = this.#usage ?? {};
-    return {
-      choices: [{ delta: { tool_calls }, finish_reason }],
-      usage: { prompt_tokens: countIn(prompt_tokens), completion_tokens: countIn(completion_tokens) },
-    };
+    return stepResult(finish, calls, { inputTokens: countIn(prompt_tokens), outputTokens: countIn(completion_tokens) });
   }
 
   #take(delta: Json): void {
@@ -79,6 +92,7 @@ export class Chunks {
     // Some servers send the same reasoning in both fields.
     if (reasoning_content) this.#write("reasoning", reasoning_content, "reasoning_content");
     else if (reasoning) this.#write("reasoning", reasoning, "reasoning");
+    if (reasoning_content || reasoning) this.#tags.reasoningCameElsewhere();
     if (reasoning_details) for (const detail of listOf(reasoning_details)) this.#keep(detail as JSONObject);
 
     if (typeof content === "string") this.#tags.push(content);
@@ -91,16 +105,17 @@ export class Chunks {
 
   /** Mistral's reasoning models send a list of parts. */
   #takePart({ type, text, thinking }: Json): void {
-    if (type !== "thinking" && typeof text === "string") this.#tags.push(text);
+    if (type === "thinking") this.#tags.reasoningCameElsewhere();
+    else if (typeof text === "string") this.#tags.push(text);
     for (const piece of [thinking].flat()) this.#write("reasoning", isJson(piece) ? piece.text : piece, "tags");
   }
 
   /** A detail's text comes in pieces and its signature last, but it is valid only whole. */
   #keep(detail: JSONObject): void {
-    const last = this.reasoningDetails.at(-1);
+    const last = this.#reasoningDetails.at(-1);
     const field = detail.type === "reasoning.text" ? "text" : detail.type === "reasoning.summary" ? "summary" : "";
     if (!field || !last || last.type !== detail.type || last.index !== detail.index || last.signature) {
-      this.reasoningDetails.push(detail);
+      this.#reasoningDetails.push(detail);
       return;
     }
     const text = `${last[field] ?? ""}${detail[field] ?? ""}`;
