@@ -3,7 +3,9 @@ import { type Accounts, openAccounts } from "./accounts/open-accounts.ts";
 import { providerRoutes } from "./accounts/provider-routes.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
+import type { SystemText } from "./agent/runtime.ts";
 import { startAgent } from "./agent/start-agent.ts";
+import { chatExtensions } from "./chats/extensions/chat-extensions.ts";
 import { type Chats, openChats } from "./chats/open-chats.ts";
 import { chatRoutes } from "./chats/routes.ts";
 import type { Database } from "./db/database.ts";
@@ -51,6 +53,7 @@ type Needs = {
   /** A program's own. */
   model?: OwnModel;
   tools?: RunnableTool[];
+  system?: SystemText;
   /** What a program puts in place of the stored preferences. */
   profile?: Partial<Profile>;
 };
@@ -76,6 +79,8 @@ export async function openParts(needs: Needs): Promise<Parts & { close(): Promis
       chatModels,
       tools: toolbox,
       files: chats.files,
+      extensions: [...chatExtensions(database, needs.system !== undefined)],
+      system: needs.system,
       profile,
       observer,
     });

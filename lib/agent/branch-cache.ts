@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Database } from "../db/database.ts";
 import { loadBranch, type StoredRun } from "../db/read-runs.ts";
 
@@ -7,13 +8,19 @@ type Entry = { ancestors: StoredRun[]; size: number };
 const CAPACITY = 12_000_000;
 /** A shorter branch is read about as fast as it is looked up. */
 const SHORTEST_KEPT = 8;
+/** A chat that nobody has used for this long gives its memory back. */
+const IDLE_MS = 30 * 60_000;
 
 /** The older runs of long chats. A run with a child never changes, so nothing here can be out of date. */
 export class BranchCache {
   readonly #database: Database;
-  /** The least recently used comes first. */
-  readonly #entries = new Map<string, Entry>();
-  #size = 0;
+  readonly #entries = new LRUCache<string, Entry>({
+    maxSize: CAPACITY,
+    // The longest chats gain the most, and a turn needs theirs in memory anyway. Such a one pushes most others out.
+    sizeCalculation: ({ size }) => Math.min(size, (CAPACITY * 3) / 4),
+    ttl: IDLE_MS,
+    ttlAutopurge: true,
+  });
 
   constructor(database: Database) {
     this.#database = database;
@@ -28,24 +35,8 @@ export class BranchCache {
     const branch = known.ancestors.concat(fresh);
     if (branch.length >= SHORTEST_KEPT) {
       const size = fresh.slice(0, -1).reduce((sum, { run }) => sum + JSON.stringify(run.events).length, known.size);
-      this.#keep(chatId, { ancestors: branch.slice(0, -1), size });
+      this.#entries.set(chatId, { ancestors: branch.slice(0, -1), size });
     }
     return branch;
-  }
-
-  #keep(chatId: string, entry: Entry): void {
-    this.#drop(chatId);
-    if (entry.size > CAPACITY) return;
-    this.#entries.set(chatId, entry);
-    this.#size += entry.size;
-    for (const oldest of this.#entries.keys()) {
-      if (this.#size <= CAPACITY) break;
-      this.#drop(oldest);
-    }
-  }
-
-  #drop(chatId: string): void {
-    this.#size -= this.#entries.get(chatId)?.size ?? 0;
-    this.#entries.delete(chatId);
   }
 }

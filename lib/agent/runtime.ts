@@ -7,8 +7,10 @@ import type { Settings } from "../settings/settings.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { AgentObserver } from "./agent.ts";
 import type { BranchCache } from "./branch-cache.ts";
+import type { Extension } from "./extension.ts";
 import type { Attempt } from "./ownership/attempt.ts";
 import type { DeltaWriter } from "./ownership/delta-writer.ts";
+import type { Feed } from "./streams/feed.ts";
 
 export type SystemText = string | ((chat: { userId: string; chatId: string }) => string | PromiseLike<string>);
 
@@ -22,6 +24,7 @@ export type AgentParts = {
   tools: ToolSource;
   files: FileStore;
   profile(userId: string): Promise<Profile>;
+  extensions: Extension[];
   /** In place of Saywhen's own system text. */
   system?: SystemText;
   observer?: AgentObserver;
@@ -36,7 +39,9 @@ export type Runtime = AgentParts &
     leaseIds: Set<string>;
     /** Requests for titles, by chat id. */
     titles: Map<string, AbortController>;
-    callers: Set<Caller>;
+    clients: Set<BoundClient>;
+    accepting: Set<Acceptance>;
+    followed: Set<FollowedRun>;
     deltas: DeltaWriter;
     branches: BranchCache;
     closing: boolean;
@@ -46,4 +51,10 @@ export type Runtime = AgentParts &
 export type Scope = { runtime: Runtime; chatId: string; userId: string };
 
 /** A client whose leaving may cancel a run, with what its user has chosen for that chat. */
-export type Caller = { scope: Scope; onDisconnect: OnDisconnect };
+export type BoundClient = { scope: Scope; onDisconnect: OnDisconnect };
+
+/** A message that is being accepted, which takes long if it has files to read. `over` resolves however that ends. */
+export type Acceptance = { scope: Scope; runId: string; isStopped: boolean; over: Promise<unknown> };
+
+/** A run of another replica that somebody here reads. `progress` and `readAt` are those of the last look. */
+export type FollowedRun = { chatId: string; feed: Feed; progress?: string; readAt: number };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { driverError } from "../db/errors.ts";
 import { cursorAtStart } from "../log/chunks.ts";
 import { acceptSteer } from "../log/decisions.ts";
 import { toDetails } from "../log/receipt.ts";
@@ -59,11 +60,16 @@ export function startAgent(parts: AgentParts): Agent {
   const runtime: Runtime = {
     ...parts,
     chatModels: parts.chatModels ?? parts.models,
-    observer: parts.observer ?? { onSettled() {}, onError() {} },
+    observer: {
+      onSettled: (run) => parts.observer?.onSettled(run),
+      onError: (doing, error) => parts.observer?.onError(doing, driverError(error)),
+    },
     attempts: new Map(),
     leaseIds: new Set(),
     titles: new Map(),
-    callers: new Set(),
+    clients: new Set(),
+    accepting: new Set(),
+    followed: new Set(),
     deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000, (error) =>
       runtime.observer.onError("storing text", error),
     ),

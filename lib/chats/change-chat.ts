@@ -1,10 +1,10 @@
 import { and, eq, notExists, sql } from "drizzle-orm";
 import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
-import { chats, deletedChats, runs } from "../db/schema/chats.ts";
+import { chats, deletedChats, earlyStops, runs } from "../db/schema/chats.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import { LONGEST_TITLE } from "../protocol/chats.ts";
-import { isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
+import { chatIdTaken, isRefusal, noSuchChat, Refusal } from "../protocol/errors.ts";
 import { cleanText } from "../util/text.ts";
 import { indexTitles } from "./search/index-titles.ts";
 
@@ -48,8 +48,14 @@ export async function changeChat(database: Database, userId: string, id: string,
       setWhere: eq(chats.userId, userId),
     })
     .returning({ id: chats.id });
-  if (changed.length === 0) throw noSuchChat();
+  if (changed.length === 0) throw chatIdTaken();
   if (title !== undefined) await indexTitles(database, [id]);
+}
+
+/** What is kept of a deleted chat, and of a Stop whose run never came, has served its purpose by then. */
+export async function sweepTraces(orm: Orm): Promise<void> {
+  await orm.delete(deletedChats).where(sql`deleted_at < now() - interval '90 days'`);
+  await orm.delete(earlyStops).where(sql`created_at < now() - interval '1 hour'`);
 }
 
 /** `stop` is the chat's Stop. A chat is never deleted under a run, which would go on with nobody able to stop it. */

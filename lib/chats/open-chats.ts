@@ -5,7 +5,7 @@ import { serveFile } from "../files/serve-file.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileRef, FileStore } from "../protocol/files.ts";
-import { changeChat, deleteChat, refuseOthersChat } from "./change-chat.ts";
+import { changeChat, deleteChat, refuseOthersChat, sweepTraces } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
 import type { ExportFormat } from "./export/export-chats.ts";
 import { listChats } from "./list-chats.ts";
@@ -47,6 +47,7 @@ export function openChats({ database, onError }: Needs): Chats {
     };
   const chores = [
     startChore(INDEX_PAUSE_MS, () => indexSome(database), failureIn("indexing chats for search")),
+    startChore(SWEEP_PAUSE_MS, () => sweepTraces(orm), failureIn("forgetting deleted chats")),
     startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), failureIn("removing uploads that were never sent")),
   ];
 

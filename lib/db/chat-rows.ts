@@ -31,6 +31,12 @@ export async function loadChat(database: Database, id: string): Promise<ChatStat
   return { userId, title, titled, pinned, options: withDefaults(options), headKey, activeKey };
 }
 
+const DELETED = "select 1 from deleted_chats where id = $1 and user_id = $2";
+
+export async function wasDeleted(database: Database, id: string, userId: string): Promise<boolean> {
+  return (await database.prepared(DELETED, [id, userId])).length > 0;
+}
+
 /** Fit for `jsonb`, which refuses NUL and half of a surrogate pair. */
 export function cleanOptions<Options extends OptionChanges>(options: Options): Options {
   return JSON.parse(JSON.stringify(options, (_, value) => (typeof value === "string" ? cleanText(value) : value)));

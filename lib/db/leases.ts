@@ -8,12 +8,10 @@ const RENEW = `
 const LENGTHS = "select owner, length from runs where owner = any($1::text::uuid[])";
 const OWNED =
   "select key, chat_id, owner, lease_until < now() from runs where owner is not null and ($1::boolean or lease_until < now())";
-// The new token is nobody's and its lease is over, so if the taker dies too, the next one finds the run.
+// The new lease is nobody's and is over already, so if the taker dies too, the next one finds the run.
 const REVOKE = `
   update runs set owner = gen_random_uuid(), lease_until = now() - interval '1 second'
   where key = $1 and owner = $2 and ($3::boolean or lease_until < now())`;
-const COUNT =
-  "select count(*)::int from runs join chats on chats.id = chat_id where owner is not null and user_id = $1";
 
 /** How many events each of these owners' runs has, renewing their leases if `seconds` is given. The lost are left out. */
 export async function checkLeases(
@@ -38,8 +36,4 @@ export async function ownedRuns(database: Database, which: "all" | "expired"): P
 /** After this, `owner` can write nothing more. Without `force`, only if its lease has run out. */
 export async function revoke(database: Database, key: string, owner: string, force: boolean): Promise<void> {
   await database.prepared(REVOKE, [key, owner, force]);
-}
-
-export async function countOwnedRuns(database: Database, userId: string): Promise<number> {
-  return (await database.prepared<[number]>(COUNT, [userId]))[0]?.[0] ?? 0;
 }

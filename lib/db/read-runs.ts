@@ -7,7 +7,7 @@ export type StoredRun = {
   key: string;
   parentKey: string | null;
   kind: "turn" | "compaction";
-  /** The token of the attempt that owns it, if one does. */
+  /** The lease id of the attempt that owns it, if one does. */
   owner: string | null;
   leaseExpired: boolean;
   run: Run;
@@ -78,6 +78,15 @@ export async function loadBranch(
   { limit = 2 ** 31 - 1, belowKey }: { limit?: number; belowKey?: string } = {},
 ): Promise<StoredRun[]> {
   return (await database.prepared<Row>(BRANCH, [leafKey, limit, belowKey ?? null])).map(toStoredRun);
+}
+
+const PROGRESS = `
+  select key, concat_ws(' ', length, owner, lease_until < now(), (select count(*) from deltas where run_key = key))
+  from runs where key = any($1::text::uuid[])`;
+
+/** By key, a text that changes whenever `refreshRun` would find news. A run that is gone is left out. */
+export async function progressOfRuns(database: Database, keys: string[]): Promise<Map<string, string>> {
+  return new Map(await database.prepared<[string, string]>(PROGRESS, [arrayLiteral(keys)]));
 }
 
 /** Brings `stored` up to date, in place. False if the run is gone. One at a time for each `stored`. */

@@ -11,7 +11,7 @@ function refused(refusal: Refusal & { retryAfterSeconds?: number }): Failure {
   const headers: Failure["headers"] = { "content-type": "application/json" };
   if (code === "signed-out") headers["www-authenticate"] = "Bearer";
   if (code === "rate-limited" || code === "unavailable") headers["retry-after"] = String(retryAfterSeconds);
-  return { status: STATUS_OF_CODE[code], headers, body: { error: { code, message } } };
+  return { status: STATUS_OF_CODE[code], headers, body: { error: { code, message, ...refusal.facts } } };
 }
 
 /** What a client is told of an error. One that nobody foresaw goes to `onError`, and its words stay on the server. */

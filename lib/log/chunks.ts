@@ -1,50 +1,80 @@
 // A run as the AI SDK's stream of UI chunks, from any reader's cursor in it.
 import type { ChatChunk } from "../protocol/messages.ts";
-import { failureText } from "./call-result.ts";
+import { asText, failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
-import { callOf, draftText, pendingSteers, type Run } from "./run.ts";
+import { callOf, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
-export type Cursor = { opened: boolean; events: number; steers: number; drafts: Map<string, number> };
+export type Cursor = {
+  events: number;
+  steers: number;
+  drafts: Map<string, number>;
+  /** How many events the run had at the last receipt. Absent until the stream has been opened. */
+  receiptAt?: number;
+  /** It has been sent the chunk that closes the stream. */
+  isClosed?: boolean;
+};
 
-export const cursorAtStart = (): Cursor => ({ opened: false, events: 0, steers: 0, drafts: new Map() });
+/** A reader who is far behind gets about this many characters at a time, so that a stalled one holds no more. */
+const BATCH_LENGTH = 32_000;
+
+export const cursorAtStart = (): Cursor => ({ events: 0, steers: 0, drafts: new Map() });
 
 export function cursorAtEnd(run: Run): Cursor {
   return {
-    opened: false,
     events: run.events.length,
     steers: run.steers.length - pendingSteers(run).length,
     drafts: new Map([...run.drafts].map(([id, draft]) => [id, draft.length])),
   };
 }
 
-/** Everything after `cursor`, which is moved past it. Once the run is not running, the last chunk closes the stream. */
+/** The next chunks after `cursor`, which is moved past them. Once the run is not running, they come to a close. */
 export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
   const chunks: ChatChunk[] = [];
-  if (!cursor.opened) chunks.push({ type: "start", messageId: run.id, messageMetadata: toReceipt(run) });
-  const isNews = cursor.opened && cursor.events < run.events.length;
-  cursor.opened = true;
+  if (cursor.receiptAt === undefined)
+    chunks.push({ type: "start", messageId: run.id, messageMetadata: toReceipt(run) });
+  cursor.receiptAt ??= run.events.length;
+  let room = BATCH_LENGTH;
+
+  /** Sends what there is room for of a text with this length. False if some is left. */
+  function sendText(id: string, kind: Draft["kind"], length: number, from: (start: number) => string): boolean {
+    const sent = cursor.drafts.get(id) ?? 0;
+    if (sent >= length) return true;
+    let text = from(sent);
+    if (sent + text.length < length) text = text.replace(/[\ud800-\udbff]$/, "");
+    if (!text) return false;
+    if (kind === "output") chunks.push({ type: "data-output", data: { callId: id, text }, transient: true });
+    else chunks.push(...textChunks(id, kind, sent, text));
+    cursor.drafts.set(id, sent + text.length);
+    room -= text.length;
+    return sent + text.length === length;
+  }
+
   for (; cursor.events < run.events.length; cursor.events++) {
-    chunks.push(...eventChunks(run, run.events[cursor.events] as RunEvent, cursor));
+    const event = run.events[cursor.events] as RunEvent;
+    if (room <= 0) return chunks;
+    if (event.type === "part.written") {
+      const { id, kind, text } = event;
+      if (!sendText(id, kind, text.length, (start) => text.slice(start, start + room))) return chunks;
+    } else if (event.type === "call.requested") room -= asText(event.input).length;
+    else if (event.type === "call.ended") room -= asText(event.output).length;
+    chunks.push(...eventChunks(run, event, cursor));
   }
   for (const [id, draft] of run.drafts) {
-    const sent = cursor.drafts.get(id) ?? 0;
-    if (sent >= draft.length) continue;
-    const text = draftText(draft, sent);
-    if (draft.kind === "output") chunks.push({ type: "data-output", data: { callId: id, text }, transient: true });
-    else chunks.push(...textChunks(id, draft.kind, sent, text));
-    cursor.drafts.set(id, draft.length);
+    if (!sendText(id, draft.kind, draft.length, (start) => draftText(draft, start, Math.max(0, room)))) return chunks;
   }
-  if (run.status !== "running") chunks.push(...closingChunks(run));
-  else if (isNews) chunks.push({ type: "message-metadata", messageMetadata: toReceipt(run) });
+  cursor.isClosed = run.status !== "running";
+  if (cursor.isClosed) chunks.push(...closingChunks(run));
+  else if (cursor.receiptAt < cursor.events) chunks.push({ type: "message-metadata", messageMetadata: toReceipt(run) });
+  cursor.receiptAt = cursor.events;
   return chunks;
 }
 
 function textChunks(id: string, kind: PartKind, sent: number, delta: string): ChatChunk[] {
-  const more: ChatChunk[] = delta ? [{ type: kind === "text" ? "text-delta" : "reasoning-delta", id, delta }] : [];
-  return sent === 0 ? [{ type: `${kind}-start`, id }, ...more] : more;
+  const more: ChatChunk = { type: kind === "text" ? "text-delta" : "reasoning-delta", id, delta };
+  return sent === 0 ? [{ type: `${kind}-start`, id }, more] : [more];
 }
 
 function steerChunks(run: Run, cursor: Cursor, count: number): ChatChunk[] {
@@ -69,11 +99,8 @@ function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
   switch (event.type) {
     case "step.started":
       return [...steerChunks(run, cursor, event.steers), { type: "start-step" }];
-    case "part.written": {
-      const { id, kind, text } = event;
-      const sent = cursor.drafts.get(id) ?? 0;
-      return text ? [...textChunks(id, kind, sent, text.slice(sent)), { type: `${kind}-end`, id }] : [];
-    }
+    case "part.written":
+      return event.text ? [{ type: `${event.kind}-end`, id: event.id }] : [];
     case "step.ended":
       return [{ type: "finish-step" }];
     case "call.requested":

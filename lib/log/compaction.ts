@@ -1,4 +1,5 @@
 // Which part of a branch a summary stands for.
+import { estimateTokens, IMAGE_TOKENS } from "../util/tokens.ts";
 import { asText } from "./call-result.ts";
 import type { Compaction } from "./events.ts";
 import type { Run, Step } from "./run.ts";
@@ -7,9 +8,6 @@ import type { Run, Step } from "./run.ts";
 export type Span = { run: Run; from: number; to?: number };
 
 export type CompactionPlan = { earlier?: string; spans: Span[]; covers: Omit<Compaction, "summary"> };
-
-/** About a thousand tokens, in characters. */
-const IMAGE_WEIGHT = 4000;
 
 /** The latest summary on a branch, and everything after it. */
 export function uncompacted(branch: Run[]): { summary?: string; spans: Span[] } {
@@ -24,23 +22,23 @@ export function uncompacted(branch: Run[]): { summary?: string; spans: Span[] } 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 function stepWeight({ parts, calls }: Step): number {
-  const written = parts.map((part) => (part.kind === "text" ? part.text.length : 0));
+  const written = parts.map((part) => (part.kind === "text" ? estimateTokens(part.text) : 0));
   return sum([
     ...written,
-    ...calls.map(({ request, end }) => asText(request.input).length + asText(end?.output).length),
+    ...calls.map(({ request, end }) => estimateTokens(asText(request.input) + asText(end?.output))),
   ]);
 }
 
 function spanWeight({ run, from }: Span): number {
   const said = run.message.parts.map((part) =>
-    part.type === "text" ? part.text.length : part.file.kind === "image" ? IMAGE_WEIGHT : part.file.size,
+    part.type === "text" ? estimateTokens(part.text) : part.file.kind === "image" ? IMAGE_TOKENS : part.file.size / 4,
   );
   return sum([...said, ...run.steps.slice(from).map(stepWeight)]);
 }
 
 /**
- * Summarises all but the newest turns, which may keep `keepShare` of the whole. A run that is still going keeps its
- * message, and gives up its own earlier steps only if they outweigh that share. `undefined`: there is nothing to take.
+ * Summarises all but the newest turns, which may keep `keepShare` of the whole. The last turn stays, except that
+ * one that is still going gives up its earlier steps if they outweigh that share. `undefined`: there is nothing to take.
  */
 export function planCompaction(branch: Run[], keepShare: number): CompactionPlan | undefined {
   const { summary: earlier, spans } = uncompacted(branch);
@@ -66,7 +64,9 @@ export function planCompaction(branch: Run[], keepShare: number): CompactionPlan
     }
   }
 
-  let end = current ? spans.length - 1 : spans.length;
+  // Whoever asks for a summary of a chat with a single turn can only mean that turn.
+  let end = !current && branch.length === 1 ? spans.length : spans.length - 1;
+  if (!current) room -= weights[end] ?? 0;
   for (; end > 1 && (weights[end - 1] as number) <= room; end--) room -= weights[end - 1] as number;
   const newest = spans[end - 1];
   return newest && { earlier, spans: spans.slice(0, end), covers: { runId: newest.run.id } };

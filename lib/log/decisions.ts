@@ -2,7 +2,7 @@
 // that it was decided on, so every race between two commands is settled here, with no I/O.
 import { Refusal } from "../protocol/errors.ts";
 import { type Answer, type CancelReason, type Ending, isActive, type Usage } from "../protocol/receipt.ts";
-import { estimateTokens } from "../util/text.ts";
+import { estimateTokens } from "../util/tokens.ts";
 import type { EventBody } from "./events.ts";
 import { type Call, draftText, type Run, type Steer } from "./run.ts";
 import { openCalls } from "./schedule.ts";
@@ -19,12 +19,14 @@ export function writeDrafts(run: Run): EventBody[] {
 }
 
 /** For the latest step, which reported none. */
-export function estimateUsage(run: Run, moreCharacters = 0): Usage {
+export function estimateUsage(run: Run, moreOutput = ""): Usage {
   const step = run.steps.at(-1);
-  let characters = moreCharacters;
-  for (const part of step?.parts ?? []) characters += part.text.length;
-  for (const draft of run.drafts.values()) characters += draft.length;
-  return { inputTokens: step?.start.promptTokens ?? 0, outputTokens: estimateTokens(characters), estimated: true };
+  const written = [
+    ...(step?.parts ?? []).map(({ text }) => text),
+    ...[...run.drafts.values()].map((draft) => draftText(draft)),
+  ];
+  const outputTokens = estimateTokens(written.join("") + moreOutput);
+  return { inputTokens: step?.start.promptTokens ?? 0, outputTokens, estimated: true };
 }
 
 /** The one way in which a run ends: open parts are closed, each call gets its outcome, and one event says why. */
@@ -77,10 +79,11 @@ export function answerHooks(run: Run, answers: Map<string, Answer>): EventBody[]
   if (run.status !== "blocked" || run.cancelRequest)
     throw new Refusal("conflict", "That run is not waiting for an answer.");
   const allowed = toolsAlwaysAllowed(run, answers);
-  const events = openCalls(run).flatMap((call) => {
-    const answer =
-      answers.get(call.request.id) ?? (allowed.includes(call.request.tool) ? { approved: true } : undefined);
-    return answer ? answerHook(call, answer) : [];
+  const events = openCalls(run).flatMap((call): EventBody[] => {
+    const answer = answers.get(call.request.id);
+    if (answer) return answerHook(call, answer);
+    const isGranted = call.hook?.kind === "approval" && allowed.includes(call.request.tool);
+    return isGranted ? [{ type: "hook.answered", id: call.request.id, answer: { approved: true }, byGrant: true }] : [];
   });
   if (events.length === 0) throw new Refusal("conflict", "None of the calls that are waiting was answered.");
   return [{ type: "run.resumed" }, ...events];

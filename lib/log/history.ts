@@ -9,7 +9,7 @@ import type { FileContent, FileRef } from "../protocol/files.ts";
 import { excerpt } from "../util/text.ts";
 import { asText, failureText } from "./call-result.ts";
 import { type Span, uncompacted } from "./compaction.ts";
-import type { Extras, UserPart } from "./events.ts";
+import type { Extras, Note, UserPart } from "./events.ts";
 import type { Call, Run, Steer, Step } from "./run.ts";
 
 type Message = LanguageModelV4Message;
@@ -111,10 +111,23 @@ function addSteers(history: Message[], steers: Steer[]): void {
   else add(history, { role: "user", content: [text(said)] });
 }
 
+const notesText = (notes: Note[]): Content<"user"> =>
+  notes.map((note) => text(`<app-note>${note.text}</app-note>\n\n`));
+
+/** What these runs' messages had changed of the system text. A summary must not take that back. */
+function updatesIn(runs: Run[]): Note[] {
+  const notes = runs.flatMap((run) => run.notes);
+  const topics = new Set(notes.filter(({ place }) => place === "system").map(({ topic }) => topic));
+  const updates = notes.filter(({ place, topic }) => place === "message" && topics.has(topic));
+  return [...new Map(updates.map((note) => [note.topic, note])).values()];
+}
+
 function addSpan(history: Message[], { run, from, to }: Span, reminder: boolean, options: HistoryOptions): void {
   const content = run.message.parts.flatMap((part) => userContent(part, options));
+  if (content.length === 0) content.push(text("(An empty message.)"));
+  content.unshift(...notesText(run.notes.filter(({ place }) => place === "message")));
   if (reminder) content.unshift(text(REMINDER));
-  add(history, { role: "user", content: content.length > 0 ? content : [text("(An empty message.)")] });
+  add(history, { role: "user", content });
   let steersGiven = run.steps[from - 1]?.start.steers ?? 0;
   for (const step of run.steps.slice(from, to)) {
     addSteers(history, run.steers.slice(steersGiven, step.start.steers));
@@ -134,15 +147,18 @@ export function spanMessages(spans: Span[], options: HistoryOptions): Message[] 
 export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
   const { summary, spans } = uncompacted(branch);
   const history: Message[] = [];
+  const first = branch.length - spans.length;
   if (summary) {
     const scope = spans[0]?.from ? ", and of your work so far on the message that follows" : "";
     add(history, {
       role: "user",
-      content: [text(`This is a summary of our conversation until now${scope}:\n\n${summary}`)],
+      content: [
+        ...notesText(updatesIn(branch.slice(0, first))),
+        text(`This is a summary of our conversation until now${scope}:\n\n${summary}`),
+      ],
     });
     add(history, { role: "assistant", content: [text("Understood.")] });
   }
-  const first = branch.length - spans.length;
   for (const [index, span] of spans.entries()) {
     // Derived and never stored, so it cannot stack, reach a transcript, or outlive a regeneration.
     const reminder = branch[first + index - 1]?.end?.ending.reason === "user";

@@ -7,6 +7,21 @@ function receiptCall(call: Call): ReceiptCall {
   return { id, tool, outcome: outcomeOf(call), ...(call.hook && { hook: call.hook }) };
 }
 
+/** If a summary has been made since the latest step, no provider has counted what is left, so it is an estimate. */
+function tokensSinceSummary({ events, steps }: Run): number | undefined {
+  const step = steps.at(-1);
+  if (!step) return undefined;
+  const savings = events
+    .slice(events.lastIndexOf(step.start))
+    .flatMap((event) => (event.type === "history.compacted" ? (event.savedTokens ?? []) : []));
+  if (savings.length === 0) return undefined;
+  const before = step.start.promptTokens + (step.end?.usage.outputTokens ?? 0);
+  return Math.max(
+    0,
+    savings.reduce((left, saved) => left - saved, before),
+  );
+}
+
 /** A client merges each receipt into the one before, so a key that has been sent is never left out later. */
 export function toReceipt(run: Run): Receipt {
   const receipt: Receipt = {
@@ -28,6 +43,7 @@ export function toReceipt(run: Run): Receipt {
     const window = start.window ?? receipt.context?.window;
     receipt.context = { tokens: (inputTokens || start.promptTokens) + outputTokens, ...(window && { window }) };
   }
+  if (receipt.context) receipt.context.tokens = tokensSinceSummary(run) ?? receipt.context.tokens;
   return receipt;
 }
 

@@ -1,6 +1,6 @@
 // A run's state: the fold of its events, and of the deltas that no event holds yet.
 import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
-import type { Compaction, Delta, EventOf, RunEvent, UserMessage } from "./events.ts";
+import type { Compaction, Delta, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
 
 export type Steer = { id: string; text: string };
 
@@ -11,6 +11,8 @@ export type Call = {
   /** The latest hook, answered or not. */
   lastHook?: Hook;
   approval?: { approved: boolean; reason?: string };
+  /** A person approved this very call, and not just its tool. */
+  isApprovedItself?: boolean;
   /** The latest answer to a question. */
   answer?: Answer;
   startedAt?: number;
@@ -32,6 +34,7 @@ export type Run = {
   events: RunEvent[];
   drafts: Map<string, Draft>;
   message: UserMessage;
+  notes: Note[];
   startedAt: number;
   status: RunStatus;
   steps: Step[];
@@ -52,6 +55,7 @@ export function foldRun(id: string, events: RunEvent[], deltas: Delta[] = []): R
     events: [],
     drafts: new Map(),
     message: first.message,
+    notes: first.notes ?? [],
     startedAt: first.at,
     status: "running",
     steps: [],
@@ -125,11 +129,15 @@ function applyToCall(
   event: EventOf<"hook.requested" | "hook.answered" | "call.started" | "call.ended">,
 ): void {
   call.hook = undefined;
-  if (event.type === "hook.requested") call.hook = call.lastHook = event.hook;
-  else if (event.type === "call.started") call.startedAt = event.at;
+  if (event.type === "hook.requested") {
+    call.hook = call.lastHook = event.hook;
+    if (event.hook.kind === "approval") call.approval = undefined;
+  } else if (event.type === "call.started") call.startedAt = event.at;
   else if (event.type === "call.ended") call.end = event;
-  else if ("approved" in event.answer) call.approval = { approved: event.answer.approved, reason: event.answer.reason };
-  else call.answer = event.answer;
+  else if ("approved" in event.answer) {
+    call.approval = { approved: event.answer.approved, reason: event.answer.reason };
+    call.isApprovedItself = event.answer.approved && !event.byGrant;
+  } else call.answer = event.answer;
 }
 
 /** A write that got no reply is made again, so a delta can come twice, and even after its draft was closed. */
@@ -142,14 +150,17 @@ export function applyDelta(run: Run, { id, kind, offset, text }: Delta): void {
   run.drafts.set(id, draft);
 }
 
-export function draftText(draft: Draft, from = 0): string {
-  let index = draft.pieces.length;
-  let start = draft.length;
-  while (start > from) start -= draft.pieces[--index]?.length ?? start;
-  return draft.pieces
-    .slice(index)
+/** At most `limit` characters, from `from` on. */
+export function draftText({ pieces, length }: Draft, from = 0, limit = length): string {
+  let first = pieces.length;
+  let start = length;
+  while (start > from) start -= pieces[--first]?.length ?? start;
+  let last = first;
+  for (let end = start; end < from + limit && last < pieces.length; ) end += pieces[last++]?.length ?? 0;
+  return pieces
+    .slice(first, last)
     .join("")
-    .slice(from - start);
+    .slice(from - start, from - start + limit);
 }
 
 export function callOf(run: Run, id: string): Call {

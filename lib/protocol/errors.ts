@@ -12,21 +12,35 @@ export const STATUS_OF_CODE = {
 } as const;
 
 export type ErrorCode = keyof typeof STATUS_OF_CODE;
-export type ErrorBody = { error: { code: string; message: string } };
+/** What a refusal tells a program beside its words. */
+export type ErrorFacts = { /** The chat was this person's, and they have deleted it. */ deleted?: boolean };
+export type ErrorBody = { error: { code: string; message: string } & ErrorFacts };
 
 /** A request that was turned down and changed nothing. Its message is written for the person who made it. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly code: ErrorCode;
+  readonly facts?: ErrorFacts;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { facts?: ErrorFacts }) {
     super(message, options);
     this.code = code;
+    this.facts = options?.facts;
   }
 }
 
 /** Also for someone else's, which must look no different. */
 export const noSuchChat = (): Refusal => new Refusal("not-found", "There is no such chat.");
+
+export const chatDeleted = (): Refusal =>
+  new Refusal("not-found", "This chat has been deleted.", { facts: { deleted: true } });
+
+/** Ids are shared by everyone, so making a chat can meet another person's. */
+export const chatIdTaken = (): Refusal =>
+  new Refusal(
+    "not-found",
+    "You have no chat with this id, and it is not free. Take another id, such as a random UUID.",
+  );
 
 /** Routes and the server are bundled apart, so `instanceof` cannot tell. */
 export function isRefusal(error: unknown, code?: ErrorCode): error is Refusal {

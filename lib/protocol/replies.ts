@@ -5,7 +5,7 @@ import type { ErrorBody } from "./errors.ts";
 import { Receipt } from "./receipt-schemas.ts";
 
 export const ErrorReply = z.object({
-  error: z.object({ code: z.string(), message: z.string() }),
+  error: z.object({ code: z.string(), message: z.string(), deleted: z.literal(true).optional() }),
 }) satisfies z.ZodType<ErrorBody>;
 
 export const ReceiptReply = Receipt;

@@ -10,6 +10,3 @@ export function excerpt(text: string, limit: number, advice = ""): string {
   const note = `\n\n[${text.length - limit} characters are left out here.${advice && ` ${advice}`}]\n\n`;
   return (text.slice(0, head) + note + text.slice(head - limit)).toWellFormed();
 }
-
-/** Four characters to a token is close for English and code, and errs low elsewhere. */
-export const estimateTokens = (characters: number): number => Math.ceil(characters / 4);

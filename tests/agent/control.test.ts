@@ -151,12 +151,12 @@ describe.each(DATABASES)("controlling a chat, on the %s database", (kind) => {
     await chat.commands.stop();
     await reader.end();
     await chat.commands.compact();
-    expect(asked[1]).toMatch(/^(?!.*FACT-0).*GIST-1.*FACT-4.*Cut short/s);
+    expect(asked[1]).toMatch(/^(?!.*(FACT-0|Cut short)).*GIST-1.*FACT-4/s);
     const next = await chat.goesOn();
-    expect([next.prompt.includes("GIST-2"), next.prompt.includes("Cut short"), remindersIn(next)]).toEqual([
+    expect([next.prompt.includes("GIST-2"), next.prompt.includes("FACT-4"), remindersIn(next)]).toEqual([
       true,
       false,
-      [0, 1],
+      [0, 0, 1],
     ]);
     expect(await firstWords(chat)).toContain("FACT-0");
   });

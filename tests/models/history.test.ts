@@ -40,7 +40,7 @@ function start(providers) {
   const tools = openToolbox({ settings, documents, seal: String, unseal: String });
   const chats = openChats({ database, onError() {} });
   const profile = async () => ({ providers, onDisconnect: "stop", admin: true });
-  const agent = startAgent({ settings, database, models, tools, files: chats.files, profile });
+  const agent = startAgent({ settings, database, models, tools, extensions: [], files: chats.files, profile });
   async function close() {
     await agent.close();
     await Promise.all([tools.close(), models.close(), chats.close()]);

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { z } from "zod";
 import type { Agent, AnswerOptions, AttemptOptions, Prompt, RunStream } from "../../lib/agent/agent.ts";
 import { startAgent } from "../../lib/agent/start-agent.ts";
+import { chatExtensions } from "../../lib/chats/extensions/chat-extensions.ts";
 import type { Database } from "../../lib/db/database.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
 import { fileStore } from "../../lib/files/file-store.ts";
@@ -186,6 +187,7 @@ export function agentOver(database: Database, model: ModelServer, env: Record<st
     database: tap ? ({ ...database, prepared } as Database) : database,
     models,
     tools,
+    extensions: chatExtensions(database),
     files: fileStore(database),
     profile: async () => ({ providers: [settings.provider!], onDisconnect: "stop", admin: true }),
   });

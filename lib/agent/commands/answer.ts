@@ -1,7 +1,9 @@
 // An answer to a hook continues the blocked run.
 import { allowTools } from "../../db/chat-rows.ts";
+import { resumeRun } from "../../db/write-runs.ts";
 import { cursorAtEnd } from "../../log/chunks.ts";
 import { answerHooks, toolsAlwaysAllowed } from "../../log/decisions.ts";
+import { applyEvent } from "../../log/run.ts";
 import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
@@ -11,7 +13,7 @@ import { bindCaller } from "../ownership/cancel.ts";
 import { tryAppend } from "../ownership/non-owner.ts";
 import { checkRoomForRun, claim, supervise } from "../ownership/supervise.ts";
 import type { Scope } from "../runtime.ts";
-import type { Feed } from "../streams/feed.ts";
+import { type Feed, stamp } from "../streams/feed.ts";
 import { follow } from "../streams/follow.ts";
 import { streamOf } from "../streams/run-stream.ts";
 import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
@@ -33,33 +35,31 @@ export async function answer(
     const allowed = toolsAlwaysAllowed(stored.run, answers);
     const cursor = cursorAtEnd(stored.run);
     let feed: Feed | undefined;
+    // Before the run goes on, which reads the grants when a call starts.
+    const grant = (): Promise<void> | undefined =>
+      allowed.length > 0 ? allowTools(runtime.database, chatId, allowed) : undefined;
 
     if (stored.owner) {
       // A call is held open, here or on another replica, and its process goes on with the run.
       options.signal?.throwIfAborted();
+      await grant();
       if (!(await tryAppend(scope, stored, events))) continue;
       await runtime.attempts.get(chatId)?.refresh();
       feed = follow(scope, stored);
     } else {
-      await checkRoomForRun(scope);
+      if (allowed.length > 0) await checkRoomForRun(scope);
       const earlier = (await runtime.branches.load(chatId, stored.key)).slice(0, -1).map(({ run }) => run);
       options.signal?.throwIfAborted();
-      const attempt = await claim(scope, async (lease) =>
-        (await tryAppend(scope, stored, events, lease)) ? stored : undefined,
-      );
+      await grant();
+      const stamped = stamp(events);
+      const attempt = await claim(scope, stored, (lease) => resumeRun(runtime.database, stored, stamped, lease));
       if (!attempt) continue;
+      for (const event of stamped) applyEvent(stored.run, event);
       const chosen = { ...chat, options: withChanges(chat.options, changesIn(options)) };
       supervise(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
       feed = attempt;
     }
     bindCaller(scope, feed, options, chat.options.onDisconnect ?? profile.onDisconnect);
-    const stream = streamOf(feed, cursor);
-    // The run itself knows from its log. Failing to tell later runs only means that they ask again.
-    if (allowed.length > 0) {
-      await allowTools(runtime.database, chatId, allowed).catch((error: unknown) =>
-        runtime.observer.onError("allowing a tool", error),
-      );
-    }
-    return stream;
+    return streamOf(feed, cursor);
   }
 }

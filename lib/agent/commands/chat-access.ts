@@ -1,7 +1,7 @@
 // What commands look up and check before they act.
-import { type ChatState, loadChat } from "../../db/chat-rows.ts";
+import { type ChatState, loadChat, wasDeleted } from "../../db/chat-rows.ts";
 import { loadRunById, type StoredRun } from "../../db/read-runs.ts";
-import { noSuchChat, Refusal } from "../../protocol/errors.ts";
+import { chatDeleted, noSuchChat, Refusal } from "../../protocol/errors.ts";
 import { Id } from "../../protocol/requests.ts";
 import { isAbandoned, loadLive } from "../ownership/non-owner.ts";
 import type { Runtime, Scope } from "../runtime.ts";
@@ -23,17 +23,20 @@ export function checkTextSize({ settings }: Runtime, text: string): void {
 }
 
 /** `undefined` if the id is free. */
-export async function findChat({ runtime, chatId, userId }: Scope): Promise<ChatState | undefined> {
+export async function findChat(
+  { runtime, chatId, userId }: Scope,
+  ifAnothers = noSuchChat,
+): Promise<ChatState | undefined> {
   checkId("chat", chatId);
   const chat = await loadChat(runtime.database, chatId);
-  if (chat && chat.userId !== userId) throw noSuchChat();
+  if (chat && chat.userId !== userId) throw ifAnothers();
   return chat;
 }
 
 export async function requireChat(scope: Scope): Promise<ChatState> {
   const chat = await findChat(scope);
-  if (!chat) throw noSuchChat();
-  return chat;
+  if (chat) return chat;
+  throw (await wasDeleted(scope.runtime.database, scope.chatId, scope.userId)) ? chatDeleted() : noSuchChat();
 }
 
 /** The run with this id, or without one the chat's active run, or else its latest. */

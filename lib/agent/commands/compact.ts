@@ -9,7 +9,7 @@ import type { AttemptOptions } from "../agent.ts";
 import { KEEP_SHARE, summarise } from "../loop/summaries.ts";
 import { bindCaller } from "../ownership/cancel.ts";
 import { loadLive, tryAppend } from "../ownership/non-owner.ts";
-import { checkRoomForRun, claimNew, supervise } from "../ownership/supervise.ts";
+import { claimNew, supervise } from "../ownership/supervise.ts";
 import type { Scope } from "../runtime.ts";
 import { stamp } from "../streams/feed.ts";
 import { checkTextSize, requireChat, requireIdle } from "./chat-access.ts";
@@ -23,11 +23,10 @@ export async function compact(
   checkTextSize(runtime, options.instructions ?? "");
   const [chat, profile] = await Promise.all([requireChat(scope), runtime.profile(userId)]);
   await requireIdle(scope, chat);
-  await checkRoomForRun(scope);
   const { headKey } = chat;
   const earlier = headKey ? (await runtime.branches.load(chatId, headKey)).map(({ run }) => run) : [];
   if (!headKey || !planCompaction(earlier, KEEP_SHARE))
-    throw new Refusal("conflict", "There is nothing new to summarise in this chat.");
+    throw new Refusal("conflict", "There is nothing new to summarise. The newest turn stays as it is.");
 
   options.signal?.throwIfAborted();
   const key = randomUUID();

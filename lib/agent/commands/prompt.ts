@@ -1,24 +1,24 @@
 // A user's message starts a run.
 import { randomUUID } from "node:crypto";
 import type { ChatState } from "../../db/chat-rows.ts";
-import type { StoredRun } from "../../db/read-runs.ts";
 import { cursorAtStart } from "../../log/chunks.ts";
-import type { EventBody, UserMessage, UserPart } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
-import { changesIn, withChanges } from "../../protocol/chat-options.ts";
-import { Refusal } from "../../protocol/errors.ts";
-import type { FileRef } from "../../protocol/files.ts";
+import { withChanges, withDefaults } from "../../protocol/chat-options.ts";
+import { chatIdTaken, Refusal } from "../../protocol/errors.ts";
+import type { Profile } from "../../protocol/providers.ts";
 import { pollFor } from "../../util/poll-for.ts";
 import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
+import type { Job } from "../loop/job.ts";
 import { runLoop } from "../loop/loop.ts";
 import { firstTitle } from "../loop/titles.ts";
 import { bindCaller, cancelThroughLog } from "../ownership/cancel.ts";
 import { loadLive } from "../ownership/non-owner.ts";
 import { checkRoomForRun, claimNew, supervise } from "../ownership/supervise.ts";
-import type { Scope } from "../runtime.ts";
+import type { Acceptance, Scope } from "../runtime.ts";
 import { stamp } from "../streams/feed.ts";
 import { streamOf } from "../streams/run-stream.ts";
-import { busy, checkId, checkTextSize, findChat, findRun } from "./chat-access.ts";
+import { busy, checkId, checkTextSize, findChat, findRun, requireChat } from "./chat-access.ts";
+import { firstEvents, gatherNotes, optionChanges, placeIn, toUserMessage } from "./new-turn.ts";
 
 /** A client may drop its stream and send its next message so fast that the message arrives first. */
 const OVERTAKE_MS = 150;
@@ -49,67 +49,20 @@ async function findBlockedRun(scope: Scope, chat: ChatState | undefined): Promis
   return undefined;
 }
 
-/** The runs that go before the new one, and the one that it replaces. */
-function placeIn(
-  branch: StoredRun[],
-  { replaces, regenerate, message }: Prompt,
-): { earlier: StoredRun[]; replaced?: StoredRun } {
-  if (replaces === undefined) return { earlier: branch };
-  const index = branch.findLastIndex(({ run }) => run.id === replaces || run.message.id === replaces);
-  if (index >= 0) return { earlier: branch.slice(0, index), replaced: branch[index] };
-  // A client also regenerates to send again a message that never arrived.
-  if (regenerate && replaces === message.id) return { earlier: branch };
-  throw new Refusal("not-found", "The message to replace is not on this chat's selected branch.");
-}
+type Start = { input: Prompt; chat: ChatState | undefined; profile: Profile; blockedKey: string | undefined };
 
-async function toUserMessage(
-  { runtime, userId }: Scope,
-  { id, parts }: Prompt["message"],
-  earlier: StoredRun[],
-): Promise<UserMessage> {
-  const inputs = parts.filter((part) => part.type === "file");
-  const files = inputs.length > 0 ? await runtime.files.accept(userId, inputs) : [];
-  // An id names one message of a branch, for edits and for paging.
-  const isFree = id !== undefined && !earlier.some(({ run }) => run.message.id === id || run.id === id);
-  return {
-    id: isFree ? id : randomUUID(),
-    parts: parts.map(
-      (part): UserPart =>
-        part.type === "text"
-          ? { type: "text", text: part.text }
-          : { type: "file", file: files[inputs.indexOf(part)] as FileRef },
-    ),
-  };
-}
-
-function firstEvents(message: UserMessage, replaced: StoredRun | undefined): EventBody[] {
-  const started: EventBody = { type: "run.started", message };
-  const compaction = replaced?.run.compaction;
-  // A summary of older turns holds for the new branch too.
-  return compaction && compaction.runId !== replaced.run.id
-    ? [started, { type: "history.compacted", ...compaction }]
-    : [started];
-}
-
-export async function prompt(scope: Scope, input: Prompt, options: AttemptOptions = {}): Promise<RunStream> {
+/** Reads the message's files, and stores its run. */
+async function accept(scope: Scope, runId: string, start: Start, signal?: AbortSignal): Promise<Job> {
   const { runtime, chatId, userId } = scope;
-  // Guard 1: a caller who has left starts nothing. It is asked again after the waits, before each thing that is stored.
-  const guard = (): void => options.signal?.throwIfAborted();
-  guard();
-  checkPrompt(scope, input);
-  const [chat, profile] = await Promise.all([findChat(scope), runtime.profile(userId)]);
-  const blockedKey = await findBlockedRun(scope, chat);
-  await checkRoomForRun(scope);
-  if (chat && input.runId && (await findRun(scope, chat, input.runId))) {
-    throw new Refusal("conflict", "This chat already has a run with that id.");
-  }
-  const expectedHead = chat?.headKey ?? null;
+  const { input, chat, profile, blockedKey } = start;
+  const expectedHead = chat?.headKey;
   const { earlier, replaced } = placeIn(expectedHead ? await runtime.branches.load(chatId, expectedHead) : [], input);
   if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
-  guard();
+  if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
+  signal?.throwIfAborted();
   const message =
     input.regenerate && replaced ? replaced.run.message : await toUserMessage(scope, input.message, earlier);
-  guard();
+  signal?.throwIfAborted();
   if (blockedKey) {
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {
       if (status === "running") throw busy();
@@ -117,28 +70,45 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
     if (earlier.at(-1)?.key === blockedKey) earlier[earlier.length - 1] = superseded;
   }
 
-  const changes = changesIn(input);
-  const chatOptions = withChanges(chat?.options ?? {}, changes);
-  const run = foldRun(input.runId ?? randomUUID(), stamp(firstEvents(message, replaced)));
+  const before = chat?.options ?? withDefaults({});
+  const changes = optionChanges(runtime, profile, before, input);
+  const options = withChanges(before, changes);
+  const turn = { chatId, userId, profile, options, earlier: earlier.map(({ run }) => run), signal };
+  const notes = await gatherNotes(runtime, turn, input.timeZone);
+  const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
   const attempt = await claimNew(
     scope,
     { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
     { title: firstTitle(message), options: changes, expectedHead },
   );
+  return { ...scope, attempt, profile, chat: { options, titled: chat?.titled ?? false }, earlier: turn.earlier };
+}
 
-  supervise(scope, attempt, async () => {
-    const files = message.parts.flatMap((part) => (part.type === "file" ? [part.file] : []));
-    // Also lets the caller's signal be bound before the first step.
-    await (files.length > 0 ? runtime.files.attach(chatId, files) : undefined);
-    const titled = chat?.titled ?? false;
-    await runLoop({
-      ...scope,
-      attempt,
-      profile,
-      chat: { options: chatOptions, titled },
-      earlier: earlier.map(({ run }) => run),
-    });
+export async function prompt(scope: Scope, input: Prompt, options: AttemptOptions = {}): Promise<RunStream> {
+  const { runtime, userId } = scope;
+  // Guard 1: a caller who has left starts nothing. `accept` asks again after its waits.
+  options.signal?.throwIfAborted();
+  checkPrompt(scope, input);
+  const [chat, profile] = await Promise.all([
+    input.existing ? requireChat(scope) : findChat(scope, chatIdTaken),
+    runtime.profile(userId),
+  ]);
+  const blockedKey = await findBlockedRun(scope, chat);
+  if (chat && input.runId && (await findRun(scope, chat, input.runId))) {
+    throw new Refusal("conflict", "This chat already has a run with that id.");
+  }
+
+  const runId = input.runId ?? randomUUID();
+  const starting = accept(scope, runId, { input, chat, profile, blockedKey }, options.signal).then((job) => {
+    const { attempt } = job;
+    // Stop keeps the message, as it would have a moment later, and the model never hears of it.
+    if (acceptance.isStopped) attempt.cancel("user");
+    supervise(scope, attempt, () => runLoop(job));
+    bindCaller(scope, attempt, options, job.chat.options.onDisconnect ?? profile.onDisconnect);
+    return streamOf(attempt, cursorAtStart());
   });
-  bindCaller(scope, attempt, options, chatOptions.onDisconnect ?? profile.onDisconnect);
-  return streamOf(attempt, cursorAtStart());
+  const over = starting.catch(() => {}).then(() => runtime.accepting.delete(acceptance));
+  const acceptance: Acceptance = { scope, runId, isStopped: false, over };
+  runtime.accepting.add(acceptance);
+  return starting;
 }

@@ -1,9 +1,11 @@
 // The user's Stop.
 
 import type { StoredRun } from "../../db/read-runs.ts";
+import { noteEarlyStop } from "../../db/start-run.ts";
 import { claimStop } from "../../log/decisions.ts";
 import { toReceipt } from "../../log/receipt.ts";
 import { noSuchChat } from "../../protocol/errors.ts";
+import { Id } from "../../protocol/ids.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
 import { pollFor } from "../../util/poll-for.ts";
 import { cancelRun } from "../ownership/cancel.ts";
@@ -15,16 +17,28 @@ import { findChat, findRun, noSuchRun } from "./chat-access.ts";
 const UNKNOWN_RUN_PATIENCE_MS = 2000;
 
 async function findTarget(scope: Scope, runId: string | undefined): Promise<StoredRun> {
+  const { runtime, chatId, userId } = scope;
+  const isMeant = (owner: string, id: string): boolean => owner === userId && (runId ?? id) === id;
   let chatExists = false;
   const look = async (): Promise<StoredRun | undefined> => {
     // Without a query, so that the model's connection closes at once.
-    const attempt = scope.runtime.attempts.get(scope.chatId);
-    if (attempt?.userId === scope.userId && (runId ?? attempt.run.id) === attempt.run.id) return attempt.stored;
+    const attempt = runtime.attempts.get(chatId);
+    if (attempt && isMeant(attempt.userId, attempt.run.id)) return attempt.stored;
+    const accepting = [...runtime.accepting].filter(
+      (message) => message.scope.chatId === chatId && isMeant(message.scope.userId, message.runId),
+    );
+    for (const message of accepting) message.isStopped = true;
+    await Promise.all(accepting.map(({ over }) => over));
     const chat = await findChat(scope);
     chatExists = chat !== undefined;
     return chat && findRun(scope, chat, runId);
   };
-  const target = await (runId === undefined ? look() : pollFor(UNKNOWN_RUN_PATIENCE_MS, look));
+  let target = await look();
+  if (!target && runId !== undefined && Id.safeParse(runId).success) {
+    // Its message may still be uploading, or be with another replica, for longer than anyone would wait here.
+    await noteEarlyStop(runtime.database, chatId, runId, userId);
+    target = await pollFor(UNKNOWN_RUN_PATIENCE_MS, look);
+  }
   if (!target) throw chatExists ? noSuchRun() : noSuchChat();
   return target;
 }

@@ -4,6 +4,7 @@ import type { Call, Run } from "../../log/run.ts";
 import { holdsCallOpen, isBlocked, nextCalls, openCalls } from "../../log/schedule.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { atMost } from "../../util/at-most.ts";
+import { holdBack } from "./approval.ts";
 import { executeCall } from "./execute-call.ts";
 import type { Job } from "./job.ts";
 
@@ -26,6 +27,9 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
     const output = `The call did not run, because the tool ${name} is no longer available.`;
     return attempt.decide(() => [{ type: "call.ended", id, outcome: "error", output }]);
   }
+  // What let it pass when the model wrote it, such as a grant, may have been taken back while it waited its turn.
+  const heldBack = call.isApprovedItself ? [] : await holdBack(job, id, tool, call.request.input);
+  if (heldBack.length > 0) return attempt.decide(() => heldBack);
   const asked = performance.now();
   // Stored first, so that no crash can lead to its running twice.
   await attempt.decide(() => [{ type: "call.started", id }]);

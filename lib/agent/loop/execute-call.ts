@@ -12,7 +12,7 @@ import type { RunnableTool, ToolContext, ToolResult } from "../../tools/tool.ts"
 import { excerpt } from "../../util/text.ts";
 import type { Attempt } from "../ownership/attempt.ts";
 import { traced } from "../tracing.ts";
-import type { Job } from "./job.ts";
+import { identityOf, type Job } from "./job.ts";
 
 /** A card shows no more than this of a running call's output. */
 const PRINT_LIMIT = 200_000;
@@ -37,11 +37,7 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
   let printed = 0;
   let asking: Promise<unknown> = Promise.resolve();
   return {
-    signal,
-    callId,
-    chatId,
-    runId: attempt.run.id,
-    userId,
+    ...identityOf(job, callId),
     files: {
       list: () => files.list(),
       read: (name) => files.read(name),
@@ -85,7 +81,7 @@ async function shorten(result: ToolResult, callId: string, chatFiles: ChatFiles)
   return { output: excerpt(text, RESULT_LIMIT - NOTE_LENGTH, advice), files };
 }
 
-/** Never rejects. What comes back after a cancellation is ignored, and `settle` records the call as interrupted. */
+/** Never rejects. After a cancellation only a success counts, if it is in time. Else `settle` says "interrupted". */
 export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<void> {
   const { attempt } = job;
   const { id, input } = call.request;
@@ -101,7 +97,8 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
       end = { type: "call.ended", id, outcome: "error", output };
     }
     attempt.notices.delete(id);
-    span.setAttribute("saywhen.call.outcome", attempt.signal.aborted ? "interrupted" : end.outcome);
-    if (!attempt.signal.aborted) await attempt.decide(() => [end]).catch(() => attempt.lose());
+    const counts = !attempt.signal.aborted || (end.outcome === "done" && attempt.ownsRun && !attempt.isEnding);
+    span.setAttribute("saywhen.call.outcome", counts ? end.outcome : "interrupted");
+    if (counts) await attempt.decide(() => [end]).catch(() => attempt.lose());
   });
 }

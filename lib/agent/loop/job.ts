@@ -1,10 +1,12 @@
 import type { ChatState } from "../../db/chat-rows.ts";
+import { throughOutage } from "../../db/through-outage.ts";
 import type { Run } from "../../log/run.ts";
-import { openCalls } from "../../log/schedule.ts";
 import type { Model } from "../../models/model.ts";
 import type { Activity } from "../../protocol/messages.ts";
-import { DEMO_PROVIDER, type Profile } from "../../protocol/providers.ts";
-import type { Tool } from "../../tools/tool.ts";
+import type { Profile } from "../../protocol/providers.ts";
+import type { CallIdentity } from "../../tools/tool.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
+import type { Extension, Turn } from "../extension.ts";
 import type { Attempt } from "../ownership/attempt.ts";
 import type { Scope } from "../runtime.ts";
 
@@ -18,35 +20,47 @@ export type Job = Scope & {
 };
 
 export function chatModel({ runtime, profile, chat }: Job, signal: AbortSignal): Promise<Model> {
+  const { providers, defaultModel: usual = {} } = profile;
   const { provider, model } = chat.options;
-  return runtime.chatModels.resolve(
-    profile.providers,
-    provider || model ? { provider, model } : (profile.defaultModel ?? {}),
-    signal,
-  );
+  // The usual model stands in only for a chat that is with its provider.
+  const takesUsual = !model && (!provider || (!usual.provider && provider === providers[0]?.id));
+  return runtime.chatModels.resolve(providers, takesUsual ? usual : { provider, model }, signal);
 }
 
-/** The model that writes titles and summaries. */
-export function taskModel(job: Job, signal: AbortSignal): Promise<Model> {
-  const model = job.runtime.settings.taskModel;
+/** The model that writes titles and summaries. It is the first provider's, so a chat that is kept elsewhere uses its own. */
+export async function taskModel(job: Job, signal: AbortSignal): Promise<Model> {
+  const { settings, models, chatModels } = job.runtime;
   const { providers } = job.profile;
-  if (!model || providers.length === 0) return chatModel(job, signal);
-  return job.runtime.models.resolve(providers, { model }, signal);
+  const own = await chatModel(job, signal);
+  // A program that brings its own model can only mean the task model for its chats.
+  const isAtFirst = providers.length > 0 && (own.provider === providers[0]?.id || chatModels !== models);
+  return settings.taskModel && isAtFirst ? models.resolve(providers, { model: settings.taskModel }, signal) : own;
+}
+
+export function identityOf({ attempt, chatId, userId }: Job, callId: string): CallIdentity {
+  return { signal: attempt.signal, callId, chatId, runId: attempt.run.id, userId };
+}
+
+/** Passes a value through the extensions. Stop waits for none of them, and a short outage fails none. */
+export async function askExtensions<T>(
+  { runtime, attempt, chatId, userId, profile, chat, earlier }: Job,
+  first: T,
+  ask: (extension: Extension, turn: Turn, soFar: T) => T | Promise<T> | undefined,
+): Promise<T> {
+  const { signal } = attempt;
+  const turn: Turn = { chatId, userId, profile, options: chat.options, earlier, signal };
+  async function askAll(): Promise<T> {
+    let value = first;
+    for (const extension of runtime.extensions) value = (await ask(extension, turn, value)) ?? value;
+    return value;
+  }
+  return unlessAborted(
+    throughOutage(runtime.settings.leaseSeconds * 1000, askAll, () => signal.aborted),
+    signal,
+  );
 }
 
 export function showActivity({ attempt }: Job, activity: Activity | undefined): void {
   if (activity) attempt.setNotice("activity", { type: "data-activity", data: activity, transient: true });
   else attempt.notices.delete("activity");
-}
-
-export async function offeredTools(job: Job, model: Model): Promise<Tool[]> {
-  const tools = await job.runtime.tools.list({
-    signal: job.attempt.signal,
-    admin: job.profile.admin,
-    demo: model.provider === DEMO_PROVIDER,
-    needed: openCalls(job.attempt.run).map(({ request }) => request.tool),
-    onWait: () => showActivity(job, { kind: "starting-tools" }),
-  });
-  showActivity(job, undefined);
-  return tools;
 }

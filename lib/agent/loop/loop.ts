@@ -3,7 +3,8 @@
 import { settle } from "../../log/decisions.ts";
 import { completion, openCalls } from "../../log/schedule.ts";
 import { runCalls } from "./calls.ts";
-import { chatModel, type Job, offeredTools } from "./job.ts";
+import { chatModel, type Job } from "./job.ts";
+import { baseSystemText, prepareOffer } from "./offer.ts";
 import { takeStep } from "./step.ts";
 import { writeTitle } from "./titles.ts";
 
@@ -11,10 +12,10 @@ import { writeTitle } from "./titles.ts";
 export async function runLoop(job: Job): Promise<void> {
   const { attempt } = job;
   const { maxSteps } = job.runtime.settings;
-  const model = await chatModel(job, attempt.signal);
+  const [model, system] = await Promise.all([chatModel(job, attempt.signal), baseSystemText(job)]);
   while (attempt.ownsRun) {
-    if (openCalls(attempt.run).length > 0) await runCalls(job, await offeredTools(job, model));
-    else if (!completion(attempt.run, maxSteps)) await takeStep(job, model, await offeredTools(job, model));
+    if (openCalls(attempt.run).length > 0) await runCalls(job, (await prepareOffer(job, model, system)).tools);
+    else if (!completion(attempt.run, maxSteps)) await takeStep(job, model, await prepareOffer(job, model, system));
     else {
       await attempt.decide((run) => {
         // Guard 4: a cancellation that came with the last step's end is no success.

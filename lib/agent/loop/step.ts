@@ -5,6 +5,7 @@ import type { EventBody, Extras, PartKind } from "../../log/events.ts";
 import { draftText, type Run } from "../../log/run.ts";
 import type { Model, StepListener, StepResult } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
+import type { Offer } from "../extension.ts";
 import { traced } from "../tracing.ts";
 import { requestCalls } from "./call-requests.ts";
 import { type Job, showActivity } from "./job.ts";
@@ -15,31 +16,31 @@ const NEARLY_FULL = 0.85;
 /** If what the first summary leaves still overflows, the second leaves nothing. */
 const KEEP_SHARES = [KEEP_SHARE, 0];
 
-/** What the provider counted last time is truer than our estimate, unless a summary has been made since. */
-function tokensAtLeast({ attempt, earlier }: Job): number {
+/** Our estimate, raised by as much as it fell short of the provider's count last time, unless a summary came since. */
+function expectedTokens({ attempt, earlier }: Job, estimate: number): number {
   const run = attempt.run.steps.length > 0 ? attempt.run : earlier.at(-1);
   const latest = run?.events.findLast(({ type }) => type === "step.ended" || type === "history.compacted");
-  const isCurrent = latest?.type === "step.ended" && (run === attempt.run || !attempt.run.compaction);
-  return isCurrent ? latest.usage.inputTokens : 0;
+  if (latest?.type !== "step.ended" || (run !== attempt.run && attempt.run.compaction)) return estimate;
+  return estimate + Math.max(0, latest.usage.inputTokens - (run?.steps.at(-1)?.start.promptTokens ?? 0));
 }
 
-export async function takeStep(job: Job, model: Model, tools: Tool[]): Promise<void> {
+export async function takeStep(job: Job, model: Model, offer: Offer): Promise<void> {
   const { attempt } = job;
-  let step = await prepareStep(job, model, tools);
+  let step = await prepareStep(job, model, offer);
   const window = model.contextTokens;
-  if (window && Math.max(step.tokens, tokensAtLeast(job)) > window * NEARLY_FULL) {
+  if (window && expectedTokens(job, step.tokens) > window * NEARLY_FULL) {
     // It may fit as it is, so a summary that fails does not fail the run.
-    if (await compactWithin(job, KEEP_SHARE).catch(() => false)) step = await prepareStep(job, model, tools);
+    if (await compactWithin(job, KEEP_SHARE).catch(() => false)) step = await prepareStep(job, model, offer);
   }
   for (let tries = 0; ; tries++) {
     try {
-      return await request(job, model, tools, step);
+      return await request(job, model, offer.tools, step);
     } catch (error) {
       const keepShare = KEEP_SHARES[tries];
       // A step that is still open had begun to answer, and is not repeated.
       if (!isOverflow(error) || !attempt.run.steps.at(-1)?.end || keepShare === undefined) throw error;
       if (!(await compactWithin(job, keepShare))) throw error;
-      step = await prepareStep(job, model, tools);
+      step = await prepareStep(job, model, offer);
     }
   }
 }
@@ -95,15 +96,11 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
   return listener;
 }
 
-function endStep(job: Job, run: Run, tools: Tool[], { finish, calls, usage, withheld }: StepResult): EventBody[] {
+function endStep(run: Run, { finish, calls, usage, withheld }: StepResult): EventBody[] {
   const counted = usage
     ? { ...usage, estimated: false }
-    : estimateUsage(run, calls.length && JSON.stringify(calls).length);
-  return [
-    ...writeDrafts(run),
-    { type: "step.ended", finish, usage: counted, withheld },
-    ...requestCalls(job, tools, calls, finish),
-  ];
+    : estimateUsage(run, calls.length > 0 ? JSON.stringify(calls) : "");
+  return [...writeDrafts(run), { type: "step.ended", finish, usage: counted, withheld }];
 }
 
 function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Promise<void> {
@@ -136,6 +133,7 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
       "gen_ai.usage.input_tokens": result.usage?.inputTokens,
       "gen_ai.usage.output_tokens": result.usage?.outputTokens,
     });
-    await attempt.decide((run) => endStep(job, run, tools, result));
+    const calls = await requestCalls(job, tools, result.calls, result.finish);
+    await attempt.decide((run) => [...endStep(run, result), ...calls]);
   });
 }

@@ -6,10 +6,11 @@ import { spanMessages } from "../../log/history.ts";
 import type { Run } from "../../log/run.ts";
 import { type Model, ModelError } from "../../models/model.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { estimateTokens, excerpt } from "../../util/text.ts";
+import { excerpt } from "../../util/text.ts";
+import { estimateTokens } from "../../util/tokens.ts";
 import { askModel } from "./ask-model.ts";
 import { type Job, showActivity, taskModel } from "./job.ts";
-import { fileContents } from "./step-request.ts";
+import { fileContents, tokensIn } from "./step-request.ts";
 
 const TASK =
   "Write a summary of this conversation, which will take its place in the assistant's memory. Keep the user's goals " +
@@ -61,7 +62,7 @@ async function fold(
   const [only = ""] = entries;
   const canShrink = entries.length > 1 || only.length > SHORTEST_EXCERPT * 2;
   // Some servers drop the start of a prompt that is too long, and say nothing.
-  const mayFit = estimateTokens(question.length) <= (model.contextTokens ?? Number.POSITIVE_INFINITY) * INPUT_SHARE;
+  const mayFit = estimateTokens(question) <= (model.contextTokens ?? Number.POSITIVE_INFINITY) * INPUT_SHARE;
   if (mayFit || !canShrink) {
     try {
       return await askModel(model, task, question, { signal });
@@ -86,11 +87,17 @@ export async function summarise(
   const plan = planCompaction(branch, keepShare);
   if (!plan) return undefined;
   const { signal } = job.attempt;
-  const entries = spanMessages(plan.spans, { files: await fileContents(job, plan.spans) }).map(asEntry);
+  const messages = spanMessages(plan.spans, { files: await fileContents(job, plan.spans) });
+  const entries = messages.map(asEntry);
   const task = instructions?.trim() ? `${TASK}\n\nThe user asks this of the summary: ${instructions}` : TASK;
   try {
     const model = await taskModel(job, signal);
-    return { ...plan.covers, summary: await fold({ model, task, signal }, plan.earlier, entries) };
+    const summary = await fold({ model, task, signal }, plan.earlier, entries);
+    return {
+      ...plan.covers,
+      summary,
+      savedTokens: tokensIn(messages) + estimateTokens(plan.earlier ?? "") - estimateTokens(summary),
+    };
   } catch (error) {
     signal.throwIfAborted();
     throw new ModelError(

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { settleTitle } from "../../db/chat-rows.ts";
-import { driverError } from "../../db/errors.ts";
 import type { UserMessage } from "../../log/events.ts";
 import { cleanText, excerpt } from "../../util/text.ts";
 import { askModel } from "./ask-model.ts";
@@ -62,6 +61,6 @@ export async function writeTitle(job: Job): Promise<void> {
   if (runtime.titles.get(chatId) === controller) runtime.titles.delete(chatId);
   if (controller.signal.aborted && controller.signal.reason !== "late") return;
   await settleTitle(runtime.database, chatId, title).catch((error: unknown) =>
-    runtime.observer.onError("storing a title", driverError(error)),
+    runtime.observer.onError("storing a title", error),
   );
 }

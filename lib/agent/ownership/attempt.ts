@@ -19,6 +19,8 @@ export class Attempt extends Feed implements DeltaSource {
   abort?: { ending: Ending; at: number };
   /** It may write nothing more: its lease ran out, or the run was taken from it. */
   isLost = false;
+  /** Its ending has been decided, so a result that comes now is too late. */
+  isEnding = false;
   /** On the clock of `performance.now()`. */
   leaseUntil: number;
   /** Resolves when this process has let go of the run. */
@@ -123,9 +125,7 @@ export class Attempt extends Feed implements DeltaSource {
     const { stored } = this;
     const place = stored.run.events.length;
     const letsGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
-    const appended = await this.#patiently(() =>
-      appendEvents(this.#runtime.database, stored, events, letsGo ? null : undefined),
-    );
+    const appended = await this.#patiently(() => appendEvents(this.#runtime.database, stored, events, letsGo));
     if (!appended) {
       await this.#readNews();
       // A first try may have been committed although its acknowledgement was lost.

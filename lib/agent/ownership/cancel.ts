@@ -49,8 +49,8 @@ export async function cancelThroughLog(
 /** Lets the caller's signal and deadline cancel the run, until it ends or blocks. */
 export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, usualOnDisconnect: OnDisconnect): void {
   const { signal, timeoutMs, abortMeans = "aborted" } = options;
-  const caller = { scope, onDisconnect: usualOnDisconnect };
-  scope.runtime.callers.add(caller);
+  const client = { scope, onDisconnect: usualOnDisconnect };
+  scope.runtime.clients.add(client);
   const cancel = (reason: CancelReason): void => {
     release();
     // The owner may be another replica that still has the database, and nobody is left to ask a second time.
@@ -62,7 +62,7 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
     ).catch((error: unknown) => scope.runtime.observer.onError("cancelling a run", error));
   };
   const onAbort = (): void => {
-    if (abortMeans === "disconnected" && (options.onDisconnect ?? caller.onDisconnect) === "continue") return;
+    if (abortMeans === "disconnected" && (options.onDisconnect ?? client.onDisconnect) === "continue") return;
     cancel((signal?.reason as Error | undefined)?.name === "TimeoutError" ? "timeout" : abortMeans);
   };
   // A timer of our own: on Node 20, a timeout signal inside `AbortSignal.any` can be collected before it fires.
@@ -73,7 +73,7 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
   const unsubscribe = feed.subscribe(releaseIfOver);
   function release(): void {
     unsubscribe();
-    scope.runtime.callers.delete(caller);
+    scope.runtime.clients.delete(client);
     clearTimeout(timer);
     signal?.removeEventListener("abort", onAbort);
   }
@@ -84,11 +84,11 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
 
 /** Done when the choice changes, so that a disconnect never has to wait for the database. */
 export async function rereadOnDisconnect(runtime: Runtime, userId: string): Promise<void> {
-  for (const caller of [...runtime.callers].filter(({ scope }) => scope.userId === userId)) {
+  for (const client of [...runtime.clients].filter(({ scope }) => scope.userId === userId)) {
     const [chat, profile] = await Promise.all([
-      loadChat(runtime.database, caller.scope.chatId),
+      loadChat(runtime.database, client.scope.chatId),
       runtime.profile(userId),
     ]);
-    caller.onDisconnect = chat?.options.onDisconnect ?? profile.onDisconnect;
+    client.onDisconnect = chat?.options.onDisconnect ?? profile.onDisconnect;
   }
 }

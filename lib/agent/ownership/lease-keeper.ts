@@ -1,5 +1,4 @@
 // Keeps this process's runs, and settles those that others have abandoned.
-import { driverError } from "../../db/errors.ts";
 import { checkLeases, ownedRuns } from "../../db/leases.ts";
 import type { Runtime } from "../runtime.ts";
 import { isAbandoned, takeAndSettle, WAKE_CHANNEL } from "./non-owner.ts";
@@ -43,7 +42,7 @@ export function keepLeases(runtime: Runtime): () => void {
         await chore();
         isFailing = false;
       } catch (error) {
-        if (!isFailing && !runtime.closing) runtime.observer.onError(doing, driverError(error));
+        if (!isFailing && !runtime.closing) runtime.observer.onError(doing, error);
         isFailing = true;
       }
       isBusy = false;

@@ -1,12 +1,12 @@
 // Acting on a run that this process does not own, or not yet.
 import { revoke } from "../../db/leases.ts";
 import { loadRuns, type StoredRun } from "../../db/read-runs.ts";
-import { appendEvents, type Lease } from "../../db/write-runs.ts";
+import { appendEvents } from "../../db/write-runs.ts";
 import { settle } from "../../log/decisions.ts";
 import type { EventBody } from "../../log/events.ts";
 import { toReceipt } from "../../log/receipt.ts";
 import { applyEvent } from "../../log/run.ts";
-import { Refusal } from "../../protocol/errors.ts";
+import { chatDeleted } from "../../protocol/errors.ts";
 import { isActive } from "../../protocol/receipt.ts";
 import type { Runtime } from "../runtime.ts";
 import { LOST, stamp } from "../streams/feed.ts";
@@ -17,7 +17,7 @@ export type Where = { runtime: Runtime; chatId: string };
 
 async function load({ runtime }: Where, key: string): Promise<StoredRun> {
   const [stored] = await loadRuns(runtime.database, [key]);
-  if (!stored) throw new Refusal("not-found", "That chat has been deleted.");
+  if (!stored) throw chatDeleted();
   return stored;
 }
 
@@ -47,18 +47,13 @@ export async function takeAndSettle(where: Where, key: string, owner: string, fo
 }
 
 /** False if the run has changed since `stored` was read. Else `stored` is brought up to date, and its owner woken. */
-export async function tryAppend(
-  where: Where,
-  stored: StoredRun,
-  bodies: EventBody[],
-  handTo?: Lease,
-): Promise<boolean> {
+export async function tryAppend(where: Where, stored: StoredRun, bodies: EventBody[]): Promise<boolean> {
   if (bodies.length === 0) return true;
   const { runtime, chatId } = where;
   const { run, owner } = stored;
   const wasActive = isActive(run.status);
   const events = stamp(bodies);
-  const appended = await appendEvents(runtime.database, stored, events, handTo);
+  const appended = await appendEvents(runtime.database, stored, events);
   if (!appended) return false;
   stored.owner = appended.owner;
   for (const event of events) applyEvent(run, event);

@@ -2,15 +2,16 @@
 
 import { randomUUID } from "node:crypto";
 import { driverError, isOutage } from "../../db/errors.ts";
-import { countOwnedRuns } from "../../db/leases.ts";
 import type { StoredRun } from "../../db/read-runs.ts";
-import { insertRun, type Lease, type NewRun } from "../../db/write-runs.ts";
+import { hasRoom, type RunLimit } from "../../db/run-slots.ts";
+import { type NewRun, startRun } from "../../db/start-run.ts";
+import type { Claimed, Lease } from "../../db/write-runs.ts";
 import { settle } from "../../log/decisions.ts";
 import { toReceipt } from "../../log/receipt.ts";
 import { messageOf, Refusal } from "../../protocol/errors.ts";
 import type { Ending } from "../../protocol/receipt.ts";
 import { atMost } from "../../util/at-most.ts";
-import { busy } from "../commands/chat-access.ts";
+import { busy, requireChat } from "../commands/chat-access.ts";
 import type { Scope } from "../runtime.ts";
 import { LOST } from "../streams/feed.ts";
 import { traced } from "../tracing.ts";
@@ -19,58 +20,64 @@ import { takeAndSettle } from "./non-owner.ts";
 
 const LAST_TRY_MS = 1000;
 
-export async function checkRoomForRun({ runtime, userId }: Scope): Promise<void> {
-  const limit = runtime.settings.limits.runsPerUser;
-  if (limit !== undefined && (await countOwnedRuns(runtime.database, userId)) >= limit) {
-    throw new Refusal(
-      "rate-limited",
-      `You have ${limit} runs going, which is the limit. Stop one, or wait for one to end.`,
-    );
-  }
+const limitOf = ({ runtime, userId }: Scope): RunLimit => ({ userId, runs: runtime.settings.limits.runsPerUser });
+
+const tooManyRuns = (scope: Scope): Refusal =>
+  new Refusal(
+    "rate-limited",
+    `You have ${limitOf(scope).runs} runs going, which is the limit. Stop one, or wait for one to end.`,
+  );
+
+/** `claim` holds the limit. This looks first, for a command that would change something else before it claims. */
+export async function checkRoomForRun(scope: Scope): Promise<void> {
+  if (!(await hasRoom(scope.runtime.database, limitOf(scope)))) throw tooManyRuns(scope);
 }
 
-/** `store` writes the lease to a run and gives that run, or `undefined` if it lost a race. */
+/** `store` writes the lease to the run. `undefined`: it lost a race. */
 export async function claim(
   scope: Scope,
-  store: (lease: Lease) => Promise<StoredRun | undefined>,
+  stored: StoredRun,
+  store: (lease: Lease) => Promise<Claimed>,
 ): Promise<Attempt | undefined> {
   const { runtime, chatId } = scope;
   if (runtime.closing) throw new Refusal("unavailable", "Saywhen is shutting down. Try again in a moment.");
-  const lease = { owner: randomUUID(), seconds: runtime.settings.leaseSeconds };
+  const lease = { owner: randomUUID(), seconds: runtime.settings.leaseSeconds, limit: limitOf(scope) };
   // No other process can take a run from the embedded database's only one.
   const leaseUntil =
     runtime.database.kind === "embedded" ? Number.POSITIVE_INFINITY : performance.now() + lease.seconds * 1000;
   runtime.leaseIds.add(lease.owner);
-  let stored: StoredRun | undefined;
+  let claimed: Claimed = "conflict";
   try {
-    stored = await store(lease);
+    claimed = await store(lease);
   } finally {
-    if (!stored) runtime.leaseIds.delete(lease.owner);
+    if (claimed === "conflict" || claimed === "full") runtime.leaseIds.delete(lease.owner);
   }
-  if (!stored) return undefined;
+  if (claimed === "full") throw tooManyRuns(scope);
+  if (claimed === "conflict") return undefined;
+  stored.owner = lease.owner;
   const attempt = new Attempt(scope, stored, lease.owner, leaseUntil);
   const displaced = runtime.attempts.get(chatId);
   // The chat had room for a new run, so this learns that its own was ended or deleted.
   displaced?.refresh();
   runtime.attempts.set(chatId, attempt);
   runtime.titles.get(chatId)?.abort();
+  if (claimed === "stopped") attempt.cancel("user");
   if (runtime.closing) attempt.cancel("shutdown");
   return attempt;
 }
 
-/** Stores a run that has only just begun, as this process's own. Refuses if the chat has moved on, or is busy. */
+/** Stores a run that has only just begun, as this process's own. Refuses if the chat has moved on, is busy or is gone. */
 export async function claimNew(
   scope: Scope,
   begun: Omit<StoredRun, "owner" | "leaseExpired">,
-  chat: Omit<NewRun, "chatId" | "userId" | "stored" | "lease">,
+  chat: Omit<NewRun, "chatId" | "stored" | "lease">,
 ): Promise<Attempt> {
-  const { runtime, chatId, userId } = scope;
-  const attempt = await claim(scope, async (lease) => {
-    const stored: StoredRun = { ...begun, owner: lease.owner, leaseExpired: false };
-    return (await insertRun(runtime.database, { ...chat, chatId, userId, stored, lease })) ? stored : undefined;
-  });
-  if (!attempt) throw busy();
-  return attempt;
+  const { runtime, chatId } = scope;
+  const stored: StoredRun = { ...begun, owner: null, leaseExpired: false };
+  const attempt = await claim(scope, stored, (lease) => startRun(runtime.database, { ...chat, chatId, stored, lease }));
+  if (attempt) return attempt;
+  if (chat.expectedHead !== undefined) await requireChat(scope);
+  throw busy();
 }
 
 function failureOf({ runtime }: Scope, error: unknown): Ending {
@@ -89,6 +96,7 @@ async function workAndSettle(scope: Scope, attempt: Attempt, work: () => Promise
   } catch (error) {
     // Only our own signal says whether it was cancelled: libraries report an abort as all kinds of errors.
     const { ending, at } = attempt.abort ?? { ending: failureOf(scope, error), at: undefined };
+    attempt.isEnding = true;
     await attempt.decide((run) => settle(run, ending, ending.status === "cancelled" ? at : undefined));
   }
 }
@@ -113,7 +121,7 @@ export function supervise(scope: Scope, attempt: Attempt, work: () => Promise<vo
   const runId = attempt.run.id;
   attempt.done = traced("run", { "saywhen.chat.id": chatId, "saywhen.run.id": runId }, async (span) => {
     const working = workAndSettle(scope, attempt, work).catch((error: unknown) => {
-      if (!attempt.isLost) runtime.observer.onError("storing a run", driverError(error));
+      if (!attempt.isLost) runtime.observer.onError("storing a run", error);
       attempt.lose();
     });
     // A lost attempt may be stuck in a query that nothing answers.

@@ -18,7 +18,7 @@ export function streamOf(feed: Feed, cursor: Cursor): RunStream {
 
   function news(): ChatChunk[] {
     const chunks = chunksSince(feed.run, cursor);
-    if (feed.run.status !== "running" || feed.isDetached) {
+    if (cursor.isClosed || (feed.isDetached && chunks.length === 0)) {
       close();
       return chunks;
     }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
 import { Id } from "../../protocol/requests.ts";
-import { estimateTokens } from "../../util/text.ts";
+import { estimateTokens } from "../../util/tokens.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 export type AnswerPart = { kind: PartKind; text: string };
@@ -55,8 +55,8 @@ export const filePart = (id: string, name: string): UserPart => ({
 
 export const textParts = (text: string): UserPart[] => (text.trim() ? [{ type: "text", text }] : []);
 
-const lengthOf = (parts: (UserPart | AnswerPart)[] = []): number =>
-  parts.reduce((length, part) => length + ("text" in part ? part.text.length : 0), 0);
+const tokensOf = (parts: (UserPart | AnswerPart)[] = []): number =>
+  parts.reduce((sum, part) => sum + ("text" in part ? estimateTokens(part.text) : 0), 0);
 
 function eventsOf(app: string, { question, answer, read }: Turn): EventBody[] {
   const message = { id: safeId(question.id), parts: question.asks ?? NO_QUESTION };
@@ -67,11 +67,11 @@ function eventsOf(app: string, { question, answer, read }: Turn): EventBody[] {
       { type: "run.ended", ending: { status: "failed", reason: "provider", error: NO_ANSWER } },
     ];
   }
-  const outputTokens = estimateTokens(lengthOf(parts));
+  const outputTokens = tokensOf(parts);
   const model = answer.findLast((said) => said.model)?.model ?? app;
   return [
     { type: "run.started", message },
-    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: estimateTokens(read) },
+    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: read },
     ...joinNeighbours(parts).map((part, index): EventBody => ({ type: "part.written", id: `p${index}`, ...part })),
     { type: "step.ended", finish: "stop", usage: { inputTokens: 0, outputTokens, estimated: true } },
     { type: "run.ended", ending: { status: "completed" } },
@@ -118,7 +118,7 @@ function turnsOf(chat: ForeignChat, startedAt: number, leaveOut: LeaveOut): { tu
     if (message.asks?.length) {
       if (open) turns.set(open.id, open);
       const read =
-        (open?.read ?? 0) + lengthOf(open?.answer.flatMap((said) => said.answers ?? [])) + lengthOf(message.asks);
+        (open?.read ?? 0) + tokensOf(open?.answer.flatMap((said) => said.answers ?? [])) + tokensOf(message.asks);
       turn = { id, parent: open?.id, question: message, answer: [], at, read };
     } else if (message.answers?.length) {
       const question = open?.question ?? { id: `before-${message.id}` };

@@ -1,0 +1,74 @@
+// What a message's run begins with: its place on the branch, its options and its first events.
+import { randomUUID } from "node:crypto";
+import type { StoredRun } from "../../db/read-runs.ts";
+import type { EventBody, Note, UserMessage, UserPart } from "../../log/events.ts";
+import { type ChatOptions, changesIn, type OptionChanges, withChanges } from "../../protocol/chat-options.ts";
+import { Refusal } from "../../protocol/errors.ts";
+import type { FileRef } from "../../protocol/files.ts";
+import type { Profile } from "../../protocol/providers.ts";
+import type { Prompt } from "../agent.ts";
+import type { Turn } from "../extension.ts";
+import type { Runtime, Scope } from "../runtime.ts";
+
+/** The runs that go before the new one, and the one that it replaces. */
+export function placeIn(
+  branch: StoredRun[],
+  { replaces, regenerate, message }: Prompt,
+): { earlier: StoredRun[]; replaced?: StoredRun } {
+  if (replaces === undefined) return { earlier: branch };
+  const index = branch.findLastIndex(({ run }) => run.id === replaces || run.message.id === replaces);
+  if (index >= 0) return { earlier: branch.slice(0, index), replaced: branch[index] };
+  // A client also regenerates to send again a message that never arrived.
+  if (regenerate && replaces === message.id) return { earlier: branch };
+  throw new Refusal("not-found", "The message to replace is not on this chat's selected branch.");
+}
+
+export async function toUserMessage(
+  { runtime, userId }: Scope,
+  { id, parts }: Prompt["message"],
+  earlier: StoredRun[],
+): Promise<UserMessage> {
+  const inputs = parts.filter((part) => part.type === "file");
+  const files = inputs.length > 0 ? await runtime.files.accept(userId, inputs) : [];
+  // An id names one message of a branch, for edits and for paging.
+  const isFree = id !== undefined && !earlier.some(({ run }) => run.message.id === id || run.id === id);
+  return {
+    id: isFree ? id : randomUUID(),
+    parts: parts.map(
+      (part): UserPart =>
+        part.type === "text"
+          ? { type: "text", text: part.text }
+          : { type: "file", file: files[inputs.indexOf(part)] as FileRef },
+    ),
+  };
+}
+
+/** A chat keeps the provider that first read it, so that no later change of the defaults sends it to another. */
+export function optionChanges(runtime: Runtime, profile: Profile, options: ChatOptions, input: Prompt): OptionChanges {
+  const changes = changesIn(input);
+  const { provider, model } = withChanges(options, changes);
+  const [first] = profile.providers;
+  const hasOwnModel = runtime.chatModels !== runtime.models;
+  if (provider || !first || hasOwnModel) return changes;
+  return { ...changes, ...(!model && profile.defaultModel?.provider ? profile.defaultModel : { provider: first.id }) };
+}
+
+export async function gatherNotes({ extensions }: Runtime, turn: Turn, timeZone?: string): Promise<Note[]> {
+  return (await Promise.all(extensions.map((extension) => extension.prepareContext?.(turn, timeZone) ?? []))).flat();
+}
+
+export function firstEvents(
+  message: UserMessage,
+  notes: Note[],
+  replaced?: StoredRun,
+  regenerate = false,
+): EventBody[] {
+  const events: EventBody[] = [{ type: "run.started", message, ...(notes.length > 0 && { notes }) }];
+  if (!replaced) return events;
+  const { id, compaction, steers } = replaced.run;
+  // A summary of older turns holds for the new branch too.
+  if (compaction && compaction.runId !== id) events.push({ type: "history.compacted", ...compaction });
+  // What the user added while the answer ran is part of what they asked.
+  if (regenerate) for (const { text } of steers) events.push({ type: "steer.accepted", id: randomUUID(), text });
+  return events;
+}

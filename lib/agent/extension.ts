@@ -1,0 +1,35 @@
+// The three points at which a capability joins the loop. The core imports none: `lib/compose.ts` hands them in.
+import type { JSONObject } from "@ai-sdk/provider";
+import type { Note } from "../log/events.ts";
+import type { Run } from "../log/run.ts";
+import type { ChatOptions } from "../protocol/chat-options.ts";
+import type { Profile } from "../protocol/providers.ts";
+import type { Tool } from "../tools/tool.ts";
+
+/** The run that an extension is asked about. */
+export type Turn = {
+  chatId: string;
+  userId: string;
+  profile: Profile;
+  /** As they were when the attempt began. */
+  options: ChatOptions;
+  /** The runs before it on its branch. */
+  earlier: Run[];
+  signal?: AbortSignal;
+};
+
+/** The paragraphs of a step's system text, and its tools. */
+export type Offer = { system: string[]; tools: Tool[] };
+
+/** `ask`: a person must approve the call. */
+export type Verdict = "run" | "ask";
+
+/** They are asked in order, and each gets what the one before gave. One that throws fails the run. */
+export interface Extension {
+  /** Once, before a message is stored. The notes are stored with it, so later requests begin as this one does. */
+  prepareContext?(turn: Turn, timeZone: string | undefined): Note[] | Promise<Note[]>;
+  /** Before each request to the model, and before its calls run. Nothing that it gives is stored. */
+  beforeStep?(turn: Turn, offer: Offer): Offer | Promise<Offer>;
+  /** When the model has written a call, and again just before the call starts, unless a person has approved it. */
+  beforeCall?(turn: Turn, call: { tool: Tool; input: JSONObject }, verdict: Verdict): Verdict | Promise<Verdict>;
+}

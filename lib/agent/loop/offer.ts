@@ -1,0 +1,34 @@
+// What a step is offered: its system text and its tools.
+import { openCalls } from "../../log/schedule.ts";
+import type { Model } from "../../models/model.ts";
+import { DEMO_PROVIDER } from "../../protocol/providers.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
+import type { Offer } from "../extension.ts";
+import { askExtensions, type Job, showActivity } from "./job.ts";
+
+const OWN_SYSTEM_TEXT =
+  "You are a helpful assistant in Saywhen, a chat app. Answers are shown as Markdown, with LaTeX for formulas. " +
+  "Use a tool only when it helps.";
+
+/** What holds for a whole attempt: the program's text or Saywhen's, and the notes that the branch has stored. */
+export async function baseSystemText({ runtime, chatId, userId, earlier, attempt }: Job): Promise<string[]> {
+  const { system = OWN_SYSTEM_TEXT } = runtime;
+  const base =
+    typeof system === "string"
+      ? system
+      : await unlessAborted(Promise.resolve(system({ userId, chatId })), attempt.signal);
+  const notes = [...earlier, attempt.run].flatMap((run) => run.notes).filter(({ place }) => place === "system");
+  return [base, ...notes.map(({ text }) => text)];
+}
+
+export async function prepareOffer(job: Job, model: Model, system: string[]): Promise<Offer> {
+  const tools = await job.runtime.tools.list({
+    signal: job.attempt.signal,
+    admin: job.profile.admin,
+    demo: model.provider === DEMO_PROVIDER,
+    needed: openCalls(job.attempt.run).map(({ request }) => request.tool),
+    onWait: () => showActivity(job, { kind: "starting-tools" }),
+  });
+  showActivity(job, undefined);
+  return askExtensions<Offer>(job, { system, tools }, (extension, turn, offer) => extension.beforeStep?.(turn, offer));
+}

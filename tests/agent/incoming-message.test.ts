@@ -1,0 +1,70 @@
+// What can happen between a message's arrival and the commit that starts its run.
+import { EventEmitter, once } from "node:events";
+import { describe, expect, test } from "vitest";
+import { deleteChat } from "../../lib/chats/change-chat.ts";
+import { afterWriting, endingOf, type Tap, useRig } from "../support/agent-rig.ts";
+import { DATABASES } from "../support/database.ts";
+
+/** Holds back the statement that stores the run with this id. */
+function holdingRun(runId: string) {
+  const gate = new EventEmitter();
+  const [reached, released] = [once(gate, "reached"), once(gate, "released")];
+  const tap: Tap = async (statement, parameters, run) => {
+    if (statement.includes("insert into runs") && parameters.includes(runId))
+      await Promise.all([gate.emit("reached"), released]);
+    return run();
+  };
+  return { tap, reached, release: () => gate.emit("released") };
+}
+
+describe.each(DATABASES)("a message that is being accepted, on the %s database", (kind) => {
+  const rig = useRig(kind);
+
+  test.each(["mine", undefined])("is kept and not answered after a Stop for the run %s", async (runId) => {
+    const { tap, reached, release } = holdingRun("mine");
+    const chat = await rig.ownChat({}, tap);
+    const sending = chat.send("Keep this.", { runId: "mine" });
+    await reached;
+    const stopping = chat.commands.stop(runId);
+    release();
+    expect([endingOf(await stopping), endingOf(await sending)]).toEqual(["cancelled: user", "cancelled: user"]);
+    expect(chat.script.requests).toEqual([]);
+    expect((await chat.goesOn()).prompt).toContain("Keep this.");
+  });
+
+  test("is stopped although it arrives after Stop has given up waiting, but not by another person's Stop", async () => {
+    const chat = await rig.ownChat({}, undefined);
+    const early = [chat.commands.stop("late"), chat.agent.chat(chat.id, "other").stop("theirs")];
+    await Promise.all(early.map((stopping) => expect(stopping).rejects.toMatchObject({ code: "not-found" })));
+    expect(endingOf(await chat.send("Slow upload.", { runId: "late" }))).toBe("cancelled: user");
+    expect(chat.script.requests).toEqual([]);
+    expect(endingOf(await chat.send("Next.", { runId: "theirs" }))).toBe("completed");
+  });
+
+  test("does not bring back a chat that is deleted meanwhile", async () => {
+    const { tap, reached, release } = holdingRun("second");
+    const chat = await rig.ownChat({}, tap);
+    await chat.send();
+    const sending = chat.begin("Again.", { runId: "second" });
+    await reached;
+    await deleteChat(rig.database, "user", chat.id, () => chat.commands.stop());
+    release();
+    const deleted = { code: "not-found", facts: { deleted: true } };
+    await expect(sending).rejects.toMatchObject(deleted);
+    await expect(chat.commands.transcript()).rejects.toMatchObject(deleted);
+    await expect(chat.begin("From an old tab.", { existing: true })).rejects.toMatchObject(deleted);
+    await expect(chat.agent.chat(chat.id, "other").transcript()).rejects.toMatchObject({ facts: undefined });
+    expect(endingOf(await chat.send("A new chat with the old id."))).toBe("completed");
+  });
+
+  test("has its files attached by the commit that stores its run", async () => {
+    let attached: unknown;
+    const look = async () => {
+      attached = await rig.database.prepared("select name from files where chat_id = $1", [chat.id]);
+    };
+    const chat = await rig.ownChat({}, afterWriting("run.started", look));
+    const file = { type: "file" as const, filename: "notes.txt", url: "data:text/plain,Hello" };
+    await chat.send("", { message: { parts: [{ type: "text", text: chat.id }, file] } });
+    expect(attached).toEqual([["notes.txt"]]);
+  });
+});
