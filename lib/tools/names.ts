@@ -8,6 +8,8 @@ function simplified(text: string, length: number): string {
   return (letters.match(/[A-Za-z0-9-]+/g) ?? []).join("_").slice(0, length);
 }
 
+const hashedPrefix = (server: string): string => simplified(server, 16).replace(/^[^A-Za-z]+/, "") || "mcp";
+
 /**
  * The name under which the model is offered an MCP tool. It depends on these two names alone, because histories and
  * "always allow" remember it: another server's coming or going must never move it to a different tool.
@@ -17,6 +19,11 @@ export function mcpToolName(server: string, tool: string): string {
   const splitsOneWay = plain.indexOf("__") === server.length;
   if (splitsOneWay && isValidName(plain)) return plain;
   const hash = createHash("sha256").update(JSON.stringify([server, tool]));
-  const prefix = simplified(server, 16).replace(/^[^A-Za-z]+/, "") || "mcp";
-  return `${prefix}__${simplified(tool, 37) || "tool"}_${hash.digest("hex").slice(0, 8)}`;
+  return `${hashedPrefix(server)}__${simplified(tool, 37) || "tool"}_${hash.digest("hex").slice(0, 8)}`;
+}
+
+/** Whether `mcpToolName` can give this name to a tool of this server. It errs towards yes: a hash cannot be undone. */
+export function mayNameToolOf(server: string, name: string): boolean {
+  if (name.startsWith(`${server}__`)) return true;
+  return name.startsWith(`${hashedPrefix(server)}__`) && /_[0-9a-f]{8}$/.test(name);
 }

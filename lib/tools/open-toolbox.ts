@@ -38,6 +38,7 @@ export function openToolbox(options: ToolboxOptions): Toolbox {
       offers.set(mcpTools, byAudience.set(audience, offer));
       return offer;
     },
+    isReplaced: async (tool, revision) => !localNames.has(tool) && mcp.isReplaced(tool, revision),
     mcp: mcp.control,
     close: mcp.close,
   };

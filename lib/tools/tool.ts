@@ -31,6 +31,10 @@ export type ToolResult = { output: JSONValue; files?: FileRef[] };
 type ToolBase = {
   name: string;
   description: string;
+  /** Added to the system text while the tool is offered. Tools that belong together share one text, which is added once. */
+  instructions?: string;
+  /** How often another tool has taken this name, as when an MCP server is replaced. A call runs only on its own revision. */
+  revision?: number;
   inputSchema: JSONSchema7;
   /** It changes nothing, so it may run beside its neighbours, and ahead of a call that waits for a person. */
   readOnly: boolean;
@@ -65,4 +69,6 @@ export type ToolRequest = {
 export interface ToolSource {
   /** Starts MCP servers on first need. It rejects only when aborted, and then at once. */
   list(request: ToolRequest): Promise<Tool[]>;
+  /** Whether the tool that a call was made for has since been removed, or has lost its name to another. */
+  isReplaced(tool: string, revision?: number): Promise<boolean>;
 }

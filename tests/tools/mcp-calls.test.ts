@@ -52,7 +52,7 @@ test("an image becomes a file of the chat, and one that cannot be stored fails n
   const { output, files } = await call.result;
   expect(output).toBe(`A dot.\n[Saved as ${files[0].name}]`);
   expect((await call.files.read(files[0].name)).data.toString("latin1", 1, 4)).toBe("PNG");
-  const full = { write: () => Promise.reject(new Error("Too large.")) };
+  const full = { list: async () => [], write: () => Promise.reject(new Error("Too large.")) };
   expect(await outputOf(image, {}, { files: full })).toMatch(/^A dot.\n.*left out: Too large/);
 });
 

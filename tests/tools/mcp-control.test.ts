@@ -29,8 +29,8 @@ test("start shows a server's tools, and a second start replaces its process", as
   await toolbox.mcp.setEnabled("lab", true);
   await toolbox.mcp.start("lab", signal);
   expect((await toolbox.state("lab")).tools).toEqual([
-    { name: "write", description: "The lab's write tool.", autoApproved: true },
-    { name: "publish", description: "The lab's publish tool.", autoApproved: false },
+    { name: "write", description: "The lab's write tool.", autoApproved: true, enabled: true },
+    { name: "publish", description: "The lab's publish tool.", autoApproved: false, enabled: true },
   ]);
   await toolbox.mcp.start("lab", signal);
   await ended((await lab.saw("booted")).pid);
@@ -55,7 +55,7 @@ test("a refused change stores nothing, and changes made at once all count", asyn
   await expect(mcp.add(json({ good, filed: good }))).rejects.toMatchObject({ code: "conflict" });
   await expect(mcp.remove("filed")).rejects.toMatchObject({ code: "conflict" });
   await expect(mcp.setEnabled("nobody", true)).rejects.toMatchObject({ code: "not-found" });
-  expect(documents.rows.size).toBe(0);
+  expect(await documents.get("mcp")).not.toHaveProperty("added.0");
   await Promise.all([mcp.add(json({ a: good })), mcp.add(json({ b: good }))]);
   expect((await mcp.overview()).servers.map(({ name }) => name)).toEqual(["a", "b", "filed"]);
 });
@@ -82,4 +82,59 @@ test("a server that can no longer be unsealed says so, and can be removed", asyn
   });
   await toolbox.mcp.remove("old");
   expect(await toolbox.state("old")).toBeUndefined();
+});
+
+test("a tool's switch overrides disabledTools, restarts nothing, and stops a call that was already written", async () => {
+  const lab = newLab({ tools: ["write", "read"] });
+  const toolbox = newToolbox({ lab: { ...lab.entry, disabledTools: ["read"] } });
+  const offered = async () => (await toolbox.names()).filter((name) => name.startsWith("lab__"));
+  expect(await offered()).toEqual(["lab__write"]);
+  const write = await toolbox.tool("lab__write");
+  await toolbox.mcp.setToolsEnabled("lab", { read: true });
+  await toolbox.mcp.setToolsEnabled("lab", { write: false });
+  expect(await offered()).toEqual(["lab__read"]);
+  expect((await toolbox.state("lab")).tools).toMatchObject([{ enabled: false }, { enabled: true }]);
+  await expect(outputOf(write)).rejects.toThrow("switched off");
+  expect(lab.events().map(({ event }) => event)).toEqual(["booted", "greeted", "listed"]);
+});
+
+test.each([
+  { command: "npx", args: ["-y", "pkg", "/srv/notes", "--key", "/SECRET", "--token=SECRET", "pg://u:SECRET@h"] },
+  { command: "run pkg --key SECRET SECRET", env: { KEY: "SECRET" }, oauth: { clientSecret: "SECRET" } },
+  { url: "https://mcp.test/s/SECRET/mcp?key=SECRET", headers: { Authorization: "Bearer SECRET" } },
+  { url: "https://me:SECRET@mcp.test/mcp" },
+])("an edit shows no secret and keeps each: %j", async (entry) => {
+  const documents = memoryDocuments();
+  const { mcp } = newToolbox({}, { documents, seal: String, unseal: String });
+  await mcp.add(json({ shop: entry }));
+  const draft = await mcp.draft("shop");
+  expect(draft.json).not.toContain("SECRET");
+  const edited = { ...JSON.parse(draft.json).mcpServers.shop, autoApprove: ["look"] };
+  const save = (servers) => mcp.edit("shop", { ...draft, json: json(servers) });
+  await expect(save({ other: edited })).rejects.toThrow('named "shop"');
+  await expect(save({ shop: { ...edited, cwd: "[hidden 99]" } })).rejects.toThrow("stands for no saved value");
+  await save({ shop: edited });
+  expect(JSON.parse((await documents.get("mcp")).added[0].sealed)).toEqual({ ...entry, autoApprove: ["look"] });
+  await expect(save({ shop: edited })).rejects.toThrow("changed meanwhile");
+});
+
+test("grants are taken back once when a name passes to another server, and only then", async () => {
+  let grants = ["shop__buy", "shop2__buy", "shell"];
+  const revokeGrants = async (matches) => {
+    grants = grants.filter((tool) => !matches(tool));
+  };
+  const shared = { documents: memoryDocuments(), revokeGrants };
+  const [here, lagging] = [1, 2].map(() => newToolbox({ shop: { command: "first" } }, shared));
+  await lagging.mcp.overview();
+  writeFileSync(here.file, json({ shop: { command: "first", autoApprove: ["look"] } }));
+  expect([await here.isReplaced("shop__buy"), grants.length]).toEqual([false, 3]);
+
+  writeFileSync(here.file, json({}));
+  await here.mcp.overview();
+  writeFileSync(here.file, json({ shop: { command: "second" } }));
+  expect([await here.isReplaced("shop__buy"), grants]).toEqual([true, ["shop2__buy", "shell"]]);
+
+  grants.push("shop__buy");
+  await lagging.mcp.overview();
+  expect([await here.isReplaced("shop__buy", 1), grants.length]).toEqual([false, 3]);
 });

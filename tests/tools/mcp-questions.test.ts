@@ -26,6 +26,7 @@ test("a question comes with its form, and is accepted with the form's defaults, 
     action: "accept",
     content: { colour: "red", gloss: true },
   });
+  expect((await answered(begin(ask, { schema }), { gloss: null })).content).toEqual({});
   expect(await answered(begin(ask), undefined)).toEqual({ action: "decline" });
 });
 

@@ -82,6 +82,7 @@ export function newToolbox(mcpServers = {}, { settings = {}, timing = {}, ...opt
     documents: memoryDocuments(),
     seal: (text) => Buffer.from(text).toString("hex"),
     unseal: (sealed) => Buffer.from(sealed, "hex").toString(),
+    revokeGrants: async () => {},
     // No test depends on how fast a process starts.
     timing: { waitMs: 60_000, ...timing },
     ...options,

@@ -1,15 +1,17 @@
 // One server's entry, checked and with its variables filled in.
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { networkEnvironment } from "../processes/environment.ts";
-import { ADDRESS_KEYS, isObject, type RawEntry } from "./config-text.ts";
+import { ADDRESS_KEYS, type RawEntry } from "./config-text.ts";
+import { isObject } from "./is-object.ts";
 
 export type StdioTarget = { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd?: string };
 export type HttpTarget = {
-  /** `sse` is the transport that Streamable HTTP replaced. */
+  /** The transport to try first. `sse` is the one that Streamable HTTP replaced. */
   kind: "http" | "sse";
   url: string;
   headers: Record<string, string>;
@@ -21,6 +23,9 @@ export type ServerConfig = {
   target: StdioTarget | HttpTarget;
   autoApprove: string[];
   disabled: boolean;
+  disabledTools: string[];
+  /** Differs between two entries that may lead to different servers, or to different accounts on one. */
+  fingerprint: string;
   /** Values to keep out of error messages. */
   secrets: string[];
 };
@@ -38,6 +43,7 @@ const Entry = z.object({
   cwd: z.string().nullish(),
   headers: texts.nullish(),
   autoApprove: z.array(z.string()).nullish(),
+  disabledTools: z.array(z.string()).nullish(),
   disabled: z.boolean().nullish(),
   enabled: z.boolean().nullish(),
 });
@@ -112,6 +118,13 @@ function secretsOf(target: ServerConfig["target"]): string[] {
   return [...headerWords, ...new URL(target.url).searchParams.values()];
 }
 
+/** `env` and `headers` count as they are written, so a key that is renewed in a variable changes nothing. */
+function fingerprintOf(target: ServerConfig["target"], { env, envFile, headers }: Entry): string {
+  const place = target.kind === "stdio" ? [target.command, target.args, target.cwd] : [target.url];
+  const written = [env, headers].map((values) => Object.entries(values ?? {}).sort());
+  return createHash("sha256").update(JSON.stringify([place, envFile, written])).digest("hex");
+}
+
 function check({ name, entry: given }: RawEntry, surroundings: Surroundings): ServerConfig {
   if (!/^[^\p{Cc}\p{Cs}]{1,100}$/u.test(name) || /^\.\.?$/.test(name)) {
     throw new Error("its name must be one line of 1 to 100 characters, and more than dots.");
@@ -136,6 +149,8 @@ function check({ name, entry: given }: RawEntry, surroundings: Surroundings): Se
     target,
     autoApprove: entry.autoApprove ?? [],
     disabled: entry.disabled === true || entry.enabled === false,
+    disabledTools: entry.disabledTools ?? [],
+    fingerprint: fingerprintOf(target, entry),
     secrets: [...secrets, ...secretsOf(target)],
   };
 }

@@ -1,10 +1,8 @@
 // Finds the servers' entries in JSON as other apps write it and as people paste it.
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { isObject } from "./is-object.ts";
 
 export type RawEntry = { name: string; entry: unknown };
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const ADDRESS_KEYS = ["url", "serverUrl", "httpUrl"];
 

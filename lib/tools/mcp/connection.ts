@@ -2,18 +2,21 @@
 import type { JSONObject, JSONSchema7 } from "@ai-sdk/provider";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
 import { unlessAborted } from "../../util/unless-aborted.ts";
-import { schemaValidator } from "../json-schema.ts";
 import type { ToolContext } from "../tool.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { explainFailure, isSessionGone, SessionGone } from "./failures.ts";
+import { UNLIMITED } from "./link.ts";
 import type { QuestionDesk } from "./questions.ts";
-import type { Link } from "./stdio-transport.ts";
+import { mendToolList } from "./tool-list.ts";
 
-export type Connection = {
-  tools: McpTool[];
+/** What a server has for the model. `leftOut` says, for people, why some of its tools cannot be used. */
+export type Offer = { tools: McpTool[]; instructions?: string; leftOut: string[] };
+
+export type McpConnection = {
+  offer: Offer;
   desk: QuestionDesk;
   isOpen(): boolean;
-  call(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult>;
+  call(tool: McpTool, input: JSONObject, context: ToolContext): Promise<CallToolResult>;
   close(): Promise<void>;
 };
 
@@ -22,39 +25,45 @@ export type ConnectOptions = {
   desk: QuestionDesk;
   /** The libraries are loaded, and from here on any delay is the server's. */
   onLaunch?(): void;
-  onTools?(tools: McpTool[]): void;
+  onOffer?(offer: Offer): void;
   /** It has begun to close. `fault` says why, if nobody asked it to. */
   onClose(gone: Promise<void>, fault?: string): void;
 };
-
-/** The client's default is 60 s. Stop and deadlines are the limits here, so this is the longest that a timer takes. */
-const UNLIMITED = { timeout: 2 ** 31 - 1 };
 
 const MISSED_QUESTION =
   "[The server asked a question while it worked for several chats, so nobody was shown it. Only if the result " +
   "above says that a question was cancelled, make the call again.]";
 
-async function load({ target }: ServerConfig): Promise<{ client: Client; link: Link }> {
-  const { Client } = await import("@modelcontextprotocol/client");
-  const client = new Client(
-    { name: "saywhen", version: "1" },
-    { capabilities: { elicitation: { form: { applyDefaults: true } } }, jsonSchemaValidator: schemaValidator },
+function passQuestions(client: Client, desk: QuestionDesk): void {
+  client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
+    params.mode === "url"
+      ? { action: "decline" }
+      : desk.answer({ message: params.message, schema: params.requestedSchema as JSONSchema7 }, mcpReq.signal),
   );
-  if (target.kind === "stdio") return { client, link: (await import("./stdio-transport.ts")).stdioTransport(target) };
-  return { client, link: (await import("./http-transport.ts")).httpTransport(target) };
-}
-
-async function discover(client: Client): Promise<McpTool[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
-  const { tools } = await client.listTools(undefined, { ...UNLIMITED, cacheMode: "bypass" });
-  return tools.filter((tool) => tool.execution?.taskSupport !== "required");
 }
 
 /** Each wait is guarded: after an abort nothing is spawned, nothing is discovered, and the client is closed. */
-export async function connect(config: ServerConfig, options: ConnectOptions): Promise<Connection> {
+export async function connect(config: ServerConfig, options: ConnectOptions): Promise<McpConnection> {
   const { signal, desk } = options;
-  const { client, link } = await unlessAborted(load(config), signal);
   let gone: Promise<void> | undefined;
+  let leftOut: string[] = [];
+
+  const { shakeHands } = await unlessAborted(import("./handshake.ts"), signal);
+  const { client, link } = await shakeHands(config.target, {
+    signal,
+    filter: (message) => mendToolList(message, (why) => leftOut.push(why)),
+    prepare: (candidate) => passQuestions(candidate, desk),
+    onLaunch: options.onLaunch,
+    onDiscard: options.onClose,
+  });
+
+  async function discover(): Promise<Offer> {
+    leftOut = [];
+    const hasTools = client.getServerCapabilities()?.tools;
+    const { tools = [] } = hasTools ? await client.listTools(undefined, { ...UNLIMITED, cacheMode: "bypass" }) : {};
+    const distinct = [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+    return { tools: distinct, instructions: client.getInstructions(), leftOut: [...new Set(leftOut)] };
+  }
 
   function close(): Promise<void> {
     if (!gone) {
@@ -65,15 +74,16 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
     return gone;
   }
 
-  async function call(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+  async function call(tool: McpTool, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
     context.signal.throwIfAborted();
-    const ticket = desk.enter({ tool, chatId: context.chatId, ask: (question) => context.ask(question) });
+    const ticket = desk.enter({ tool: tool.name, chatId: context.chatId, ask: (question) => context.ask(question) });
     try {
-      // Unlike `callTool`, this does not turn a call that worked into an error over its output schema.
-      const result = await client.request(
-        { method: "tools/call", params: { name: tool, arguments: input } },
+      const result = await client.callTool(
+        { name: tool.name, arguments: input },
         {
           ...UNLIMITED,
+          // It has no output schema, over which the client would turn a call that worked into an error.
+          toolDefinition: tool,
           signal: context.signal,
           onprogress: ({ progress, total, message }) => context.progress({ done: progress, total, message }),
         },
@@ -94,27 +104,20 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
   }
 
   client.onclose = close;
-  client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
-    params.mode === "url"
-      ? { action: "decline" }
-      : desk.answer({ message: params.message, schema: params.requestedSchema as JSONSchema7 }, mcpReq.signal),
-  );
-
-  let listing: Promise<McpTool[]> | undefined;
+  let listing = discover();
   client.setNotificationHandler("notifications/tools/list_changed", async () => {
-    if (!listing || gone) return;
-    const rediscover = (): Promise<McpTool[]> => discover(client);
-    listing = listing.then(rediscover, rediscover);
-    const tools = await listing;
-    if (!gone) options.onTools?.(tools);
+    if (gone) return;
+    listing = listing.then(discover, discover);
+    const offer = await listing;
+    if (!gone) options.onOffer?.(offer);
   });
+  if (client.getProtocolEra() === "modern" && client.getServerCapabilities()?.tools?.listChanged) {
+    // Such a server tells of changes only when asked to. If it will not, its tools stay as they were first listed.
+    client.listen({ toolsListChanged: true }).catch(() => {});
+  }
 
   try {
-    options.onLaunch?.();
-    await unlessAborted(client.connect(link, UNLIMITED), signal);
-    listing = discover(client);
-    const tools = await unlessAborted(listing, signal);
-    return { tools, desk, isOpen: () => !gone, call, close };
+    return { offer: await unlessAborted(listing, signal), desk, isOpen: () => !gone, call, close };
   } catch (error) {
     void close();
     signal.throwIfAborted();

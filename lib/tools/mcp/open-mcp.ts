@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../protocol/errors.ts";
 import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
-import type { RunnableTool, ToolRequest } from "../tool.ts";
+import { mayNameToolOf } from "../names.ts";
+import type { RunnableTool, ToolRequest, ToolSource } from "../tool.ts";
 import { type CatalogOptions, type Contents, type Listing, openCatalog, unknownServer } from "./catalog.ts";
 import { describeTarget } from "./secrets.ts";
 import { type McpServer, openServer } from "./server.ts";
@@ -18,6 +19,7 @@ export type McpOptions = CatalogOptions & {
 export type Mcp = {
   /** The same array for as long as nothing changes. */
   tools(request: Pick<ToolRequest, "signal" | "needed" | "onWait">): Promise<RunnableTool[]>;
+  isReplaced: ToolSource["isReplaced"];
   control: McpControl;
   close(): Promise<void>;
 };
@@ -49,14 +51,15 @@ export function openMcp(options: McpOptions): Mcp {
       if (!contents?.problems.includes(problem)) options.onError?.(new Error(problem));
     }
     contents = next;
-    const wanted = next.listings.flatMap(({ enabled, config }) => (enabled && config ? config : []));
-    for (const [name, server] of servers) {
-      if (!wanted.some((config) => isDeepStrictEqual(config, server.config))) retire(name);
+    const wanted = next.listings.flatMap((listing) => (listing.enabled && listing.config ? listing : []));
+    for (const [name, { config, revision }] of servers) {
+      if (!wanted.some((other) => other.revision === revision && isDeepStrictEqual(other.config, config))) retire(name);
     }
-    for (const config of wanted.filter(({ name }) => !servers.has(name))) {
-      const onFault = (message: string): void =>
-        options.onError?.(new Error(`MCP server "${config.name}": ${message}`));
-      servers.set(config.name, openServer(config, timing, { onTools: gatherTools, onFault }));
+    for (const { name, config, revision, toolsOff } of wanted) {
+      const onFault = (message: string): void => options.onError?.(new Error(`MCP server "${name}": ${message}`));
+      const server = servers.get(name) ?? openServer(config, revision, timing, { onTools: gatherTools, onFault });
+      servers.set(name, server);
+      server.switchOff(toolsOff);
     }
   }
 
@@ -97,6 +100,9 @@ export function openMcp(options: McpOptions): Mcp {
       return { servers: contents?.listings.map(stateOf) ?? [], problems: contents?.problems ?? [] };
     },
     add: (json) => refreshAfter(() => catalog.add(json)),
+    draft: (name) => catalog.draft(name),
+    edit: (name, draft) => refreshAfter(() => catalog.edit(name, draft)),
+    setToolsEnabled: (name, changes) => refreshAfter(() => catalog.setToolsEnabled(name, changes)),
     remove: (name) => refreshAfter(() => catalog.remove(name)),
     setEnabled: (name, enabled) => refreshAfter(() => catalog.setEnabled(name, enabled)),
     async start(name, signal) {
@@ -136,6 +142,12 @@ export function openMcp(options: McpOptions): Mcp {
         await unlessAborted(Promise.race(slow.map(({ result }) => result.catch(() => {}))), signal);
       }
       return tools;
+    },
+    async isReplaced(tool, revision = 0) {
+      // Another replica may have replaced it since the last reading.
+      await refresh();
+      const holders = contents?.listings.filter(({ name }) => mayNameToolOf(name, tool)) ?? [];
+      return !holders.some((listing) => listing.config && listing.revision === revision);
     },
     async close() {
       closed = true;

@@ -1,16 +1,17 @@
 // Works out which chat a server's question is for. The protocol does not say, and one server works for them all.
+import type { JSONObject, JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import type { Question } from "../../protocol/receipt.ts";
 import { atMost } from "../../util/at-most.ts";
 import type { ToolContext } from "../tool.ts";
 import type { Timing } from "./start-up.ts";
 
-export type Caller = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
+export type CallOrigin = { tool: string } & Pick<ToolContext, "chatId" | "ask">;
 
 /** What one server's tools have been seen to do. A tool that has not run yet is absent. */
 export type Habits = Map<string, "asks" | "may-ask" | "quiet">;
 
-type Call = Caller & { startedAt: number; abandonedAt?: number; missedQuestion: boolean };
+type Call = CallOrigin & { startedAt: number; abandonedAt?: number; missedQuestion: boolean };
 
 export type Ticket = {
   /** The call has its result. Says whether a question was turned away that may have been this call's. */
@@ -24,7 +25,7 @@ export type QuestionDesk = {
   headStart(tool: string, chatId: string): Promise<void> | undefined;
   /** A tool that is known to ask does not join another chat's calls. */
   hasRoomFor(tool: string, chatId: string): boolean;
-  enter(caller: Caller): Ticket;
+  enter(origin: CallOrigin): Ticket;
   answer(question: Question, withdrawn: AbortSignal): Promise<ElicitResult>;
 };
 
@@ -32,6 +33,13 @@ export type QuestionDesk = {
 const ABANDONED_CALL_LINGERS_MS = 5 * 60_000;
 
 const isLive = (call: Call): boolean => call.abandonedAt === undefined;
+
+/** A field that the answer does not mention takes its default. One that is `null` was cleared, and is not sent. */
+function formContent({ schema }: Question, answer: JSONValue): ElicitResult["content"] {
+  const defaults = Object.entries(schema?.properties ?? {}).map(([name, field]) => [name, (field as JSONSchema7).default]);
+  const fields = Object.entries({ ...Object.fromEntries(defaults), ...(answer as JSONObject | null) });
+  return Object.fromEntries(fields.filter(([, value]) => value !== null && value !== undefined)) as ElicitResult["content"];
+}
 
 export function openQuestionDesk(habits: Habits, { questionMs, headStartMs }: Timing): QuestionDesk {
   const calls = new Set<Call>();
@@ -101,8 +109,8 @@ export function openQuestionDesk(habits: Habits, { questionMs, headStartMs }: Ti
       if ((habits.get(tool) ?? "quiet") === "quiet") return true;
       return present().every((call) => call.chatId === chatId || isOutOfTheWay(call));
     },
-    enter(caller) {
-      const call: Call = { ...caller, startedAt: performance.now(), missedQuestion: false };
+    enter(origin) {
+      const call: Call = { ...origin, startedAt: performance.now(), missedQuestion: false };
       calls.add(call);
       return {
         finish() {
@@ -125,7 +133,7 @@ export function openQuestionDesk(habits: Habits, { questionMs, headStartMs }: Ti
       try {
         const answer = await call.ask(question);
         if (answer === undefined) return { action: "decline" };
-        return { action: "accept", content: (answer ?? {}) as ElicitResult["content"] };
+        return { action: "accept", content: formContent(question, answer) };
       } catch {
         return { action: "cancel" };
       }

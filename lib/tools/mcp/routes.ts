@@ -4,6 +4,9 @@ import type { McpControl } from "../../protocol/mcp.ts";
 import { McpPath } from "../../protocol/paths.ts";
 import { McpReply } from "../../protocol/settings-replies.ts";
 
+const Json = z.string().max(100_000);
+const Draft = z.object({ json: Json, version: z.string() });
+
 const replies = { 200: { description: "All servers.", schema: McpReply } };
 
 export const mcpRoutes = (mcp: McpControl): Route[] => [
@@ -17,7 +20,7 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
     {
       summary: "Add MCP servers from their JSON",
       access: "admin",
-      body: z.object({ json: z.string().max(100_000) }),
+      body: z.object({ json: Json }),
       replies,
     },
     async ({ body }) => {
@@ -26,16 +29,35 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
     },
   ),
   route(
-    "PATCH /api/mcp/{name}",
+    "GET /api/mcp/{name}",
     {
-      summary: "Switch an MCP server on or off",
+      summary: "Get an MCP server's JSON for editing, with marks in place of its secrets",
       access: "admin",
       params: McpPath,
-      body: z.object({ enabled: z.boolean() }),
+      replies: { 200: { description: "What PUT takes.", schema: Draft } },
+    },
+    async ({ params }) => Response.json(await mcp.draft(params.name)),
+  ),
+  route(
+    "PUT /api/mcp/{name}",
+    { summary: "Save an MCP server's edited JSON", access: "admin", params: McpPath, body: Draft, replies },
+    async ({ params, body }) => {
+      await mcp.edit(params.name, body);
+      return Response.json(await mcp.overview());
+    },
+  ),
+  route(
+    "PATCH /api/mcp/{name}",
+    {
+      summary: "Switch an MCP server, or some of its tools, on or off",
+      access: "admin",
+      params: McpPath,
+      body: z.object({ enabled: z.boolean().optional(), tools: z.record(z.string(), z.boolean()).optional() }).refine(({ enabled, tools }) => enabled !== undefined || tools, "Say what to switch: enabled, or tools."),
       replies,
     },
     async ({ params, body }) => {
-      await mcp.setEnabled(params.name, body.enabled);
+      if (body.tools) await mcp.setToolsEnabled(params.name, body.tools);
+      if (body.enabled !== undefined) await mcp.setEnabled(params.name, body.enabled);
       return Response.json(await mcp.overview());
     },
   ),

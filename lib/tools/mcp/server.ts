@@ -1,4 +1,5 @@
 // One configured MCP server: when it starts, when it starts again, and which connection a call takes.
+import { isDeepStrictEqual } from "node:util";
 import type { JSONObject } from "@ai-sdk/provider";
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/client";
 import { messageOf } from "../../protocol/errors.ts";
@@ -7,22 +8,25 @@ import { withDeadline } from "../../util/deadline.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { RunnableTool, ToolContext } from "../tool.ts";
 import type { ServerConfig } from "./config-entry.ts";
-import { type Connection, type ConnectOptions, connect } from "./connection.ts";
+import { type McpConnection, type ConnectOptions, connect, type Offer } from "./connection.ts";
 import { SessionGone } from "./failures.ts";
-import { toTool } from "./mcp-tool.ts";
+import { toTools } from "./mcp-tool.ts";
 import { type Habits, openQuestionDesk } from "./questions.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { beginStartUp, type StartUp, type Timing } from "./start-up.ts";
 
 export type McpServer = {
   config: ServerConfig;
+  revision: number;
   /** They stay on offer while the server is dead, because a call starts it again. */
   tools(): RunnableTool[];
+  /** These tools are neither offered nor called from now on. The server goes on running. */
+  switchOff(tools: string[]): void;
   /** Starts it if its tools are unknown, and returns the start-up if runs should wait for it. */
   prepare(): StartUp<unknown> | undefined;
   /** The start-up that is under way, also in the background. */
   starting(): StartUp<unknown> | undefined;
-  status(): Pick<McpServerState, "state" | "tools" | "lastError">;
+  status(): Pick<McpServerState, "state" | "tools" | "leftOut" | "lastError">;
   close(): Promise<void>;
 };
 
@@ -30,15 +34,16 @@ export type ServerEvents = { onTools(): void; onFault(message: string): void };
 
 const MOST_RETRY_DOUBLINGS = 5;
 
-export function openServer(config: ServerConfig, timing: Timing, events: ServerEvents): McpServer {
+export function openServer(config: ServerConfig, revision: number, timing: Timing, events: ServerEvents): McpServer {
   const lifetime = new AbortController();
   const habits: Habits = new Map();
-  const connections = new Set<Connection>();
+  const connections = new Set<McpConnection>();
   /** Start-ups and closings, which `close` has to see out. */
   const unfinished = new Set<Promise<unknown>>();
-  let shared: Connection | undefined;
-  let startUp: StartUp<Connection> | undefined;
-  let discovered: McpTool[] | undefined;
+  let shared: McpConnection | undefined;
+  let startUp: StartUp<McpConnection> | undefined;
+  let discovered: Offer | undefined;
+  let switchedOff: string[] = [];
   let tools: RunnableTool[] = [];
   let lastError: string | undefined;
   let failures = 0;
@@ -55,15 +60,21 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     events.onFault(lastError);
   }
 
-  function offer(found: McpTool[]): void {
-    if (JSON.stringify(found) === JSON.stringify(discovered)) return;
-    discovered = found;
-    tools = found.map((tool) => toTool(tool, config, call));
+  function publishTools(): void {
+    if (!discovered) return;
+    const switchedOn = discovered.tools.filter(({ name }) => !switchedOff.includes(name));
+    tools = toTools({ ...discovered, tools: switchedOn }, config, revision, call);
     events.onTools();
   }
 
-  async function open(options: Pick<ConnectOptions, "signal" | "onLaunch" | "onTools">): Promise<Connection> {
-    let connection: Connection | undefined;
+  function offer(found: Offer): void {
+    if (isDeepStrictEqual(found, discovered)) return;
+    discovered = found;
+    publishTools();
+  }
+
+  async function open(options: Pick<ConnectOptions, "signal" | "onLaunch" | "onOffer">): Promise<McpConnection> {
+    let connection: McpConnection | undefined;
     connection = await connect(config, {
       ...options,
       desk: openQuestionDesk(habits, timing),
@@ -78,12 +89,12 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     return connection;
   }
 
-  function start(): StartUp<Connection> {
+  function start(): StartUp<McpConnection> {
     if (startUp && !startUp.isAbandoned()) return startUp;
     const attempt = beginStartUp(timing, async (signal, onLaunch) => {
       try {
-        shared = await open({ signal, onLaunch, onTools: offer });
-        offer(shared.tools);
+        shared = await open({ signal, onLaunch, onOffer: offer });
+        offer(shared.offer);
         lastError = undefined;
         failures = 0;
         return shared;
@@ -103,7 +114,7 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
   }
 
   /** For a tool that asks questions, while other chats use the shared connection. */
-  async function callApart(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+  async function callApart(tool: McpTool, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
     const deadline = { ms: timing.deadlineMs, message: "A second connection to the MCP server did not start in time." };
     const opening = withDeadline(context.signal, deadline, (signal) => open({ signal }));
     track(opening);
@@ -111,17 +122,18 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     return connection.call(tool, input, context).finally(() => void connection.close());
   }
 
-  async function callOnce(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+  async function callOnce(tool: McpTool, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
     context.signal.throwIfAborted();
     lifetime.signal.throwIfAborted();
+    if (switchedOff.includes(tool.name)) throw new Error("The tool was switched off, so the call was not made.");
     const connection = shared?.isOpen() ? shared : await start().join(context.signal);
-    const headStart = connection.desk.headStart(tool, context.chatId);
+    const headStart = connection.desk.headStart(tool.name, context.chatId);
     if (headStart) return unlessAborted(headStart, context.signal).then(() => callOnce(tool, input, context));
-    if (connection.desk.hasRoomFor(tool, context.chatId)) return connection.call(tool, input, context);
+    if (connection.desk.hasRoomFor(tool.name, context.chatId)) return connection.call(tool, input, context);
     return callApart(tool, input, context);
   }
 
-  async function call(tool: string, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
+  async function call(tool: McpTool, input: JSONObject, context: ToolContext): Promise<CallToolResult> {
     try {
       return await callOnce(tool, input, context).catch((error) => {
         if (error instanceof SessionGone) return callOnce(tool, input, context);
@@ -141,7 +153,13 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
 
   return {
     config,
+    revision,
     tools: () => tools,
+    switchOff(names) {
+      if (isDeepStrictEqual(names, switchedOff)) return;
+      switchedOff = names;
+      publishTools();
+    },
     starting: () => (startUp?.isAbandoned() ? undefined : startUp),
     prepare() {
       if (discovered || lifetime.signal.aborted || Date.now() < retryAt) return;
@@ -152,11 +170,13 @@ export function openServer(config: ServerConfig, timing: Timing, events: ServerE
     },
     status: () => ({
       state: state(),
-      tools: (discovered ?? []).map(({ name, description = "" }) => ({
+      tools: (discovered?.tools ?? []).map(({ name, description = "" }) => ({
         name,
         description,
         autoApproved: config.autoApprove.includes(name),
+        enabled: !switchedOff.includes(name),
       })),
+      leftOut: discovered?.leftOut.length ? discovered.leftOut : undefined,
       lastError:
         lastError ?? (startUp?.isInBackground() ? "It has not answered yet. Chats go on without it." : undefined),
     }),

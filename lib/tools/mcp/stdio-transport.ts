@@ -1,13 +1,9 @@
 // The client's own stdio transport ends only the first process, which leaves the server behind an `npx` running.
 import { existsSync } from "node:fs";
-import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/client";
 import { type ProcessTree, startTree } from "../processes/process-tree.ts";
 import type { StdioTarget } from "./config-entry.ts";
-
-export type Link = Transport & {
-  /** Why it closed by itself. */
-  fault?: string;
-};
+import type { Link, MessageFilter } from "./link.ts";
 
 const MESSAGE_MEGABYTES = 64;
 const GRACE_MS = 500;
@@ -19,7 +15,7 @@ function whyNotStarted(error: NodeJS.ErrnoException, { command, cwd }: StdioTarg
   return `The program "${command}" could not be started (${error.code ?? error.message}).`;
 }
 
-export function stdioTransport(target: StdioTarget): Link {
+export function stdioTransport(target: StdioTarget, filter: MessageFilter): Link {
   const buffer = new ReadBuffer({ maxBufferSize: MESSAGE_MEGABYTES * 2 ** 20 });
   let tree: ProcessTree | undefined;
   let closing: Promise<void> | undefined;
@@ -39,7 +35,7 @@ export function stdioTransport(target: StdioTarget): Link {
       try {
         const message = buffer.readMessage();
         if (!message) return;
-        link.onmessage?.(message);
+        link.onmessage?.(filter(message));
       } catch {
         // Many servers log to standard output.
       }
