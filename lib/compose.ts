@@ -11,6 +11,7 @@ import { chatRoutes } from "./chats/routes.ts";
 import type { Database } from "./db/database.ts";
 import { documentsIn } from "./db/documents.ts";
 import { openDatabase } from "./db/open-database.ts";
+import { revokeGrants } from "./db/revoke-grants.ts";
 import { fileRoutes } from "./files/routes.ts";
 import { agentRoutes } from "./http/agent-routes.ts";
 import { healthRoute } from "./http/health-route.ts";
@@ -69,7 +70,15 @@ export async function openParts(needs: Needs): Promise<Parts & { close(): Promis
     const models = openModels({ settings, documents });
     const { seal, unseal } = accounts;
     const onError = (error: Error) => observer.onError("using an MCP server", error);
-    const toolbox = openToolbox({ settings, documents, seal, unseal, tools, onError });
+    const toolbox = openToolbox({
+      settings,
+      documents,
+      seal,
+      unseal,
+      tools,
+      onError,
+      revokeGrants: (matches) => revokeGrants(database, matches),
+    });
     const chats = openChats({ database, onError: observer.onError });
     const profile = async (userId: string) => ({ ...(await accounts.profile(userId)), ...needs.profile });
     const agent = startAgent({

@@ -37,7 +37,7 @@ function start(providers) {
   const settings = readSettings({ SAYWHEN_DATA_DIR: database.settings.dataDir, SAYWHEN_TASK_MODEL: "task" });
   const documents = documentsIn(database);
   const models = openModels({ settings, documents });
-  const tools = openToolbox({ settings, documents, seal: String, unseal: String });
+  const tools = openToolbox({ settings, documents, seal: String, unseal: String, revokeGrants: async () => {} });
   const chats = openChats({ database, onError() {} });
   const profile = async () => ({ providers, onDisconnect: "stop", admin: true });
   const agent = startAgent({ settings, database, models, tools, extensions: [], files: chats.files, profile });

@@ -179,7 +179,14 @@ export function agentOver(database: Database, model: ModelServer, env: Record<st
   const settings = readSettings({ ...model.env, SAYWHEN_MCP_CONFIG: "/nonexistent/mcp.json", ...env });
   const documents = documentsIn(database);
   const models = openModels({ settings, documents });
-  const tools = openToolbox({ settings, documents, seal: String, unseal: String, tools: TOOLS });
+  const tools = openToolbox({
+    settings,
+    documents,
+    seal: String,
+    unseal: String,
+    revokeGrants: async () => {},
+    tools: TOOLS,
+  });
   const prepared = (statement: string, parameters: never[]) =>
     tap?.(statement, parameters, () => database.prepared(statement, parameters));
   const agent = startAgent({

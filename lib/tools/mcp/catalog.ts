@@ -208,7 +208,10 @@ export function openCatalog(options: CatalogOptions): Catalog {
     async edit(name, { json, version }) {
       const before = await sealedEntry(name, "Edit");
       // The marks of an older draft may stand for other values by now.
-      const outdated = new Refusal("conflict", `"${name}" was changed meanwhile. Copy your changes, and open it again.`);
+      const outdated = new Refusal(
+        "conflict",
+        `"${name}" was changed meanwhile. Copy your changes, and open it again.`,
+      );
       if (versionOf(before) !== version) throw outdated;
       const [edited, ...others] = await checkedEntries(json, hideValues(await unsealEntry(before)).hidden);
       if (edited?.name !== name || others.length > 0) {

@@ -122,7 +122,9 @@ function secretsOf(target: ServerConfig["target"]): string[] {
 function fingerprintOf(target: ServerConfig["target"], { env, envFile, headers }: Entry): string {
   const place = target.kind === "stdio" ? [target.command, target.args, target.cwd] : [target.url];
   const written = [env, headers].map((values) => Object.entries(values ?? {}).sort());
-  return createHash("sha256").update(JSON.stringify([place, envFile, written])).digest("hex");
+  return createHash("sha256")
+    .update(JSON.stringify([place, envFile, written]))
+    .digest("hex");
 }
 
 function check({ name, entry: given }: RawEntry, surroundings: Surroundings): ServerConfig {

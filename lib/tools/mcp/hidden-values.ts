@@ -4,7 +4,17 @@ import { isObject } from "./is-object.ts";
 type Hide = (value: string) => string;
 
 const MARK = /\[hidden (\d+)\]/g;
-const PLAIN_FIELDS = ["name", "type", "cwd", "envFile", "autoApprove", "alwaysAllow", "disabledTools", "disabled", "enabled"];
+const PLAIN_FIELDS = [
+  "name",
+  "type",
+  "cwd",
+  "envFile",
+  "autoApprove",
+  "alwaysAllow",
+  "disabledTools",
+  "disabled",
+  "enabled",
+];
 const FLAG = /^(--[a-z][a-z-]*|-[a-z])$/i;
 const SECRET_FLAG = /^-.*(key|token|secret|pass|auth|credential|header)/i;
 const PATH = /^(~|\.{0,2}|[A-Za-z]:)[\\/][^=+?@]*$/;
@@ -12,7 +22,8 @@ const PACKAGE_OR_SCRIPT = /^[@\w./][@\w./-]*$/;
 
 function hideAll(value: unknown, hide: Hide): unknown {
   if (Array.isArray(value)) return value.map((item) => hideAll(item, hide));
-  if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hideAll(item, hide)]));
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hideAll(item, hide)]));
   return typeof value === "string" || typeof value === "number" ? hide(String(value)) : value;
 }
 
@@ -47,7 +58,8 @@ function hideInField(field: string, value: unknown, hide: Hide): unknown {
 /** `hidden[0]` is what `[hidden 1]` stands for. */
 export function hideValues(entry: Record<string, unknown>): { shown: Record<string, unknown>; hidden: string[] } {
   const hidden: string[] = [];
-  const hide: Hide = (value) => (/^(\$\{[\w:./-]+\})?$/.test(value) && !value.includes(":-") ? value : `[hidden ${hidden.push(value)}]`);
+  const hide: Hide = (value) =>
+    /^(\$\{[\w:./-]+\})?$/.test(value) && !value.includes(":-") ? value : `[hidden ${hidden.push(value)}]`;
   const fields = Object.entries(entry).map(([field, value]) => [field, hideInField(field, value, hide)]);
   return { shown: Object.fromEntries(fields), hidden };
 }

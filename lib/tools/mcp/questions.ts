@@ -36,9 +36,14 @@ const isLive = (call: Call): boolean => call.abandonedAt === undefined;
 
 /** A field that the answer does not mention takes its default. One that is `null` was cleared, and is not sent. */
 function formContent({ schema }: Question, answer: JSONValue): ElicitResult["content"] {
-  const defaults = Object.entries(schema?.properties ?? {}).map(([name, field]) => [name, (field as JSONSchema7).default]);
+  const defaults = Object.entries(schema?.properties ?? {}).map(([name, field]) => [
+    name,
+    (field as JSONSchema7).default,
+  ]);
   const fields = Object.entries({ ...Object.fromEntries(defaults), ...(answer as JSONObject | null) });
-  return Object.fromEntries(fields.filter(([, value]) => value !== null && value !== undefined)) as ElicitResult["content"];
+  return Object.fromEntries(
+    fields.filter(([, value]) => value !== null && value !== undefined),
+  ) as ElicitResult["content"];
 }
 
 export function openQuestionDesk(habits: Habits, { questionMs, headStartMs }: Timing): QuestionDesk {

@@ -14,7 +14,12 @@ export function fileNameIn(uri: string): string | undefined {
   const path = uri.replace(/^https?:\/\/[^/]*|[?#].*$/gis, "");
   const last = decodePercent(path).split(/[\\/]/).at(-1) ?? "";
   // The store would change any other name, perhaps into one that is taken.
-  const name = last.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "").slice(-200).toWellFormed().normalize().trim();
+  const name = last
+    .replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
+    .slice(-200)
+    .toWellFormed()
+    .normalize()
+    .trim();
   return /\.[a-z0-9]*[a-z][a-z0-9]*$/i.test(name) ? name : undefined;
 }
 

@@ -52,7 +52,9 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
       summary: "Switch an MCP server, or some of its tools, on or off",
       access: "admin",
       params: McpPath,
-      body: z.object({ enabled: z.boolean().optional(), tools: z.record(z.string(), z.boolean()).optional() }).refine(({ enabled, tools }) => enabled !== undefined || tools, "Say what to switch: enabled, or tools."),
+      body: z
+        .object({ enabled: z.boolean().optional(), tools: z.record(z.string(), z.boolean()).optional() })
+        .refine(({ enabled, tools }) => enabled !== undefined || tools, "Say what to switch: enabled, or tools."),
       replies,
     },
     async ({ params, body }) => {

@@ -8,7 +8,7 @@ import { withDeadline } from "../../util/deadline.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { RunnableTool, ToolContext } from "../tool.ts";
 import type { ServerConfig } from "./config-entry.ts";
-import { type McpConnection, type ConnectOptions, connect, type Offer } from "./connection.ts";
+import { type ConnectOptions, connect, type McpConnection, type Offer } from "./connection.ts";
 import { SessionGone } from "./failures.ts";
 import { toTools } from "./mcp-tool.ts";
 import { type Habits, openQuestionDesk } from "./questions.ts";
