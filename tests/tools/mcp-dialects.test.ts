@@ -27,7 +27,7 @@ function modernServer({ method, params }) {
     return { error: { code: -32022, message: "Unsupported version", data: { supported: ["2026-07-28"] } } };
   }
   const name = params.inputResponses?.who.content.name;
-  if (name) return complete({ content: [{ type: "text", text: `Hello, ${name}` }] });
+  if (name) return complete({ content: [{ type: "text", text: "Hello, ".concat(name) }] });
   const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
   const who = { method: "elicitation/create", params: { mode: "form", message: "Who?", requestedSchema } };
   return { result: { resultType: "input_required", inputRequests: { who } } };
