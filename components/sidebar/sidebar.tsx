@@ -5,7 +5,7 @@ import { cx } from "@/components/ui/cx.ts";
 import { Wordmark } from "@/components/ui/marks.tsx";
 import { ChatLink } from "../ui/chat-link.tsx";
 import { SIDEBAR_ROW } from "../ui/sidebar-row.ts";
-import { ChatList } from "./chat-list.tsx";
+import { SidebarChats } from "./sidebar-chats.tsx";
 import { SidebarToggle } from "./sidebar-toggle.tsx";
 import { UserMenu } from "./user-menu.tsx";
 
@@ -25,7 +25,7 @@ export function Sidebar({ userName }: { userName?: string }): ReactNode {
         <SearchButton />
       </div>
       <div className="relative min-h-0 grow overflow-y-auto px-2 pb-2">
-        <ChatList />
+        <SidebarChats />
       </div>
       <div className="flex flex-col border-t p-2">
         <UserMenu name={userName} />

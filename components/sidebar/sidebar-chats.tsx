@@ -21,7 +21,7 @@ function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSu
   ];
 }
 
-export function ChatList(): ReactNode {
+export function SidebarChats(): ReactNode {
   const { chats, cursor, loaded, error } = useStore(chatList);
   const running = useStore(runningHere);
   const currentId = useCurrentChatId();
