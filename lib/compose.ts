@@ -26,6 +26,7 @@ import type { Settings } from "./settings/settings.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { openToolbox } from "./tools/open-toolbox.ts";
 import type { RunnableTool } from "./tools/tool.ts";
+import { withToolInstructions } from "./tools/tool-instructions.ts";
 
 export type Parts = {
   database: Database;
@@ -88,7 +89,10 @@ export async function openParts(needs: Needs): Promise<Parts & { close(): Promis
       chatModels,
       tools: toolbox,
       files: chats.files,
-      extensions: [...chatExtensions(database, needs.system !== undefined)],
+      extensions: [
+        ...chatExtensions(database, needs.system !== undefined),
+        { beforeStep: (_, offer) => withToolInstructions(offer) },
+      ],
       system: needs.system,
       profile,
       observer,

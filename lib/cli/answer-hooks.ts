@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { ReadStream } from "node:tty";
 import type { JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import type { Question, ReceiptCall } from "../protocol/receipt.ts";
+import { spellOut } from "../util/unseen-characters.ts";
 import { note } from "./display.ts";
 
 /** Resolves to the line that was typed. At the end of the input that is the empty line, which declines. */
@@ -48,7 +49,7 @@ async function answerTo({ message, options, schema }: Question, ask: Ask): Promi
   const form: Record<string, JSONValue> = {};
   for (const [name, field] of Object.entries(schema.properties ?? {})) {
     if (typeof field === "boolean") continue;
-    const label = `${field.title ?? name}${field.type === "boolean" ? " [y/n]" : ""}`;
+    const label = `${field.title ?? name}${field.type === "boolean" ? " [y/n]" : ""}${field.default === undefined ? "" : ` (Enter: ${field.default})`}`;
     const typed = await choose(ask, label, field.enum?.map(String));
     if (typed) form[name] = fieldValue(typed, field);
   }
@@ -61,7 +62,8 @@ export async function answerHooks(calls: ReceiptCall[], inputs: Map<string, unkn
   for (const { id, tool, hook } of calls) {
     const part = { type: "dynamic-tool", toolCallId: id };
     if (hook?.kind === "approval") {
-      const typed = await ask(`Allow ${tool} ${JSON.stringify(inputs.get(id))}? [y/N, or say why not]`);
+      const call = spellOut(`${tool} ${JSON.stringify(inputs.get(id))}`);
+      const typed = await ask(`Allow ${call}? [y/N, or say why not]`);
       const approval = {
         id,
         approved: /^y(es)?$/i.test(typed),

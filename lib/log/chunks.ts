@@ -1,9 +1,10 @@
 // A run as the AI SDK's stream of UI chunks, from any reader's cursor in it.
 import type { ChatChunk } from "../protocol/messages.ts";
+import { withMetadata } from "./call-metadata.ts";
 import { asText, failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
-import { callOf, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
+import { type Call, callOf, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
@@ -87,9 +88,11 @@ function inputChunk({ id, tool, input }: EventOf<"call.requested">): ChatChunk {
   return { type: "tool-input-available", toolCallId: id, toolName: tool, input, dynamic: true };
 }
 
-function resultChunk(end: EventOf<"call.ended">): ChatChunk {
+const questionChunk = (call: Call): ChatChunk => ({ ...inputChunk(call.request), ...withMetadata(call) });
+
+function resultChunk(run: Run, end: EventOf<"call.ended">): ChatChunk {
   if (end.outcome === "denied") return { type: "tool-output-denied", toolCallId: end.id };
-  const call = { toolCallId: end.id, dynamic: true, ...(end.files && { toolMetadata: { files: end.files } }) };
+  const call = { toolCallId: end.id, dynamic: true, ...withMetadata(callOf(run, end.id)) };
   return end.outcome === "done"
     ? { type: "tool-output-available", ...call, output: end.output }
     : { type: "tool-output-error", ...call, errorText: failureText(end) };
@@ -107,15 +110,15 @@ function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
       return [inputChunk(event)];
     // A client marks an answered question as the call's output. Sending the input again takes that back.
     case "hook.requested":
-      if (event.hook.kind === "question") return [inputChunk(callOf(run, event.id).request)];
+      if (event.hook.kind === "question") return [questionChunk(callOf(run, event.id))];
       return [{ type: "tool-approval-request", approvalId: event.id, toolCallId: event.id }];
     case "hook.answered": {
       const { id, answer } = event;
-      if (!("approved" in answer)) return [inputChunk(callOf(run, id).request)];
+      if (!("approved" in answer)) return [questionChunk(callOf(run, id))];
       return [{ type: "tool-approval-response", approvalId: id, approved: answer.approved, reason: answer.reason }];
     }
     case "call.ended":
-      return [resultChunk(event)];
+      return [resultChunk(run, event)];
     case "history.compacted":
       return [{ type: "data-compaction", data: { summary: event.summary } }];
     case "run.ended":

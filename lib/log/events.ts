@@ -72,7 +72,15 @@ export const EventBody = z.discriminatedUnion("type", [
     usage: Usage,
     withheld: z.array(Withheld).optional(),
   }),
-  event("call.requested", { id: text, tool: text, input: anyObject<JSONObject>(), readOnly: z.boolean(), extras }),
+  event("call.requested", {
+    id: text,
+    tool: text,
+    input: anyObject<JSONObject>(),
+    readOnly: z.boolean(),
+    extras,
+    /** Of the tool, if another has had its name before. */
+    revision: count.int().optional(),
+  }),
   event("hook.requested", { id: text, hook: Hook }),
   event("hook.answered", {
     id: text,

@@ -1,4 +1,5 @@
 // A run's state: the fold of its events, and of the deltas that no event holds yet.
+import type { AskedQuestion } from "../protocol/messages.ts";
 import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
 import type { Compaction, Delta, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
 
@@ -15,6 +16,8 @@ export type Call = {
   isApprovedItself?: boolean;
   /** The latest answer to a question. */
   answer?: Answer;
+  /** Replaced and never changed, because chunks that are on their way hold it. */
+  questions?: AskedQuestion[];
   startedAt?: number;
   end?: EventOf<"call.ended">;
 };
@@ -132,12 +135,20 @@ function applyToCall(
   if (event.type === "hook.requested") {
     call.hook = call.lastHook = event.hook;
     if (event.hook.kind === "approval") call.approval = undefined;
+    else {
+      const { kind: _, ...question } = event.hook;
+      call.questions = [...(call.questions ?? []), question];
+    }
   } else if (event.type === "call.started") call.startedAt = event.at;
   else if (event.type === "call.ended") call.end = event;
   else if ("approved" in event.answer) {
     call.approval = { approved: event.answer.approved, reason: event.answer.reason };
     call.isApprovedItself = event.answer.approved && !event.byGrant;
-  } else call.answer = event.answer;
+  } else {
+    call.answer = event.answer;
+    const reply = "output" in event.answer ? { answer: event.answer.output } : event.answer;
+    call.questions = call.questions?.map((asked, at, all) => (at === all.length - 1 ? { ...asked, ...reply } : asked));
+  }
 }
 
 /** A write that got no reply is made again, so a delta can come twice, and even after its draft was closed. */

@@ -3,6 +3,7 @@ import type { DynamicToolUIPart } from "ai";
 import { fileUrl } from "../protocol/files.ts";
 import type { ChatMessage } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
+import { withMetadata } from "./call-metadata.ts";
 import { failureText } from "./call-result.ts";
 import type { PartKind, UserPart } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
@@ -25,15 +26,22 @@ function writtenPart(id: string, kind: PartKind, text: string, state: "streaming
   return kind === "text" ? { type: "text", text, state } : { type: "reasoning", id, text, state };
 }
 
-function callPart({ request, hook, lastHook, approval, end }: Call): DynamicToolUIPart {
+function callPart(call: Call): DynamicToolUIPart {
+  const { request, hook, lastHook, approval, end } = call;
   const { id } = request;
-  const base = { type: "dynamic-tool", toolName: request.tool, toolCallId: id, input: request.input } as const;
+  const base = {
+    type: "dynamic-tool",
+    toolName: request.tool,
+    toolCallId: id,
+    input: request.input,
+    ...withMetadata(call),
+  } as const;
   const reason = approval?.reason === undefined ? {} : { reason: approval.reason };
   const approved = approval && { approval: { id, approved: true, ...reason } as const };
   if (end?.outcome === "denied")
     return { ...base, state: "output-denied", approval: { id, approved: false, ...reason } };
   if (end) {
-    const ended = { ...base, ...approved, ...(end.files && { toolMetadata: { files: end.files } }) };
+    const ended = { ...base, ...approved };
     return end.outcome === "done"
       ? { ...ended, state: "output-available", output: end.output }
       : { ...ended, state: "output-error", errorText: failureText(end) };

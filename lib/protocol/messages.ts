@@ -1,6 +1,8 @@
+import type { JSONValue } from "@ai-sdk/provider";
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { ChatOptions, OnDisconnect } from "./chat-options.ts";
-import type { Outcome, Receipt, Usage } from "./receipt.ts";
+import type { FileRef } from "./files.ts";
+import type { Outcome, Question, Receipt, Usage } from "./receipt.ts";
 
 export type Progress = { done?: number; total?: number; message?: string };
 
@@ -22,9 +24,15 @@ export type ChatData = {
   progress: Progress & { callId: string };
 };
 
+/** A question with neither `answer` nor `declined` still waits, or was never answered. */
+export type AskedQuestion = Question & { answer?: JSONValue; declined?: true; reason?: string };
+
+/** A call's `toolMetadata`: the files that it made, and the questions that it asked, oldest first. */
+export type CallMetadata = { files?: FileRef[]; questions?: AskedQuestion[] };
+
 /**
- * Every call is a `dynamic-tool` part whose approval id is its call id, and whose `toolMetadata.files` lists the
- * `FileRef`s that it made. An interrupted or never started call is an `output-error`; the receipt tells them apart.
+ * Every call is a `dynamic-tool` part whose approval id is its call id. An interrupted or never started call is an
+ * `output-error`; the receipt tells them apart.
  */
 export type ChatMessage = UIMessage<Receipt, ChatData>;
 export type ChatChunk = UIMessageChunk<Receipt, ChatData>;

@@ -80,5 +80,7 @@ test("an MCP server's image reaches the model, and its question a person", async
   expect(blocked.calls[1].hook).toMatchObject({ kind: "question", message: "Which colour?" });
   expect(outcomes(await chat.answer(blocked.calls[1].id, { output: { colour: "teal" } }))).toEqual(["done", "done"]);
   expect(results(script)[1]).toContain("teal");
+  const asking = (await chat.messages()).at(-1).parts.find((part) => part.toolName === labTool("ask"));
+  expect(asking.toolMetadata.questions).toMatchObject([{ message: "Which colour?", answer: { colour: "teal" } }]);
   expect(JSON.stringify(lastMessages(script))).toContain("data:image/png;base64,");
 });

@@ -3,7 +3,8 @@ import { allowTools } from "../../db/chat-rows.ts";
 import { resumeRun } from "../../db/write-runs.ts";
 import { cursorAtEnd } from "../../log/chunks.ts";
 import { answerHooks, toolsAlwaysAllowed } from "../../log/decisions.ts";
-import { applyEvent } from "../../log/run.ts";
+import { applyEvent, type Run } from "../../log/run.ts";
+import { openCalls } from "../../log/schedule.ts";
 import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
@@ -17,6 +18,16 @@ import { type Feed, stamp } from "../streams/feed.ts";
 import { follow } from "../streams/follow.ts";
 import { streamOf } from "../streams/run-stream.ts";
 import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
+
+/** "Always" was said of the tool that the call was made for, and not of one that has taken its name since. */
+async function toolsToAllow({ runtime }: Scope, run: Run, answers: Map<string, Answer>): Promise<string[]> {
+  const allowed: string[] = [];
+  for (const tool of toolsAlwaysAllowed(run, answers)) {
+    const revision = openCalls(run).find(({ request }) => request.tool === tool)?.request.revision;
+    if (!(await runtime.tools.isReplaced(tool, revision))) allowed.push(tool);
+  }
+  return allowed;
+}
 
 export async function answer(
   scope: Scope,
@@ -32,7 +43,7 @@ export async function answer(
     const events = answerHooks(stored.run, answers);
     for (const event of events)
       if (event.type === "hook.answered") checkTextSize(runtime, JSON.stringify(event.answer));
-    const allowed = toolsAlwaysAllowed(stored.run, answers);
+    const allowed = await toolsToAllow(scope, stored.run, answers);
     const cursor = cursorAtEnd(stored.run);
     let feed: Feed | undefined;
     // Before the run goes on, which reads the grants when a call starts.

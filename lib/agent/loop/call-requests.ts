@@ -50,6 +50,7 @@ export async function requestCalls(
       input,
       readOnly: tool?.readOnly ?? false,
       extras,
+      ...(tool?.revision && { revision: tool.revision }),
     };
     // Arguments that the token limit cut before their first byte look like a valid `{}`.
     if (finish === "length") return [requested, { type: "call.ended", id, outcome: "not-started" }];

@@ -23,10 +23,12 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
   const { attempt } = job;
   const { id, tool: name } = call.request;
   const tool = tools.find((candidate) => candidate.name === name);
-  if (!tool || !("execute" in tool)) {
-    const output = `The call did not run, because the tool ${name} is no longer available.`;
-    return attempt.decide(() => [{ type: "call.ended", id, outcome: "error", output }]);
-  }
+  const refuse = (why: string): Promise<void> =>
+    attempt.decide(() => [
+      { type: "call.ended", id, outcome: "error", output: `The call did not run, because ${why}.` },
+    ]);
+  if (!tool || !("execute" in tool)) return refuse(`the tool ${name} is no longer available`);
+  if (tool.revision !== call.request.revision) return refuse(`the tool ${name} was replaced while the call waited`);
   // What let it pass when the model wrote it, such as a grant, may have been taken back while it waited its turn.
   const heldBack = call.isApprovedItself ? [] : await holdBack(job, id, tool, call.request.input);
   if (heldBack.length > 0) return attempt.decide(() => heldBack);
