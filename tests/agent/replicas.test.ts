@@ -155,4 +155,23 @@ describe.runIf(hasPostgres)("replicas on one server", () => {
     await reader.end();
     await second.goesOn();
   });
+
+  test("idle watchers on another replica cost one query between them, and all hear the news", async () => {
+    const statements: string[] = [];
+    const replica = rig.newAgent({}, (statement, _, run) => {
+      statements.push(statement);
+      return run();
+    });
+    const chats = [rig.chat(hang("Idle")), rig.chat(hang("Idle"))];
+    for (const chat of chats) await (await chat.begin()).sees("Idle");
+    const watch = async (chat: TestChat) => new Reader(chat, (await replica.chat(chat.id, "user").watch())!);
+    const watchers = await Promise.all([...chats, ...chats, ...chats].map(watch));
+    const asked = (words: string) => statements.filter((statement) => statement.includes(words)).length;
+    await expect.poll(() => asked("concat_ws")).toBeGreaterThan(4);
+    expect(asked("e.seq >=")).toBe(2);
+    for (const chat of chats) chat.script.requests[0]!.text(" no more");
+    await Promise.all(watchers.map((watcher) => watcher.sees("no more")));
+    for (const chat of chats) await chat.commands.stop();
+    for (const watcher of watchers) expect(endingOf(await watcher.end())).toBe("cancelled: user");
+  });
 });

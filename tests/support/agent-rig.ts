@@ -11,6 +11,7 @@ import { documentsIn } from "../../lib/db/documents.ts";
 import { fileStore } from "../../lib/files/file-store.ts";
 import { openModels } from "../../lib/models/open-models.ts";
 import type { ChatChunk, ChatMessage } from "../../lib/protocol/messages.ts";
+import type { Profile } from "../../lib/protocol/providers.ts";
 import type { Answer, Receipt } from "../../lib/protocol/receipt.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
 import { defineTool } from "../../lib/tools/define-tool.ts";
@@ -175,7 +176,14 @@ export class TestChat {
 
 export type Tap = (statement: string, parameters: unknown[], run: () => Promise<unknown[][]>) => Promise<unknown[][]>;
 
-export function agentOver(database: Database, model: ModelServer, env: Record<string, string> = {}, tap?: Tap) {
+/** `profile` is read at each command, so a test may change it. */
+export function agentOver(
+  database: Database,
+  model: ModelServer,
+  env: Record<string, string> = {},
+  tap?: Tap,
+  profile: Partial<Profile> = {},
+) {
   const settings = readSettings({ ...model.env, SAYWHEN_MCP_CONFIG: "/nonexistent/mcp.json", ...env });
   const documents = documentsIn(database);
   const models = openModels({ settings, documents });
@@ -196,7 +204,7 @@ export function agentOver(database: Database, model: ModelServer, env: Record<st
     tools,
     extensions: chatExtensions(database),
     files: fileStore(database),
-    profile: async () => ({ providers: [settings.provider!], onDisconnect: "stop", admin: true }),
+    profile: async () => ({ providers: [settings.provider!], onDisconnect: "stop", admin: true, ...profile }),
   });
   return {
     ...agent,

@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import type { StoredRun } from "../../db/read-runs.ts";
 import type { EventBody, Note, UserMessage, UserPart } from "../../log/events.ts";
-import { type ChatOptions, changesIn, type OptionChanges, withChanges } from "../../protocol/chat-options.ts";
+import { providerOfOrigin } from "../../models/choose-provider.ts";
+import { changesIn, type OptionChanges, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
-import type { Profile } from "../../protocol/providers.ts";
 import type { Prompt } from "../agent.ts";
 import type { Turn } from "../extension.ts";
 import type { Runtime, Scope } from "../runtime.ts";
@@ -44,13 +44,18 @@ export async function toUserMessage(
 }
 
 /** A chat keeps the provider that first read it, so that no later change of the defaults sends it to another. */
-export function optionChanges(runtime: Runtime, profile: Profile, options: ChatOptions, input: Prompt): OptionChanges {
+export function optionChanges(runtime: Runtime, { profile, options, earlier }: Turn, input: Prompt): OptionChanges {
   const changes = changesIn(input);
   const { provider, model } = withChanges(options, changes);
-  const [first] = profile.providers;
+  const { providers, defaultModel } = profile;
   const hasOwnModel = runtime.chatModels !== runtime.models;
-  if (provider || !first || hasOwnModel) return changes;
-  return { ...changes, ...(!model && profile.defaultModel?.provider ? profile.defaultModel : { provider: first.id }) };
+  if (provider || !providers[0] || hasOwnModel) return changes;
+  if (input.model) return { ...changes, provider: providers[0].id };
+  // A chat of the first release may name none, but its steps say where they went.
+  const origin = earlier.findLast(({ steps }) => steps.length > 0)?.steps.at(-1)?.start.origin;
+  const usual = !model && defaultModel?.provider ? defaultModel : { provider: providers[0].id };
+  const former = origin === undefined ? undefined : providerOfOrigin(providers, origin)?.id;
+  return { ...changes, ...(former && former !== usual.provider ? { provider: former } : usual) };
 }
 
 export async function gatherNotes({ extensions }: Runtime, turn: Turn, timeZone?: string): Promise<Note[]> {

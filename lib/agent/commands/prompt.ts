@@ -70,11 +70,11 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
     if (earlier.at(-1)?.key === blockedKey) earlier[earlier.length - 1] = superseded;
   }
 
-  const before = chat?.options ?? withDefaults({});
-  const changes = optionChanges(runtime, profile, before, input);
-  const options = withChanges(before, changes);
-  const turn = { chatId, userId, profile, options, earlier: earlier.map(({ run }) => run), signal };
-  const notes = await gatherNotes(runtime, turn, input.timeZone);
+  const stored = chat?.options ?? withDefaults({});
+  const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), signal };
+  const changes = optionChanges(runtime, turn, input);
+  const options = withChanges(stored, changes);
+  const notes = await gatherNotes(runtime, { ...turn, options }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
   const attempt = await claimNew(
     scope,

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { Database } from "../../db/database.ts";
 import { refreshRun, type StoredRun } from "../../db/read-runs.ts";
 import { throughOutage } from "../../db/through-outage.ts";
 import { appendEvents } from "../../db/write-runs.ts";
@@ -7,9 +8,10 @@ import type { Delta, RunEvent } from "../../log/events.ts";
 import { applyDelta, applyEvent } from "../../log/run.ts";
 import { holdsCallOpen } from "../../log/schedule.ts";
 import type { CancelReason, Ending } from "../../protocol/receipt.ts";
-import type { Runtime, Scope } from "../runtime.ts";
 import { Feed, LOST, stamp } from "../streams/feed.ts";
-import type { DeltaSource } from "./delta-writer.ts";
+import type { DeltaSource, DeltaWriter } from "./delta-writer.ts";
+
+type Storage = { database: Database; deltas: DeltaWriter; settings: { leaseSeconds: number } };
 
 /** A stretch of a run that this process owns: its one signal, and its writes, which are committed in order. */
 export class Attempt extends Feed implements DeltaSource {
@@ -26,14 +28,19 @@ export class Attempt extends Feed implements DeltaSource {
   /** Resolves when this process has let go of the run. */
   done: Promise<void> = Promise.resolve();
 
-  readonly #runtime: Runtime;
+  readonly #runtime: Storage;
   readonly #controller = new AbortController();
   readonly #written = new Map<string, number>();
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
   #deltasCommitted: Promise<void> | undefined;
 
-  constructor({ runtime, userId }: Scope, stored: StoredRun, owner: string, leaseUntil: number) {
+  constructor(
+    { runtime, userId }: { runtime: Storage; userId: string },
+    stored: StoredRun,
+    owner: string,
+    leaseUntil: number,
+  ) {
     super(stored);
     this.#runtime = runtime;
     this.userId = userId;
