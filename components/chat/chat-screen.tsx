@@ -1,9 +1,9 @@
 "use client";
-import { type ReactNode, useEffect, useMemo } from "react";
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
 import { Composer } from "@/components/composer/composer.tsx";
 import { DropZone } from "@/components/composer/drop-zone.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
-import { newChatId, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
+import { newChatSession, onNewChatChanged, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
 import { chatPath, useCurrentChatId } from "@/lib/client/navigation.ts";
 import { useSpareEscape } from "@/lib/client/shortcuts.ts";
@@ -14,9 +14,8 @@ import { Transcript } from "./transcript.tsx";
 /** Both `/` and `/chat/{id}`. It goes by the address alone, so that moving between chats needs no server. */
 export function ChatScreen(): ReactNode {
   const addressed = useCurrentChatId();
-  const fresh = useStore(newChatId);
-  const id = addressed ?? fresh;
-  const session = useMemo(() => sessionFor(id, id === newChatId.get()), [id]);
+  const findSession = () => (addressed ? sessionFor(addressed) : newChatSession());
+  const session = useSyncExternalStore(onNewChatChanged, findSession, findSession);
   const begun = useStore(session.state, (state) => state.turns.length > 0);
 
   useEffect(() => {
@@ -24,7 +23,7 @@ export function ChatScreen(): ReactNode {
     else if (begun) history.replaceState(null, "", chatPath(session.id));
   }, [addressed, begun, session]);
 
-  return <ChatView key={id} session={session} />;
+  return <ChatView key={session.id} session={session} />;
 }
 
 function ChatView({ session }: { session: Session }): ReactNode {

@@ -6,17 +6,18 @@ import { cx } from "@/components/ui/cx.ts";
 import { Loading } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { useStore } from "@/lib/client/use-store.ts";
+import { DeletedChat } from "./deleted-chat.tsx";
 import { OlderTurns } from "./older-turns.tsx";
 import { TurnView } from "./turn-view.tsx";
 import { useFollow } from "./use-follow.ts";
 import { Welcome } from "./welcome.tsx";
 
 export function Transcript({ session }: { session: Session }): ReactNode {
-  const { turns, loaded, hasMore, branches, status, stopping, outOfTouch, problem } = useStore(session.state);
+  const { turns, loaded, deleted, hasMore, branches, status, stopping, outOfTouch, problem } = useStore(session.state);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, toEnd, release } = useFollow(scroller);
 
-  const sent = session.reading?.watching === false ? session.reading.turn : undefined;
+  const sent = session.reading?.byHand ? session.reading.turn : undefined;
   useLayoutEffect(() => sent && toEnd(), [sent, toEnd]);
 
   const busy = stopping || status === "running" || status === "compacting";
@@ -47,7 +48,9 @@ export function Transcript({ session }: { session: Session }): ReactNode {
               );
             })}
           </div>
-          {loaded && turns.length === 0 && <Welcome session={session} />}
+          {loaded &&
+            turns.length === 0 &&
+            (deleted ? <DeletedChat session={session} /> : <Welcome session={session} />)}
           {!loaded && !outOfTouch && !problem && (
             <div className="my-auto animate-late">
               <Loading />

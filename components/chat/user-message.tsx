@@ -1,12 +1,14 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
-import { focusMessageBox } from "@/components/composer/message-box.tsx";
+import { focusMessageBox, isSendKey } from "@/components/composer/message-box.tsx";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
+import { setEdit } from "@/lib/client/chat/outbox.ts";
 import { editMessage } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import { isComposing } from "@/lib/client/shortcuts.ts";
+import { useStore } from "@/lib/client/use-store.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { FileLink } from "./file-link.tsx";
 
@@ -16,19 +18,20 @@ export const BUBBLE =
 type Props = { session: Session; turn: Turn; message: ChatMessage; busy: boolean };
 
 export const UserMessage = memo(function UserMessage({ session, turn, message, busy }: Props): ReactNode {
-  const [editing, setEditing] = useState(false);
+  const edited = useStore(session.edits, (edits) => edits[turn.runId]);
+  const editing = edited !== undefined;
+  const change = (next?: string) => setEdit(session, turn.runId, next);
   const editButton = useRef<HTMLButtonElement>(null);
   const text = textOf(message);
   const files = message.parts.filter((part) => part.type === "file");
 
   function close(): void {
-    setEditing(false);
+    change();
     editButton.current?.focus();
   }
-  function save(edited: string): void {
-    setEditing(false);
+  function save(next: string): void {
     focusMessageBox();
-    void editMessage(session, turn, edited);
+    void editMessage(session, turn, next);
   }
 
   return (
@@ -41,11 +44,25 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
           ))}
         </div>
       )}
-      {editing && <Editor text={text} busy={busy} onSave={save} onCancel={close} />}
+      {editing && (
+        <Editor
+          text={edited}
+          ready={!busy && (edited.trim() !== "" || files.length > 0)}
+          onChange={change}
+          onSave={save}
+          onCancel={close}
+        />
+      )}
       {!editing && text && <Bubble text={text} />}
       <div className="flex pointer-fine:opacity-0 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
         <CopyButton text={text} label="Copy your message" />
-        <IconButton ref={editButton} size="sm" label="Edit" disabled={busy} onClick={() => setEditing(!editing)}>
+        <IconButton
+          ref={editButton}
+          size="sm"
+          label="Edit"
+          disabled={busy}
+          onClick={() => change(editing ? undefined : text)}
+        >
           <Pencil />
         </IconButton>
       </div>
@@ -78,22 +95,26 @@ function Bubble({ text }: { text: string }): ReactNode {
   );
 }
 
-type EditorProps = { text: string; busy: boolean; onSave(text: string): void; onCancel(): void };
+type EditorProps = {
+  text: string;
+  ready: boolean;
+  onChange(text: string): void;
+  onSave(text: string): void;
+  onCancel(): void;
+};
 
 function focusAtEnd(field: HTMLTextAreaElement | null): void {
   field?.focus();
   field?.setSelectionRange(field.value.length, field.value.length);
 }
 
-function Editor({ text, busy, onSave, onCancel }: EditorProps): ReactNode {
-  const [edited, setEdited] = useState(text);
-  const ready = !busy && edited.trim() !== "";
+function Editor({ text, ready, onChange, onSave, onCancel }: EditorProps): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
-    const saves = event.key === "Enter" && !event.shiftKey;
+    const saves = isSendKey(event);
     if (isComposing(event.nativeEvent) || !(saves || event.key === "Escape")) return;
     event.preventDefault();
     if (!saves) onCancel();
-    else if (ready) onSave(edited);
+    else if (ready) onSave(text);
   }
   return (
     <div className="w-full rounded-2xl border border-edge bg-raised p-2">
@@ -102,8 +123,8 @@ function Editor({ text, busy, onSave, onCancel }: EditorProps): ReactNode {
         aria-label="Edited text"
         dir="auto"
         rows={3}
-        value={edited}
-        onChange={(event) => setEdited(event.target.value)}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
         onKeyDown={onKeyDown}
         className="field-sizing-content block max-h-80 min-h-14 w-full resize-none px-2 py-1 outline-none md:text-[0.9375rem]/6.5"
       />
@@ -112,7 +133,7 @@ function Editor({ text, busy, onSave, onCancel }: EditorProps): ReactNode {
         <Button size="sm" variant="ghost" onClick={onCancel}>
           Cancel
         </Button>
-        <Button size="sm" variant="primary" disabled={!ready} onClick={() => onSave(edited)}>
+        <Button size="sm" variant="primary" disabled={!ready} onClick={() => onSave(text)}>
           Save and send
         </Button>
       </div>

@@ -5,6 +5,7 @@ import { FullStop } from "@/components/ui/marks.tsx";
 import { sendDraft } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { useMe } from "@/lib/client/me.ts";
+import { UnsentChats } from "./unsent-chats.tsx";
 
 /** The demo model goes by one word of each. */
 const STARTERS = [
@@ -26,6 +27,7 @@ export function Welcome({ session }: { session: Session }): ReactNode {
         </h2>
         <p className="mt-3 text-muted">Stop any answer at any moment. Nothing is lost.</p>
       </div>
+      <UnsentChats except={session.id} />
       {demo && (
         <section aria-label="Demo" className="mt-7">
           <p className="text-muted text-sm/6">

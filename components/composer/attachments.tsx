@@ -4,7 +4,7 @@ import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Spinner } from "@/components/ui/states.tsx";
 import { attach, dropUpload } from "@/lib/client/chat/attach.ts";
-import type { Session } from "@/lib/client/chat/session.ts";
+import type { Session, Upload } from "@/lib/client/chat/session.ts";
 import { patch } from "@/lib/client/store.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { fileUrl } from "@/lib/protocol/files.ts";
@@ -53,35 +53,49 @@ function Chip({ name, icon, problem, onRemove }: ChipProps): ReactNode {
   );
 }
 
+const LIST = "flex max-h-[min(10rem,22dvh)] flex-wrap gap-1.5 overflow-y-auto px-2.5 pt-2.5";
+
 export function Attachments({ session }: { session: Session }): ReactNode {
   const files = useStore(session.draft, (draft) => draft.files);
   const uploads = useStore(session.state, (state) => state.uploads);
-  if (files.length + uploads.length === 0) return null;
+  const refused = uploads.filter(({ problem }) => problem);
+  const uploading = uploads.filter(({ problem }) => !problem);
+  const chipOf = ({ id, name, problem }: Upload) => (
+    <Chip
+      key={id}
+      name={name}
+      problem={problem}
+      icon={problem ? <CircleAlert className="text-danger" /> : <Spinner />}
+      onRemove={() => dropUpload(session, id)}
+    />
+  );
   return (
-    <ul aria-label="Attachments" className="flex max-h-40 flex-wrap gap-1.5 overflow-y-auto px-2.5 pt-2.5">
-      {files.map((file) => (
-        <Chip
-          key={file.id}
-          name={file.name}
-          icon={
-            file.kind === "image" ? (
-              <img src={fileUrl(file.id)} alt="" className="-ml-1 size-7 rounded-md object-cover" />
-            ) : (
-              <FileText className="text-muted" />
-            )
-          }
-          onRemove={() => patch(session.draft, { files: files.filter((other) => other !== file) })}
-        />
-      ))}
-      {uploads.map(({ id, name, problem }) => (
-        <Chip
-          key={id}
-          name={name}
-          problem={problem}
-          icon={problem ? <CircleAlert className="text-danger" /> : <Spinner />}
-          onRemove={() => dropUpload(session, id)}
-        />
-      ))}
-    </ul>
+    <>
+      {/* A list of their own, so that they cannot scroll out of sight among the others. */}
+      {refused.length > 0 && (
+        <ul aria-label="Files that were not attached" className={LIST}>
+          {refused.map(chipOf)}
+        </ul>
+      )}
+      {files.length + uploading.length > 0 && (
+        <ul aria-label="Attachments" className={LIST}>
+          {files.map((file) => (
+            <Chip
+              key={file.id}
+              name={file.name}
+              icon={
+                file.kind === "image" ? (
+                  <img src={fileUrl(file.id)} alt="" className="-ml-1 size-7 rounded-md object-cover" />
+                ) : (
+                  <FileText className="text-muted" />
+                )
+              }
+              onRemove={() => patch(session.draft, { files: files.filter((other) => other !== file) })}
+            />
+          ))}
+          {uploading.map(chipOf)}
+        </ul>
+      )}
+    </>
   );
 }

@@ -6,25 +6,25 @@ import { StopMark } from "@/components/ui/marks.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
 import { submit } from "@/lib/client/chat/submit.ts";
+import { hasContent } from "@/lib/client/drafts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { AttachButton, Attachments } from "./attachments.tsx";
 import { FollowUps } from "./follow-ups.tsx";
 import { focusMessageBox, MessageBox } from "./message-box.tsx";
-import { ModelButton } from "./model-button.tsx";
+import { MissingProvider, ModelButton } from "./model-button.tsx";
 import { Notices } from "./notices.tsx";
 
 const PLACEHOLDERS = {
   idle: "Ask anything",
-  running: "Steer, or queue a follow-up",
-  blocked: "Answer above, or move on",
-  compacting: "Queue your next message",
+  running: "Add to your request while the model works",
+  blocked: "Reply above, or send a message to skip it",
+  compacting: "Write your next message",
 };
 
 export function Composer({ session }: { session: Session }): ReactNode {
-  const { status, stopping, uploads, loaded, outOfTouch } = useStore(session.state);
-  const hasText = useStore(session.draft, (draft) => /\S/.test(draft.text));
+  const { status, stopping, uploads, loaded, outOfTouch, sendWhenReady } = useStore(session.state);
+  const ready = useStore(session.draft, hasContent) || uploads.some(({ problem }) => !problem);
   const isCommand = useStore(session.draft, ({ text }) => text !== "" && "/compact".startsWith(text));
-  const ready = hasText && uploads.every((upload) => upload.problem);
   const active = status !== "idle";
 
   function send(later: boolean): void {
@@ -42,6 +42,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2 pb-2 md:px-3 md:pb-5">
       <Notices session={session} />
+      <MissingProvider session={session} />
       <FollowUps session={session} />
       {isCommand && (
         <p className="px-4 text-muted text-sm">
@@ -56,8 +57,12 @@ export function Composer({ session }: { session: Session }): ReactNode {
             <AttachButton session={session} />
             <ModelButton session={session} />
           </div>
-          {active && hasText && status !== "compacting" && (
-            <Button title="Send when this answer is complete (Alt+Enter)" disabled={!ready} onClick={() => send(true)}>
+          {active && ready && status !== "compacting" && (
+            <Button
+              title="Send when this answer is complete (Alt+Enter)"
+              disabled={sendWhenReady}
+              onClick={() => send(true)}
+            >
               <ListEnd className="max-sm:hidden" />
               Queue
             </Button>
@@ -66,7 +71,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
             label="Send"
             title={status === "running" ? "Send now: the model reads it at its next step (Enter)" : "Send (Enter)"}
             variant="primary"
-            disabled={!ready || !(loaded || outOfTouch)}
+            disabled={!ready || sendWhenReady || !(loaded || outOfTouch)}
             onClick={() => send(false)}
           >
             <ArrowUp />

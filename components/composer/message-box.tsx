@@ -18,6 +18,12 @@ export function focusMessageBox(): void {
   if (!isTouch()) document.getElementById(BOX_ID)?.focus();
 }
 
+/** A phone's keyboard has no Shift+Enter, so there Enter makes a new line. A keyboard beside it can add Mod or Alt. */
+export function isSendKey(event: KeyboardEvent): boolean {
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return false;
+  return !isTouch() || event.ctrlKey || event.metaKey || event.altKey;
+}
+
 type Props = { session: Session; placeholder: string; onEnter(later: boolean): void };
 
 export function MessageBox({ session, placeholder, onEnter }: Props): ReactNode {
@@ -37,7 +43,7 @@ export function MessageBox({ session, placeholder, onEnter }: Props): ReactNode 
   }, [session]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     onEnter(event.altKey);
   }
@@ -62,7 +68,6 @@ export function MessageBox({ session, placeholder, onEnter }: Props): ReactNode 
         aria-label="Message"
         dir="auto"
         rows={1}
-        enterKeyHint="send"
         placeholder={placeholder}
         value={text}
         onChange={(event) => patch(session.draft, { text: event.target.value })}

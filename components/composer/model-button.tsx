@@ -1,34 +1,65 @@
-import { ChevronsUpDown } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { ChevronsUpDown, TriangleAlert } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
+import { Notice } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
+import { receiptOf } from "@/lib/client/chat/turn.ts";
 import { useModelCatalog } from "@/lib/client/me.ts";
 import { useStore } from "@/lib/client/use-store.ts";
+import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 
 const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
 
-export function ModelButton({ session }: { session: Session }): ReactNode {
-  const [open, setOpen] = useState(false);
+/** The model that the chat's next message goes to, and whether its provider is no longer connected. */
+function useChatModel(session: Session): { current?: ModelChoice; isGone: boolean; reload(): unknown } {
   const options = useStore(session.state, (state) => state.options);
   // Listing models can mean asking every provider, so the picker does that and not each chat that is opened.
-  const usual = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false }).value?.default;
-  const current = options.model ? options : usual;
+  const { value: catalog, reload } = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false });
+  const current = options.model || options.provider ? options : catalog?.default;
+  const isGone = Boolean(catalog && current?.provider && !catalog.providers.some(({ id }) => id === current.provider));
+  return { current, isGone, reload };
+}
+
+export function ModelButton({ session }: { session: Session }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { current, isGone } = useChatModel(session);
   const name = current?.provider === DEMO_PROVIDER ? "Demo model" : current?.model;
   return (
     <>
       <Button
         variant="ghost"
-        aria-label={name ? `Model: ${name}` : "Model"}
+        aria-label={isGone ? "Model: unavailable. Choose a model" : name ? `Model: ${name}` : "Model"}
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}
         className="min-w-0 shrink! gap-1! px-2! font-normal"
       >
-        <span className="truncate">{name ?? "Model"}</span>
+        {isGone && <TriangleAlert className="text-warn" />}
+        <span className="truncate">{isGone ? "Choose a model" : (name ?? "Model")}</span>
         <ChevronsUpDown className="size-3.5" />
       </Button>
       {open && <ModelPicker session={session} current={current} onClose={() => setOpen(false)} />}
     </>
+  );
+}
+
+export function MissingProvider({ session }: { session: Session }): ReactNode {
+  const { current, isGone, reload } = useChatModel(session);
+  const hasFailed = useStore(
+    session.state,
+    ({ problem, turns }) => problem !== undefined || receiptOf(turns.at(-1))?.reason === "provider",
+  );
+  // The list may be older than the provider's removal, or than its being connected.
+  const isInDoubt = hasFailed || isGone;
+  const readAgain = useEffectEvent(reload);
+  useEffect(() => void (isInDoubt && readAgain()), [isInDoubt]);
+  return (
+    isGone && (
+      <Notice tone="warn">
+        The provider of {current?.model ? `“${current.model}”` : "this chat's model"} is no longer connected. Choose a
+        model below: the chat is not sent anywhere else until you do.
+      </Notice>
+    )
   );
 }

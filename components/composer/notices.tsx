@@ -7,7 +7,7 @@ import { type Session, update } from "@/lib/client/chat/session.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 
 export function Notices({ session }: { session: Session }): ReactNode {
-  const { problem, outOfTouch, status } = useStore(session.state);
+  const { problem, outOfTouch, status, stopping, uploads, sendWhenReady } = useStore(session.state);
   if (problem) {
     const dismiss = (
       <IconButton
@@ -33,9 +33,17 @@ export function Notices({ session }: { session: Session }): ReactNode {
     );
     return (
       <Notice tone="warn" action={retry}>
-        {outOfTouch} This page keeps trying.
+        {outOfTouch} {stopping ? "Your Stop will be sent as soon as it can." : "This page keeps trying."}
       </Notice>
     );
+  }
+  if (sendWhenReady && uploads.length > 0) {
+    const cancel = (
+      <Button size="sm" onClick={() => update(session, { sendWhenReady: false })}>
+        Don't send
+      </Button>
+    );
+    return <Notice action={cancel}>Your message will be sent when its files have uploaded.</Notice>;
   }
   return status === "compacting" && <Notice>Summarising older turns for the model. Nothing is deleted.</Notice>;
 }

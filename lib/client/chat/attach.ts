@@ -5,13 +5,27 @@ import { formatBytes } from "../format.ts";
 import { newId } from "../ids.ts";
 import { shrinkImage } from "../shrink-image.ts";
 import { patch } from "../store.ts";
-import { type Session, update } from "./session.ts";
+import { type Session, type Upload, update } from "./session.ts";
 
 /** The server's limit for a request. A browser that is refused in mid-upload reports only a broken connection. */
 const LARGEST_BYTES = 25 * 1024 * 1024;
 
+/** Moves stored files into the draft in the order in which they were chosen, whichever was quicker. */
+function setUploads(session: Session, uploads: Upload[]): void {
+  const slowest = uploads.findIndex(({ stored, problem }) => !stored && !problem);
+  const done = (slowest < 0 ? uploads : uploads.slice(0, slowest)).filter(({ stored }) => stored);
+  const files = done.flatMap(({ stored }) => stored ?? []);
+  if (files.length > 0) patch(session.draft, { files: [...session.draft.get().files, ...files] });
+  update(session, { uploads: uploads.filter((upload) => !done.includes(upload)) });
+}
+
+/** A message that waited for the file is not sent without it. */
 export function dropUpload(session: Session, id: string): void {
-  update(session, { uploads: session.state.get().uploads.filter((upload) => upload.id !== id) });
+  update(session, { sendWhenReady: false, problem: undefined });
+  setUploads(
+    session,
+    session.state.get().uploads.filter((upload) => upload.id !== id),
+  );
 }
 
 async function upload(original: File): Promise<FileRef> {
@@ -33,12 +47,12 @@ export async function attach(session: Session, file: File): Promise<void> {
   const pending = { id: newId(), name: file.name };
   const uploads = () => session.state.get().uploads;
   update(session, { uploads: [...uploads(), pending] });
-  try {
-    const stored = await upload(file);
-    if (uploads().includes(pending)) patch(session.draft, { files: [...session.draft.get().files, stored] });
-    dropUpload(session, pending.id);
-  } catch (error) {
-    const failed = { ...pending, problem: messageOf(error) };
-    update(session, { uploads: uploads().map((other) => (other === pending ? failed : other)) });
-  }
+  const outcome = await upload(file).then(
+    (stored) => ({ stored }),
+    (error: unknown) => ({ problem: messageOf(error) }),
+  );
+  setUploads(
+    session,
+    uploads().map((other) => (other === pending ? { ...pending, ...outcome } : other)),
+  );
 }

@@ -1,18 +1,22 @@
 // One chat as this tab holds it: plain data, which the functions of this folder act on.
 import { messageOf } from "../../protocol/errors.ts";
+import type { FileRef } from "../../protocol/files.ts";
 import type { ChatOptions } from "../../protocol/messages.ts";
 import { isActive, type Receipt } from "../../protocol/receipt.ts";
-import { type Draft, EMPTY_DRAFT, joinDrafts } from "../drafts.ts";
+import { type Draft, EMPTY_DRAFT, type Outgoing } from "../drafts.ts";
 import { createStore, patch, type Store } from "../store.ts";
 import { type ActiveStatus, setRunningHere } from "../tab-chats.ts";
 import { receiptOf, type Turn } from "./turn.ts";
 
-export type FollowUp = Draft & { id: string };
-export type Upload = { id: string; name: string; problem?: string };
+/** A file on its way into the draft. Once it is `stored`, it waits only for those that were chosen before it. */
+export type Upload = { id: string; name: string; stored?: FileRef; problem?: string };
 
 /** It changes when a run begins or ends, never for a token or a keystroke. */
 export type SessionState = {
   loaded: boolean;
+  /** The server has no message of this chat yet. */
+  first: boolean;
+  deleted: boolean;
   title: string;
   options: ChatOptions;
   turns: Turn[];
@@ -20,9 +24,13 @@ export type SessionState = {
   branches: Record<string, string[]>;
   status: ActiveStatus | "compacting" | "idle";
   stopping: boolean;
+  /** The run for which a Stop is on its way. */
+  stopOwed?: string;
   context?: Receipt["context"];
-  followUps: FollowUp[];
+  outbox: Outgoing[];
   uploads: Upload[];
+  /** The person has sent what is in the box, and it waits for an upload, a Stop or the transcript. */
+  sendWhenReady: boolean;
   /** Why the last thing that the user tried did not work. */
   problem?: string;
   /** Why the transcript may be out of date. */
@@ -32,17 +40,28 @@ export type SessionState = {
 };
 
 /** A stream that is being read. `accepted` says whether the server took the request, once that is known. */
-export type Reading = { turn: Turn; watching: boolean; accepted: Promise<boolean>; ended: Promise<void> };
+export type Reading = {
+  turn: Turn;
+  watching: boolean;
+  /** The person has just asked for it, and so expects to see it. */
+  byHand: boolean;
+  accepted: Promise<boolean>;
+  ended: Promise<void>;
+};
 
 export type Session = {
   id: string;
   state: Store<SessionState>;
   draft: Store<Draft>;
+  /** The text of each open editor, by run id. */
+  edits: Store<Record<string, string>>;
   inView: boolean;
+  /** The id was made up here and the server has not been told of it, so there is nothing to load. */
+  unused: boolean;
   reading?: Reading;
   compaction?: AbortController;
-  /** The Stop on its way. It says whether it found the run. */
-  stopping?: Promise<boolean>;
+  /** The Stop on its way, and the catching up after it. */
+  stopping?: Promise<void>;
   /** Counts changes to the turns. A transcript that was asked for before the latest one is stale. */
   version: number;
   retry?: ReturnType<typeof setTimeout>;
@@ -51,6 +70,8 @@ export type Session = {
 export function createSession(id: string, isNew: boolean): Session {
   const state = createStore<SessionState>({
     loaded: isNew,
+    first: isNew,
+    deleted: false,
     title: "",
     options: { allowedTools: [] },
     turns: [],
@@ -58,10 +79,19 @@ export function createSession(id: string, isNew: boolean): Session {
     branches: {},
     status: "idle",
     stopping: false,
-    followUps: [],
+    outbox: [],
     uploads: [],
+    sendWhenReady: false,
   });
-  return { id, state, draft: createStore(EMPTY_DRAFT), inView: false, version: 0 };
+  return {
+    id,
+    state,
+    draft: createStore(EMPTY_DRAFT),
+    edits: createStore({}),
+    inView: false,
+    unused: isNew,
+    version: 0,
+  };
 }
 
 export const chatApi = ({ id }: Session, path = ""): string => `/api/chat/${encodeURIComponent(id)}${path}`;
@@ -85,14 +115,3 @@ export function update(session: Session, changes: Partial<SessionState> = {}): v
 }
 
 export const report = (session: Session, error: unknown): void => update(session, { problem: messageOf(error) });
-
-/** Puts what could not be sent back into the box, ahead of anything typed since. */
-export function giveBack(session: Session, drafts: Draft[]): void {
-  if (drafts.length > 0) session.draft.set(joinDrafts([...drafts, session.draft.get()]));
-}
-
-export function takeFollowUps(session: Session): FollowUp[] {
-  const { followUps } = session.state.get();
-  update(session, { followUps: [] });
-  return followUps;
-}

@@ -1,40 +1,54 @@
 // The sessions of this tab. They outlive their views, so that moving between chats stops nothing.
-import { EMPTY_DRAFT, readDraft, saveDraft } from "../drafts.ts";
+import { EMPTY_DRAFT, hasContent, leftBehind, passOnNewChat, takeNewChat, unsentChats } from "../drafts.ts";
 import { newId } from "../ids.ts";
 import { createStore } from "../store.ts";
 import { type ChatNews, heldChats } from "../tab-chats.ts";
+import { adoptUnsent, keepUnsent } from "./keep-unsent.ts";
+import { followUpsOf } from "./outbox.ts";
 import { refresh } from "./runs.ts";
-import { createSession, giveBack, type Session, takeFollowUps, update } from "./session.ts";
+import { createSession, type Session, update } from "./session.ts";
 import { stop } from "./stop.ts";
 import { dropOlder } from "./transcript.ts";
 
 const MOST_SESSIONS = 30;
+/** The name under which the first release kept a new chat's draft. */
+const FIRST_RELEASE_NEW_CHAT = "new";
+
 const sessions = new Map<string, Session>();
+/** The new chat that the page began with, and the one that has taken its place since. */
+let resumed: Session | undefined;
+const newChat = createStore<Session | undefined>(undefined);
+const currentNewChat = (): Session | undefined => newChat.get() ?? resumed;
 
-/** The id that the next new chat will have. */
-export const newChatId = createStore(newId());
-const NEW_CHAT_DRAFT = "new";
-
-/** Once a new chat has an address of its own, "New chat" means another. */
-export function settleNewChat(session: Session): void {
-  if (session.id !== newChatId.get()) return;
-  saveDraft(NEW_CHAT_DRAFT, EMPTY_DRAFT);
-  saveDraft(session.id, session.draft.get());
-  newChatId.set(newId());
-}
+/** On the server this module is shared by all users, and holds nothing. */
+const isServer = typeof window === "undefined";
+const BLANK_ON_SERVER = createSession("new", true);
 
 function release(session: Session): void {
   sessions.delete(session.id);
   heldChats.delete(session.id);
 }
 
-function hold(session: Session): void {
-  const draftKey = () => (session.id === newChatId.get() ? NEW_CHAT_DRAFT : session.id);
-  session.draft.set(readDraft(draftKey()));
-  session.draft.subscribe(() => saveDraft(draftKey(), session.draft.get()));
+const isSpare = (session: Session): boolean =>
+  !session.inView && !session.stopping && session !== currentNewChat() && session.state.get().status === "idle";
+
+function hold(session: Session): Session {
+  const spare = [...sessions.values()].find(isSpare);
+  if (spare && sessions.size >= MOST_SESSIONS) release(spare);
+  sessions.set(session.id, session);
+  keepUnsent(session);
+  if (adoptUnsent(session, { own: true })) session.unused = false;
+
+  let hadTurns = false;
+  session.state.subscribe(() => {
+    const { turns, first } = session.state.get();
+    const failedToBegin = hadTurns && turns.length === 0 && first;
+    hadTurns = turns.length > 0;
+    if (failedToBegin) offerAsNewChat(session);
+    else if (!session.inView) settleNewChat(session);
+  });
 
   let lastHeard: ChatNews["updatedAt"];
-  sessions.set(session.id, session);
   heldChats.set(session.id, {
     title: () => session.state.get().title,
     stop: () => stop(session),
@@ -46,48 +60,81 @@ function hold(session: Session): void {
       if (changed && session.inView && !session.reading && !session.compaction) void refresh(session);
     },
     dispose() {
-      update(session, { followUps: [] });
+      update(session, { outbox: [] });
       session.draft.set(EMPTY_DRAFT);
+      session.edits.set({});
       session.inView = false;
       void session.reading?.turn.chat.stop();
       release(session);
     },
   });
+  return session;
 }
 
-export function sessionFor(id: string, isNew: boolean): Session {
-  const known = sessions.get(id);
-  if (known) return known;
-  const session = createSession(id, isNew);
-  // On the server this module is shared by all users, and holds nothing.
-  if (typeof window === "undefined") return session;
+export function sessionFor(id: string): Session {
+  return isServer ? createSession(id, false) : (sessions.get(id) ?? hold(createSession(id, false)));
+}
 
-  const spare = [...sessions.values()].find((other) => !other.inView && other.state.get().status === "idle");
-  if (spare && sessions.size >= MOST_SESSIONS) release(spare);
-  hold(session);
+function holdNewChat(id: string, { unused }: { unused: boolean }): Session {
+  return sessions.get(id) ?? hold({ ...createSession(id, true), unused });
+}
+
+/** The one that this tab had before a reload, or else the latest that was left unsent, or else a blank one. */
+function resumeNewChat(): Session {
+  const passed = takeNewChat();
+  const id = passed?.id ?? unsentChats()[0]?.id ?? newId();
+  const session = holdNewChat(id, { unused: !passed?.chosen });
+  adoptUnsent(session, { name: FIRST_RELEASE_NEW_CHAT });
   return session;
+}
+
+/** The session that "New chat" shows. */
+export function newChatSession(): Session {
+  if (isServer) return BLANK_ON_SERVER;
+  // It is asked for while a view renders, when a store must not change.
+  resumed ??= newChat.get() ?? resumeNewChat();
+  return newChat.get() ?? resumed;
+}
+export const onNewChatChanged = newChat.subscribe;
+
+/** Once a new chat has a message, "New chat" means another. */
+export function settleNewChat(session: Session): void {
+  if (session !== currentNewChat() || session.state.get().turns.length === 0) return;
+  newChat.set(holdNewChat(newId(), { unused: true }));
+}
+
+/** No list shows a chat without a message, so "New chat" leads back to it, unless something else has been begun. */
+function offerAsNewChat(session: Session): void {
+  const current = currentNewChat();
+  if (!current || (current.unused && !hasContent(current.draft.get()))) newChat.set(session);
 }
 
 /** Keeps a chat up to date while it is shown. Returns the function that ends that. */
 export function show(session: Session): () => void {
   const catchUp = () => {
-    if (session.id !== newChatId.get() && !session.reading && !document.hidden) void refresh(session);
+    if (!session.unused && !session.reading) void refresh(session);
   };
   const listening = new AbortController();
-  for (const event of ["focus", "online", "visibilitychange"]) addEventListener(event, catchUp, listening);
+  for (const event of ["focus", "online", "visibilitychange"]) {
+    addEventListener(event, () => document.hidden || catchUp(), listening);
+  }
   session.inView = true;
-  if (session.id !== newChatId.get() && !session.reading) void refresh(session);
+  const stopAdopting = leftBehind.subscribe(() => adoptUnsent(session) && refresh(session));
+  adoptUnsent(session);
+  catchUp();
 
   return () => {
     listening.abort();
+    stopAdopting();
     session.inView = false;
+    settleNewChat(session);
     dropOlder(session);
     // Watching holds a connection, and leaving it stops nothing.
-    if (session.reading?.watching && session.state.get().followUps.length === 0) void session.reading.turn.chat.stop();
+    if (session.reading?.watching && followUpsOf(session).length === 0) void session.reading.turn.chat.stop();
   };
 }
 
-// Follow-ups live in the tab. As drafts they survive it.
 globalThis.addEventListener?.("pagehide", () => {
-  for (const session of sessions.values()) giveBack(session, takeFollowUps(session));
+  const session = currentNewChat();
+  if (session?.state.get().turns.length === 0) passOnNewChat({ id: session.id, chosen: !session.unused });
 });

@@ -1,61 +1,56 @@
-import type { Receipt } from "../../protocol/receipt.ts";
-import { api, hasStatus } from "../api.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { announceChatsChanged } from "../tab-chats.ts";
+import { deferred } from "./deferred.ts";
 import { describeEnding } from "./endings.ts";
+import { deliverStop } from "./endpoint.ts";
+import { giveBackFollowUps } from "./outbox.ts";
 import { advanceFollowUps, refresh } from "./runs.ts";
-import { chatApi, giveBack, lastTurn, report, type Session, takeFollowUps, update } from "./session.ts";
+import { lastTurn, report, type Session, update } from "./session.ts";
+import { OUR_SERVER } from "./transport.ts";
 
-const PATIENCE_MS = 500;
-
-/**
- * The SDK's own `stop()` drops the stream, so the server would see a mere disconnect and the marker would never come.
- * This names the run and keeps reading. If the request is stuck behind streams for want of a connection, the stream is
- * dropped after all, and the Stop that follows still makes the ending the user's.
- */
-async function requestStop(session: Session): Promise<void> {
+async function stopAndCatchUp(session: Session, runId: string | undefined, onDelay: () => void): Promise<void> {
   const { reading, compaction } = session;
-  const runId = compaction ? undefined : lastTurn(session)?.runId;
-  const post = () => api<Receipt>(chatApi(session, "/stop"), { body: { runId } });
-  const drop = () => (session.reading === reading ? reading?.turn.chat.stop() : undefined);
-
   compaction?.abort();
-  // Dropping a request that has not been taken yet would leave Stop with no run to find.
-  setTimeout(() => reading?.accepted.then(drop), PATIENCE_MS);
   try {
-    const receipt = await post().catch(async (error: unknown) => {
-      if (hasStatus(error, 404) && (await reading?.accepted)) return post();
-      throw error;
+    const receipt = await deliverStop(OUR_SERVER, {
+      chatId: session.id,
+      runId,
+      stream: reading && {
+        accepted: reading.accepted,
+        drop: () => session.reading === reading && reading.turn.chat.stop(),
+      },
+      onDelay(error) {
+        update(session, { outOfTouch: messageOf(error) });
+        onDelay();
+      },
     });
-    if (!compaction) update(session, { announcement: describeEnding(receipt)?.spoken });
+    if (runId && receipt) update(session, { announcement: describeEnding(receipt)?.spoken });
   } catch (error) {
-    await drop();
-    throw error;
+    if (runId) report(session, error);
   }
+  await reading?.ended;
+  await refresh(session);
 }
 
-async function stopAndCatchUp(session: Session): Promise<boolean> {
-  const compacting = Boolean(session.compaction);
-  const found = await requestStop(session).then(
-    () => true,
-    (error: unknown) => {
-      if (!hasStatus(error, 404) && !compacting) report(session, error);
-      return false;
-    },
-  );
-  await session.reading?.ended;
-  if (found) await refresh(session);
-  return found;
+/** Resolves when the run has its ending, or the Stop has to wait for the network. It is sent until it arrives. */
+export function stopRun(session: Session, runId: string | undefined): Promise<void> {
+  const [delayed, onDelay] = deferred();
+  if (!session.stopping) {
+    session.stopping = stopAndCatchUp(session, runId, onDelay).finally(() => {
+      session.stopping = undefined;
+      update(session, { stopping: false, stopOwed: undefined });
+      advanceFollowUps(session);
+      announceChatsChanged();
+    });
+    update(session, { stopping: true, stopOwed: runId, problem: undefined });
+  }
+  giveBackFollowUps(session);
+  update(session, { sendWhenReady: false });
+  return session.state.get().outOfTouch ? Promise.resolve() : Promise.race([session.stopping, delayed]);
 }
 
+/** The user's Stop, for whatever the chat is doing. */
 export async function stop(session: Session): Promise<void> {
-  if (session.state.get().status === "idle") return;
-  session.stopping ??= stopAndCatchUp(session).finally(() => {
-    session.stopping = undefined;
-    update(session, { stopping: false });
-    advanceFollowUps(session);
-    announceChatsChanged();
-  });
-  giveBack(session, takeFollowUps(session));
-  update(session, { stopping: true, problem: undefined });
-  await session.stopping;
+  if (session.state.get().status === "idle") return update(session, { sendWhenReady: false });
+  await stopRun(session, session.compaction ? undefined : lastTurn(session)?.runId);
 }

@@ -13,6 +13,8 @@ function showEnd(session: Session, transcript: Transcript): void {
   // A run has one line of ancestors, so the turns before one that is known still hold.
   const older = known.slice(0, Math.max(0, turns[0] ? known.indexOf(turns[0]) : 0));
   update(session, {
+    deleted: false,
+    ...(turns.length > 0 && { first: false }),
     turns: [...older, ...turns],
     hasMore: older.length > 0 ? hasMore : transcript.hasMore,
     branches: { ...branches, ...transcript.branches },
@@ -27,14 +29,16 @@ function updateEarlierTurns(session: Session, messages: Transcript["messages"]):
 
 export async function loadEnd(session: Session): Promise<void> {
   const version = ++session.version;
+  let deleted = session.state.get().deleted || session.state.get().turns.some(receiptOf);
   const transcript = await api<Transcript>(chatApi(session, `?limit=${PAGE_MESSAGES}`)).catch((error: unknown) => {
-    // An unknown id is a new chat.
+    // An id that was never used is a new chat.
     if (!hasStatus(error, 404)) throw error;
+    deleted ||= error.deleted;
   });
   if (version === session.version) {
     if (session.reading) updateEarlierTurns(session, transcript?.messages ?? []);
     else if (transcript) showEnd(session, transcript);
-    else update(session, { turns: [], hasMore: false });
+    else update(session, { turns: [], hasMore: false, deleted, ...(deleted && { first: false, title: "" }) });
   }
   const { title, options } = transcript ?? session.state.get();
   update(session, { title, options, loaded: true, outOfTouch: undefined });
@@ -90,6 +94,9 @@ export async function reveal(session: Session, runId: string): Promise<string | 
 export type OptionChanges = { [Key in keyof ChatOptions]?: ChatOptions[Key] | null };
 
 export async function saveOptions(session: Session, changes: OptionChanges): Promise<void> {
+  // The server would make the chat anew.
+  if (session.state.get().deleted) throw new Error("This chat was deleted.");
+  session.unused = false;
   await api(chatsApi(session), { method: "PATCH", body: changes });
   const entries = Object.entries({ ...session.state.get().options, ...changes });
   update(session, { options: Object.fromEntries(entries.filter(([, value]) => value !== null)) as ChatOptions });

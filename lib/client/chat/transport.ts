@@ -1,15 +1,18 @@
-import { type ChatTransport, DefaultChatTransport, type UIMessageChunk } from "ai";
+// How our page's turns reach the server: over HTTP, or over a WebSocket once the browser's connections are scarce.
+import type { ChatTransport } from "ai";
 import type { ChatChunk, ChatMessage } from "../../protocol/messages.ts";
 import { request } from "../api.ts";
 import { connectionsAreScarce, takeConnection } from "./connections.ts";
-import { pace } from "./pace.ts";
+import { type Endpoint, httpTransport, observe } from "./endpoint.ts";
 
-const http = new DefaultChatTransport<ChatMessage>({ fetch: request });
+export const OUR_SERVER: Endpoint = { base: "/api", fetch: request };
+
+const http = httpTransport(OUR_SERVER);
 
 /** One request and its stream. It is given to the SDK's `Chat` as a request's `metadata`. */
 export type Exchange = {
-  /** The one message that the server reads, and what it replaces. Absent when watching. */
-  send?: { message: ChatMessage; trigger?: "regenerate-message"; messageId?: string };
+  /** What a new message replaces. */
+  replacing?: { trigger?: "regenerate-message"; messageId?: string };
   onChunk(chunk: ChatChunk): void;
 };
 
@@ -27,29 +30,17 @@ async function open<Opened>(exchange: Exchange, ask: (way: Way) => Promise<Opene
   return ask(http);
 }
 
-function follow(stream: ReadableStream<UIMessageChunk>, exchange: Exchange): ReadableStream<ChatChunk> {
-  const tap = new TransformStream<ChatChunk, ChatChunk>({
-    transform(chunk, controller) {
-      exchange.onChunk(chunk);
-      controller.enqueue(chunk);
-    },
-  });
-  return (stream as ReadableStream<ChatChunk>).pipeThrough(pace()).pipeThrough(tap);
-}
-
 export const transport: ChatTransport<ChatMessage> = {
   resumeStreamIsReplay: true,
   async sendMessages({ metadata, ...options }) {
-    const exchange = metadata as Required<Exchange>;
-    const { message, trigger = "submit-message", messageId } = exchange.send;
-    const stream = await open(exchange, (way) =>
-      way.sendMessages({ ...options, messages: [message], trigger, messageId }),
-    );
-    return follow(stream, exchange);
+    const exchange = metadata as Exchange;
+    const { trigger = "submit-message", messageId } = exchange.replacing ?? {};
+    const stream = await open(exchange, (way) => way.sendMessages({ ...options, trigger, messageId }));
+    return observe(stream, exchange.onChunk);
   },
   async reconnectToStream({ metadata, ...options }) {
     const exchange = metadata as Exchange;
     const stream = await open(exchange, (way) => way.reconnectToStream(options));
-    return stream && follow(stream, exchange);
+    return stream && observe(stream, exchange.onChunk);
   },
 };

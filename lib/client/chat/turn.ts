@@ -30,6 +30,12 @@ export const receiptOf = (turn: Turn | undefined): Receipt | undefined => turn?.
 export const textOf = (message: Pick<ChatMessage, "parts">): string =>
   message.parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 
+/** Those that the model has read, and those that wait for its next step. */
+export function steersOf(turn: Turn): string[] {
+  const read = turn.chat.lastMessage?.parts.filter((part) => part.type === "steering-message") ?? [];
+  return [...read.map(textOf), ...(receiptOf(turn)?.steers ?? []).map(({ text }) => text)];
+}
+
 export const forgetLive = (turn: Turn): void => turn.live.set(NOTHING_LIVE);
 
 export function noteLive({ live }: Turn, chunk: ChatChunk): void {
