@@ -98,6 +98,9 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await expect(button("Remove wide.jpg")).toBeVisible();
 
   await button("Send").click();
+  await expect(page.getByText("Not sent. A file was not attached.")).toBeVisible();
+  await button("Remove song.txt").click();
+  await button("Send").click();
   await expect(log).toContainText("Read.");
   await expect(log.getByRole("img", { name: "wide.jpg" })).toHaveJSProperty("naturalWidth", 2048);
   expect(script.requests[0]!.prompt).toContain("Müller;12");

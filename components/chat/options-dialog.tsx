@@ -5,12 +5,20 @@ import { Switch } from "@/components/ui/switch.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
 import { useMe } from "@/lib/client/me.ts";
+import { useKeptText } from "@/lib/client/use-kept-text.ts";
 
 export default function OptionsDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   const [before] = useState(session.state.get().options);
   const [options, setOptions] = useState(before);
   const usual = useMe().value?.preferences.onDisconnect;
-  const { instructions = "", onDisconnect, allowedTools } = options;
+  const { onDisconnect, allowedTools } = options;
+  const [typed, setTyped] = useKeptText(`${session.id}#instructions`);
+  const instructions = typed ?? before.instructions ?? "";
+
+  function close(): void {
+    setTyped(undefined);
+    onClose();
+  }
 
   const save = () =>
     saveOptions(session, {
@@ -27,13 +35,13 @@ export default function OptionsDialog({ session, onClose }: { session: Session; 
     });
 
   return (
-    <FormDialog title="This chat" action="Save" onSubmit={save} onClose={onClose}>
+    <FormDialog title="This chat" action="Save" onSubmit={save} onClose={close}>
       <TextArea
         label="Instructions"
         hint="The model reads these in every turn of this chat, after your instructions for all chats."
         rows={5}
         value={instructions}
-        onChange={(event) => setOptions({ ...options, instructions: event.target.value })}
+        onChange={(event) => setTyped(event.target.value)}
       />
       <Switch
         label="Keep running when I leave"

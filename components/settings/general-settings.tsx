@@ -1,18 +1,20 @@
 "use client";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextArea } from "@/components/ui/fields.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
 import { ThemePicker } from "@/components/ui/theme-picker.tsx";
+import { api } from "@/lib/client/api.ts";
 import { savePreferences, useMe } from "@/lib/client/me.ts";
+import { useKeptText } from "@/lib/client/use-kept-text.ts";
 import type { OnDisconnect } from "@/lib/protocol/messages.ts";
 import { useAction } from "../../lib/client/use-action.ts";
 import { usePreference } from "./use-preference.ts";
 
 function Instructions({ stored }: { stored: string }): ReactNode {
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useKeptText("#instructions");
   const [saved, setSaved] = useState<string>();
   const { busy, error, run } = useAction();
   const text = typed ?? stored;
@@ -21,9 +23,20 @@ function Instructions({ stored }: { stored: string }): ReactNode {
   async function store(): Promise<void> {
     await savePreferences({ instructions: text });
     setSaved(text);
-    setTyped((latest) => (latest === text ? undefined : latest));
   }
   const save = () => changed && run(store);
+
+  const forget = useEffectEvent(() => setTyped(undefined));
+  useEffect(() => void (typed === stored && forget()), [typed, stored]);
+  // Leaving the page is leaving the field, though the browser does not say so.
+  useEffect(() => {
+    if (!changed) return;
+    const saveAtLast = () =>
+      api("/api/me", { method: "PATCH", body: { instructions: text }, keepalive: true }).catch(() => {});
+    addEventListener("pagehide", saveAtLast);
+    return () => removeEventListener("pagehide", saveAtLast);
+  }, [changed, text]);
+
   return (
     <div className="flex flex-col gap-3">
       <TextArea

@@ -42,7 +42,7 @@ export function keepUnsent(session: Session): void {
     if (json === saved) return;
     saved = json;
     saveUnsent(session.id, unsent);
-    if (unsent.first && !session.inView) queueMicrotask(announceLeftBehind);
+    if (!session.inView) queueMicrotask(announceLeftBehind);
   }
   for (const store of [session.draft, session.edits, session.state]) store.subscribe(save);
 }

@@ -38,7 +38,7 @@ type Prompt = {
 
 /** Shows the new turn at once. If the server never takes it, all is as before, and the text is where it was typed. */
 async function beginRun(session: Session, { parts, replaces, regenerate, typed = EMPTY_DRAFT }: Prompt): Promise<void> {
-  const { turns: before, branches, status, deleted } = session.state.get();
+  const { turns: before, branches, status, deleted, loaded } = session.state.get();
   const outgoing = startSending(session, typed);
   if (status === "running" || status === "compacting") return returnToSender(session, outgoing);
   // The id is ours, so that Stop can name the run before the server has heard of it.
@@ -48,7 +48,7 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
   const existing = before.length > 0 || deleted;
   session.unused = false;
   update(session, {
-    first: !existing,
+    first: loaded && !existing,
     turns: [...(replaces ? before.slice(0, before.indexOf(replaces)) : before), turn],
     branches: siblings ? { ...branches, [turn.runId]: siblings } : branches,
   });

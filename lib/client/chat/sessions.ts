@@ -37,7 +37,7 @@ function hold(session: Session): Session {
   if (spare && sessions.size >= MOST_SESSIONS) release(spare);
   sessions.set(session.id, session);
   keepUnsent(session);
-  if (adoptUnsent(session, { own: true })) session.unused = false;
+  adoptUnsent(session, { own: true });
 
   let hadTurns = false;
   session.state.subscribe(() => {
@@ -82,8 +82,8 @@ function holdNewChat(id: string, { unused }: { unused: boolean }): Session {
 /** The one that this tab had before a reload, or else the latest that was left unsent, or else a blank one. */
 function resumeNewChat(): Session {
   const passed = takeNewChat();
-  const id = passed?.id ?? unsentChats()[0]?.id ?? newId();
-  const session = holdNewChat(id, { unused: !passed?.chosen });
+  const left = passed ? undefined : unsentChats()[0];
+  const session = holdNewChat(passed?.id ?? left?.id ?? newId(), { unused: !passed?.chosen && !left });
   adoptUnsent(session, { name: FIRST_RELEASE_NEW_CHAT });
   return session;
 }

@@ -2,7 +2,7 @@
 import type { ChatOptions, Transcript } from "../../protocol/messages.ts";
 import { api, hasStatus } from "../api.ts";
 import { chatApi, chatsApi, type Session, update } from "./session.ts";
-import { toTurns } from "./turn.ts";
+import { receiptOf, toTurns } from "./turn.ts";
 
 const PAGE_MESSAGES = 20;
 const FAR_PAGE_MESSAGES = 200;
