@@ -149,13 +149,16 @@ function markOwnRecords(open: boolean): void {
 /** A tab that crashed or was discarded has not marked its records. Tabs that do not answer count as closed. */
 function holdRollCall(channel: BroadcastChannel): void {
   const present = new Set([thisTab]);
+  const older = keysUnder(PREFIX);
   channel.addEventListener("message", ({ data }: MessageEvent<{ tab: string; asking?: boolean }>) => {
     present.add(data.tab);
     if (data.asking) channel.postMessage({ tab: thisTab });
   });
   channel.postMessage({ tab: thisTab, asking: true });
   setTimeout(() => {
-    const orphans = records().filter(({ stored }) => stored.tab && !present.has(stored.tab));
+    const orphans = records().filter(
+      ({ key, stored }) => older.includes(key) && stored.tab && !present.has(stored.tab),
+    );
     for (const { key, stored } of orphans) write(key, { ...stored, tab: undefined });
     if (orphans.length > 0) announceLeftBehind();
   }, ROLL_CALL_MS);
