@@ -1,6 +1,6 @@
 import type { Page, Route } from "@playwright/test";
 import { refuse, say } from "../tests/support/model-server.ts";
-import { beginChat, chatPage } from "./chat-page.ts";
+import { beginChat, chatPage, expectAccessible } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
 /** Hands the page a file as the browser does on a paste or a drop. Without `text` it is a large picture. */
@@ -118,4 +118,55 @@ test("an answer says when the model was not shown a picture", async ({ page, mod
   await expect(log).toContainText("refused an image");
   await page.reload();
   await expect(log).toContainText("refused an image");
+});
+
+test("a new chat's choices, and instructions that are being typed, survive a reload", async ({ page }) => {
+  await page.goto("/");
+  const { button, chooseFromMenu } = chatPage(page);
+  await button("Model: main").click();
+  await page.getByRole("option", { name: "task" }).click();
+  await chooseFromMenu("Instructions and options");
+  await page.getByLabel("Instructions").fill("Answer in Wel");
+  await page.reload();
+  await expect(button("Model: task")).toBeVisible();
+  await chooseFromMenu("Instructions and options");
+  await expect(page.getByLabel("Instructions")).toHaveValue("Answer in Wel");
+});
+
+test("a deleted chat says so, and its text can be taken to a new one", async ({ page, model, app }) => {
+  const script = model.script(say("First."));
+  const { box, send, log, button, idle } = await beginChat(page, script);
+  await expect(log).toContainText("First.");
+  await idle();
+  await app.request("DELETE", `/api/chats/${script.tag}`);
+  await send("Still there?");
+  await expect(page.getByText("This chat was deleted", { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await button("Take my message to a new chat").click();
+  await expect(page).toHaveURL("/");
+  await expect(box).toHaveValue("Still there?");
+});
+
+test("a chat whose provider is gone asks for another model", async ({ page, model, app }) => {
+  const script = model.script(say("Answered."));
+  await app.request("PATCH", `/api/chats/${script.tag}`, { provider: "removed", model: "private" });
+  await page.goto(`/chat/${script.tag}`);
+  const { send, log } = chatPage(page);
+  await expect(page.getByText("is no longer connected")).toBeVisible();
+  await page.getByRole("button", { name: "Choose a model" }).click();
+  await page.getByRole("option", { name: "main" }).click();
+  await expect(page.getByText("is no longer connected")).toHaveCount(0);
+  await send(script.tag);
+  await expect(log).toContainText("Answered.");
+});
+
+test.describe("on a phone", () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 360, height: 700 } });
+  test("Enter makes a new line", async ({ page }) => {
+    await page.goto("/");
+    const { box, type } = chatPage(page);
+    await type("One");
+    await box.press("Enter");
+    await expect(box).toHaveValue("One\n");
+  });
 });

@@ -103,6 +103,7 @@ export async function openTab(chatId?: string, ownStorage = newStorage()) {
   const globals = {
     window: {},
     document: new EventTarget(),
+    createImageBitmap: () => Promise.reject(new Error("Not a picture")),
     sessionStorage: ownStorage,
     BroadcastChannel: Channel,
     addEventListener: events.addEventListener.bind(events),

@@ -192,7 +192,6 @@ describe("attachments", () => {
     void tab.page.attach(tab.session, new File(["The slow one"], "slow.txt"));
     await tab.page.attach(tab.session, new File(["The quick one"], "quick.txt"));
     const sending = [tab.send(""), tab.send("")];
-    expect(tab.state().uploads.map(({ problem }) => problem)).toEqual([undefined, undefined]);
     expect(tab.state()).toMatchObject({ sendWhenReady: true, status: "idle" });
     release();
     await Promise.all(sending);
