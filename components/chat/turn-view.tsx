@@ -8,6 +8,7 @@ import { ActivityLine } from "./activity-line.tsx";
 import { AnswerActions } from "./answer-actions.tsx";
 import { AnswerParts, Steer } from "./answer-parts.tsx";
 import { Marker, StoppingMarker } from "./marker.tsx";
+import { ModelNotes } from "./model-notes.tsx";
 import { UserMessage } from "./user-message.tsx";
 
 type Props = {
@@ -41,9 +42,7 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
         <span className="sr-only">Answer:</span>
         {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
         {answer && endsInSilence(answer) && <p className="text-muted italic">The model's reply was empty.</p>}
-        {receipt?.withheld?.includes("images") && (
-          <p className="text-muted text-sm">The model's server refused an image, so the model answered without it.</p>
-        )}
+        {receipt && <ModelNotes receipt={receipt} last={last} />}
         {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}
         {receipt?.steers.map(({ id, text }) => (
           <Steer key={id} text={text} waiting />

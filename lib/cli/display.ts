@@ -24,6 +24,7 @@ export function note(text: string, end = "\n"): void {
 export function show(chunk: ChatChunk): void {
   if (chunk.type === "text-delta") write(chunk.delta);
   else if (chunk.type === "text-end") endLine();
+  else if (chunk.type === "reset-step") note("That was the model's reasoning. Its answer follows.");
   else if (chunk.type === "tool-input-available")
     note(`→ ${chunk.toolName} ${JSON.stringify(chunk.input).slice(0, 200)}`);
   else if (chunk.type === "data-activity" && chunk.data.kind === "retrying")
@@ -35,10 +36,20 @@ const MEANING: Partial<Record<Outcome, string>> = {
   "not-started": "never started",
 };
 
-export function describeReceipt({ status, reason, error, calls, usage }: Receipt): string {
+export function describeReceipt({
+  status,
+  reason,
+  error,
+  calls,
+  usage,
+  withheldTools,
+  warnings = [],
+}: Receipt): string {
   return [
     reason ? `${status}: ${reason}` : status,
     ...(error ? [error] : []),
+    ...(withheldTools ? [`the model's server refused ${withheldTools.join(", ")}`] : []),
+    ...warnings,
     ...calls.map(({ tool, outcome }) => `${tool} ${MEANING[outcome] ?? outcome}`),
     `${usage.estimated ? "about " : ""}${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
   ].join(" · ");

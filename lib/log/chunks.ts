@@ -12,6 +12,8 @@ export type Cursor = {
   events: number;
   steers: number;
   drafts: Map<string, number>;
+  /** The latest part that it has been sent as text. */
+  textPart?: string;
   /** How many events the run had at the last receipt. Absent until the stream has been opened. */
   receiptAt?: number;
   /** It has been sent the chunk that closes the stream. */
@@ -28,6 +30,7 @@ export function cursorAtEnd(run: Run): Cursor {
     events: run.events.length,
     steers: run.steers.length - pendingSteers(run).length,
     drafts: new Map([...run.drafts].map(([id, draft]) => [id, draft.length])),
+    textPart: [...run.drafts].find(([, draft]) => draft.kind === "text")?.[0],
   };
 }
 
@@ -48,6 +51,7 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
     if (!text) return false;
     if (kind === "output") chunks.push({ type: "data-output", data: { callId: id, text }, transient: true });
     else chunks.push(...textChunks(id, kind, sent, text));
+    if (kind === "text") cursor.textPart = id;
     cursor.drafts.set(id, sent + text.length);
     room -= text.length;
     return sent + text.length === length;
@@ -58,6 +62,12 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
     if (room <= 0) return chunks;
     if (event.type === "part.written") {
       const { id, kind, text } = event;
+      if (kind === "reasoning" && cursor.textPart === id) {
+        // It went out as text, and is all that its step has written. The reader takes it back, and gets it anew.
+        chunks.push({ type: "reset-step" });
+        cursor.drafts.delete(id);
+        cursor.textPart = undefined;
+      }
       if (!sendText(id, kind, text.length, (start) => text.slice(start, start + room))) return chunks;
     } else if (event.type === "call.requested") room -= asText(event.input).length;
     else if (event.type === "call.ended") room -= asText(event.output).length;

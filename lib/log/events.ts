@@ -65,12 +65,15 @@ export const EventBody = z.discriminatedUnion("type", [
     promptTokens: count,
     window: count.optional(),
   }),
+  /** Its `kind` has the last word: a draft of text may have turned out to be reasoning. */
   event("part.written", { id: text, kind: PartKind, text, extras }),
   event("step.ended", {
     /** `cut`: it was cancelled, or broke off. */
     finish: z.enum(["stop", "length", "cut"]),
     usage: Usage,
     withheld: z.array(Withheld).optional(),
+    withheldTools: z.array(text).optional(),
+    warnings: z.array(text).optional(),
   }),
   event("call.requested", {
     id: text,

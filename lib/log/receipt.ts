@@ -2,6 +2,8 @@ import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
 import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
 import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
 
+const union = <T>(known: T[] = [], more: T[] = []): T[] => [...new Set([...known, ...more])];
+
 function receiptCall(call: Call): ReceiptCall {
   const { id, tool } = call.request;
   return { id, tool, outcome: outcomeOf(call), ...(call.hook && { hook: call.hook }) };
@@ -39,7 +41,9 @@ export function toReceipt(run: Run): Receipt {
     receipt.usage.outputTokens += outputTokens;
     receipt.usage.estimated ||= estimated;
     receipt.model = start.model;
-    if (end?.withheld) receipt.withheld = [...new Set([...(receipt.withheld ?? []), ...end.withheld])];
+    if (end?.withheld) receipt.withheld = union(receipt.withheld, end.withheld);
+    if (end?.withheldTools) receipt.withheldTools = union(receipt.withheldTools, end.withheldTools);
+    if (end?.warnings) receipt.warnings = union(receipt.warnings, end.warnings);
     const window = start.window ?? receipt.context?.window;
     receipt.context = { tokens: (inputTokens || start.promptTokens) + outputTokens, ...(window && { window }) };
   }

@@ -26,15 +26,13 @@ export interface StepListener {
   /** Never empty, and never the first half of a surrogate pair. A change of kind ends the part before it. */
   delta(kind: "text" | "reasoning", text: string): void;
   /** The open part, which is all that the step has written, went out as text and has turned out to be reasoning. */
-  markAsReasoning?(): void;
+  markAsReasoning(): void;
   /** Ends the open part with what the provider wants back. With none of this kind open, it makes an empty one. */
   partEnd(kind: "text" | "reasoning", extras: SharedV4ProviderMetadata): void;
   /** The model has begun to write a call. */
   callStart(tool: string): void;
   /** The step will be tried again in `waitMs`. */
   retry(waitMs: number, message: string): void;
-  /** Resolves once readers have the text so far. Work that can wait should, or it holds that text up. */
-  caughtUp?(): Promise<void>;
 }
 
 export type ModelCall = {

@@ -43,7 +43,7 @@ export class Output {
 
   markAsReasoning(): void {
     this.flush();
-    if (!this.#signal.aborted) this.#listener.markAsReasoning?.();
+    if (!this.#signal.aborted) this.#listener.markAsReasoning();
   }
 
   /** Gives up waiting for the second half of a surrogate pair. */

@@ -63,6 +63,8 @@ export const Receipt = z.object({
   /** How much of the model's window the chat takes up, and that window if it is known. */
   context: z.object({ tokens: z.number(), window: z.number().optional() }).optional(),
   withheld: z.array(Withheld).optional().describe("What the model's server refused, in any step."),
+  withheldTools: z.array(text).optional().describe("Single tools that it refused, or had no room for."),
+  warnings: z.array(text).optional().describe("What to know about that server, in whole sentences."),
   /** Steers that were accepted and wait for the next step. Each then becomes a `steering-message` part. */
   steers: z.array(z.object({ id: text, text })),
 });

@@ -21,6 +21,9 @@ export async function askModel(
       delta(kind, text) {
         if (kind === "text") answer += text;
       },
+      markAsReasoning() {
+        answer = "";
+      },
       partEnd() {},
       callStart() {},
       retry() {},

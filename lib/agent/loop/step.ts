@@ -1,5 +1,4 @@
 // One request to the model, with room made for it if the context is full.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { estimateUsage, writeDrafts } from "../../log/decisions.ts";
 import type { EventBody, Extras, PartKind } from "../../log/events.ts";
 import { draftText, type Run } from "../../log/run.ts";
@@ -78,6 +77,9 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
       if (attempt.notices.size > 0) showActivity(job, undefined);
       attempt.write(partOf(kind), kind, text);
     },
+    markAsReasoning() {
+      if (open) open.kind = "reasoning";
+    },
     partEnd(kind, extras) {
       partOf(kind);
       close(extras);
@@ -87,20 +89,15 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
       showActivity(job, { kind: "writing-call", tool });
     },
     retry: (waitMs, message) => showActivity(job, { kind: "retrying", until: Date.now() + waitMs, message }),
-    async caughtUp() {
-      await attempt.decide(() => []).catch(() => attempt.lose());
-      // Sockets are written to at the end of a turn of the event loop.
-      await nextTurn();
-    },
   };
   return listener;
 }
 
-function endStep(run: Run, { finish, calls, usage, withheld }: StepResult): EventBody[] {
+function endStep(run: Run, { finish, calls, usage, withheld, withheldTools, warnings }: StepResult): EventBody[] {
   const counted = usage
     ? { ...usage, estimated: false }
     : estimateUsage(run, calls.length > 0 ? JSON.stringify(calls) : "");
-  return [...writeDrafts(run), { type: "step.ended", finish, usage: counted, withheld }];
+  return [...writeDrafts(run), { type: "step.ended", finish, usage: counted, withheld, withheldTools, warnings }];
 }
 
 function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Promise<void> {
