@@ -22,11 +22,12 @@ export function Transcript({ session }: { session: Session }): ReactNode {
 
   const busy = stopping || status === "running" || status === "compacting";
   return (
-    <div className="relative min-h-0 grow">
+    <div className="relative flex min-h-0 grow flex-col">
+      <SearchHit session={session} scroller={scroller} release={release} />
       <div
         ref={scroller}
         className={cx(
-          "relative h-full overflow-y-auto overflow-x-hidden [scrollbar-gutter:stable_both-edges]",
+          "relative h-0 grow overflow-y-auto overflow-x-hidden [scrollbar-gutter:stable_both-edges]",
           following && "[overflow-anchor:none]",
         )}
       >
@@ -60,7 +61,6 @@ export function Transcript({ session }: { session: Session }): ReactNode {
       </div>
       <div className="pointer-events-none absolute inset-x-3 top-0 h-2.5 bg-linear-to-b from-paper" />
       <div className="pointer-events-none absolute inset-x-3 bottom-0 h-5 bg-linear-to-t from-paper" />
-      <SearchHit session={session} scroller={scroller} release={release} />
       {!following && (
         <IconButton
           label="Go to the end"

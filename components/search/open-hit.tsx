@@ -52,7 +52,7 @@ export default function OpenHit(props: TranscriptParts & { hit: Hit; onClose(): 
     </div>
   );
   return (
-    <Notice action={actions} className="absolute inset-x-3 top-1 z-10 mx-auto max-w-2xl shadow-card">
+    <Notice action={actions} className="z-1 mx-auto w-[calc(100%-1rem)] max-w-186">
       The match is on another branch of this chat, so the chat has switched to it. {error}
     </Notice>
   );

@@ -6,7 +6,7 @@ import type { TranscriptParts } from "./open-hit.tsx";
 
 const OpenHit = overlayOnDemand(() => import("./open-hit.tsx"));
 
-/** Lies over a transcript, and takes it to the search result that was chosen for its chat. */
+/** Stands above a transcript, and takes it to the search result that was chosen for its chat. */
 export function SearchHit(props: TranscriptParts): ReactNode {
   const wanted = useStore(wantedHit);
   const [hit, setHit] = useState<Hit>();

@@ -6,12 +6,19 @@ const CONTROLS = "button, a, input, select, textarea, label, summary, dialog, [r
 const TWICE_MS = 400;
 const FINGER_PX = 24;
 
-const controlOf = ({ target }: Event): Element | null => (target instanceof Element ? target.closest(CONTROLS) : null);
+/** A button's `name` is kept because React can turn the same element into another button. */
+type Control = { element: HTMLElement | null; name?: string | null };
 
-/** A control that is drawn anew at each press, such as Next branch, says with `data-control` that it is still itself. */
-function isSame(one: Element | null, other: Element | null): boolean {
-  const name = one?.getAttribute("data-control");
-  return one === other || (Boolean(name) && name === other?.getAttribute("data-control"));
+function controlOf({ target }: Event): Control {
+  const element = target instanceof Element ? target.closest<HTMLElement>(CONTROLS) : null;
+  return { element, name: element?.matches("button") ? (element.ariaLabel ?? element.textContent) : undefined };
+}
+
+/** A button that is drawn anew at each press, such as Next branch, says with `data-control` that it is still itself. */
+function isSame(one: Control, other: Control): boolean {
+  const lasting = one.element?.dataset.control;
+  if (lasting) return lasting === other.element?.dataset.control;
+  return one.element === other.element && one.name === other.name;
 }
 
 function swallow(event: Event): void {
@@ -23,7 +30,7 @@ function guardPointer(signal: AbortSignal): void {
   const early = { capture: true, signal };
   let press: PointerEvent | undefined;
   let tappedTwice = false;
-  let aimedAt: Element | null = null;
+  let aimedAt: Control = { element: null };
   let stray = false;
 
   function onPointerDown(event: PointerEvent): void {
@@ -53,7 +60,7 @@ function guardPointer(signal: AbortSignal): void {
 function guardKeys(signal: AbortSignal): void {
   const early = { capture: true, signal };
   /** `handedTo` is where that press sent the focus. */
-  let first: { key: string; at: number; control: Element | null; handedTo?: Element | null } | undefined;
+  let first: { key: string; at: number; control: Control; handedTo?: Element | null } | undefined;
   let stray = false;
 
   function isStray(event: KeyboardEvent): boolean {
@@ -62,7 +69,7 @@ function guardKeys(signal: AbortSignal): void {
     if (event.key !== first?.key || isSame(first.control, controlOf(event))) return false;
     if (event.repeat) return true;
     // Twice on a menu's button is the quick way to its first item.
-    if (first.control?.ariaHasPopup === "menu") return false;
+    if (first.control.element?.ariaHasPopup === "menu") return false;
     return event.timeStamp - first.at < TWICE_MS && event.target === first.handedTo;
   }
   function onKeyDown(event: KeyboardEvent): void {
