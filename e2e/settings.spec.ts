@@ -104,7 +104,16 @@ test("MCP servers are added by pasting JSON, show their tools or error, and can 
     await expect(notes.getByRole("listitem")).toHaveText([/write.*Runs without asking/, /publish/]);
     await expectUsable(page);
 
-    await notes.getByRole("switch").press("Space");
+    await notes.getByRole("switch", { name: "Offer publish" }).click();
+    await expect(notes).toContainText("2 tools, 1 off");
+    await pickFromMenu(page, "notes", "Edit");
+    const shown = await dialog.getByLabel("JSON").inputValue();
+    expect(shown).not.toContain(lab.entry.env.MCP_LAB_RECORD);
+    await dialog.getByLabel("JSON").fill(shown.replace('"write"', '"publish"'));
+    await dialog.getByRole("button", { name: "Save" }).click();
+    await expect(notes.getByRole("listitem").last()).toContainText("Runs without asking", { timeout: 15_000 });
+
+    await notes.getByRole("switch", { name: "Use notes" }).press("Space");
     await expect(notes.getByRole("status")).toHaveText("Off");
     for (const name of ["notes", "broken"]) {
       await pickFromMenu(page, name, "Remove");

@@ -1,20 +1,19 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import type { Answer } from "@/lib/protocol/receipt.ts";
 import { CallInput } from "./call-values.tsx";
 
-type Props = { input: unknown; disabled: boolean; onAnswer(answer: Answer): void };
+type Props = { input: unknown; typed: Record<string, string>; disabled: boolean; onAnswer(answer: Answer): void };
 
-export function Approval({ input, disabled, onAnswer }: Props): ReactNode {
-  const [reason, setReason] = useState("");
+export function Approval({ input, typed, disabled, onAnswer }: Props): ReactNode {
   return (
     <div className="space-y-3 p-3">
-      <CallInput input={input} />
+      <CallInput input={input} whole />
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          onAnswer({ approved: false, reason: reason.trim() || undefined });
+          onAnswer({ approved: false, reason: typed.reason?.trim() || undefined });
         }}
       >
         <fieldset disabled={disabled} className="flex flex-wrap items-center gap-2">
@@ -31,8 +30,9 @@ export function Approval({ input, disabled, onAnswer }: Props): ReactNode {
               label="Reason for denying"
               hideLabel
               placeholder="Why not? (optional)"
-              value={reason}
-              onChange={(event) => setReason(event.target.value)}
+              name="reason"
+              autoComplete="off"
+              defaultValue={typed.reason}
               className="grow"
             />
             <Button type="submit">Deny</Button>

@@ -1,75 +1,89 @@
 import type { DynamicToolUIPart } from "ai";
 import { ChevronDown } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { ProgressBar } from "@/components/ui/layout.tsx";
-import { answerHook } from "@/lib/client/chat/runs.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import { useStore } from "@/lib/client/use-store.ts";
-import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
-import type { Answer, ReceiptCall } from "@/lib/protocol/receipt.ts";
-import { Approval } from "./approval.tsx";
-import { CallInput, gistOf, Value } from "./call-values.tsx";
+import { fileUrl } from "@/lib/protocol/files.ts";
+import type { CallMetadata } from "@/lib/protocol/messages.ts";
+import type { ReceiptCall } from "@/lib/protocol/receipt.ts";
+import { CallPrompt } from "./call-prompt.tsx";
+import { CallInput, EveryCharacter, gistOf, Value } from "./call-values.tsx";
+import type { CallBodyProps, CallView } from "./call-views/call-view.ts";
+import { viewOf } from "./call-views/registry.tsx";
 import { FileLink } from "./file-link.tsx";
-import { OUTCOMES } from "./outcome.tsx";
-import { QuestionForm } from "./question-form.tsx";
+import { standingOf } from "./outcome.tsx";
+import { QuestionRecord, Said } from "./question-record.tsx";
 
 type Props = { session: Session; turn: Turn; part: DynamicToolUIPart; call?: ReceiptCall; canAnswer: boolean };
 
-const WORDS = "wrap-anywhere whitespace-pre-wrap px-3 py-2";
+function RawBody({ input, part }: CallBodyProps): ReactNode {
+  return (
+    <>
+      <CallInput input={input} />
+      {part.state === "output-available" && <Value label="Result" value={part.output} />}
+    </>
+  );
+}
+
+/** The raw input and result stand in until the view's code has come. */
+function OwnBody({ body, ...props }: CallBodyProps & Required<Pick<CallView, "body">>): ReactNode {
+  const Body = body.useModule()?.default ?? RawBody;
+  return <Body {...props} />;
+}
 
 function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { outcome = "queued", hook } = call ?? {};
-  const { words, tone, icon } = OUTCOMES[outcome];
-  const files = part.toolMetadata?.files as FileRef[] | undefined;
-  // What is said to the user, or by them, is part of the conversation and stays in view.
-  const asked = part.toolName === "ask_user" && !hook ? (part.input as { question?: unknown }).question : undefined;
-  const said = asked ? part.output : outcome === "denied" ? part.approval?.reason : undefined;
-
-  function answer(given: Answer): void {
-    focusMessageBox();
-    if (call) void answerHook(session, turn, call, given);
-  }
+  const { files, questions = [] } = (part.toolMetadata ?? {}) as CallMetadata;
+  const input = (part.input ?? {}) as CallBodyProps["input"];
+  const { words, tone, icon } = standingOf(outcome, part.approval?.approved, questions.at(-1)?.declined);
+  const view = hook?.kind === "approval" ? undefined : viewOf(part.toolName);
+  const title = view?.title(input, outcome === "done") ?? part.toolName;
+  const body = { session, input, part, call };
+  const wasStopped = outcome === "interrupted" || outcome === "not-started";
+  const pastQuestions = hook?.kind === "question" ? questions.slice(0, -1) : questions;
 
   return (
     <section
-      aria-label={`${part.toolName}: ${words}`}
+      aria-label={`${title}: ${words}`}
       className={cx("divide-y rounded-xl border bg-raised text-sm", hook && "border-warn/50 shadow-card")}
     >
       <details className="group/call" onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary className="flex h-10 items-center gap-2.5 rounded-xl px-3">
-          <span className={cx("flex", tone)}>{icon}</span>
-          <span className="max-w-[55%] shrink-0 truncate font-mono text-[0.8125rem]">{part.toolName}</span>
-          <span className="min-w-0 grow truncate text-muted">{!hook && !asked && gistOf(part.input)}</span>
+        <summary className="flex min-h-10 items-center gap-2.5 rounded-xl px-3 py-2">
+          <span className={cx("flex", tone)}>{(outcome === "done" && view?.icon) || icon}</span>
+          <span className="flex min-w-0 grow items-baseline gap-2.5">
+            <span className={cx("wrap-anywhere min-w-0", !view && "font-mono text-[0.8125rem]")}>
+              <EveryCharacter text={title} />
+            </span>
+            {!hook && (
+              <span className="min-w-0 flex-1 truncate text-muted">{view ? view.detail?.(input) : gistOf(input)}</span>
+            )}
+          </span>
           <span className={cx("shrink-0 text-xs", tone)}>{words}</span>
           <ChevronDown className="text-muted transition-transform group-open/call:rotate-180" />
         </summary>
         {open && (
           <div className="space-y-3 px-3 pb-3">
-            <CallInput input={part.input} />
-            {part.state === "output-available" && <Value label="Result" value={part.output} />}
+            {view?.body ? <OwnBody body={view.body} {...body} /> : <RawBody {...body} />}
             {part.state === "output-error" && <Value label="What happened" value={part.errorText} />}
           </div>
         )}
       </details>
+      {pastQuestions.map((asked, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: questions are only ever appended.
+        <QuestionRecord key={at} asked={asked} />
+      ))}
       {outcome === "running" && <LiveOutput turn={turn} callId={part.toolCallId} />}
-      {hook?.kind === "approval" && <Approval input={part.input} disabled={!canAnswer} onAnswer={answer} />}
-      {hook?.kind === "question" && (
-        <QuestionForm key={JSON.stringify(hook)} question={hook} disabled={!canAnswer} onAnswer={answer} />
+      {call && (hook || wasStopped) && (
+        <CallPrompt key={questions.length} place={questions.length} {...{ session, turn, call, input, canAnswer }} />
       )}
-      {typeof asked === "string" && (
-        <p dir="auto" className={WORDS}>
-          {asked}
-        </p>
-      )}
-      {typeof said === "string" && said && (
-        <p dir="auto" className={WORDS}>
-          <span className="text-muted">You said: </span>
-          {said}
-        </p>
+      {outcome === "denied" && part.approval?.reason && (
+        <div className="px-3 py-2">
+          <Said lead="You said" words={part.approval.reason} />
+        </div>
       )}
       {files && files.length > 0 && (
         <div className="flex flex-wrap items-start gap-2 p-3">
@@ -82,12 +96,13 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   );
 }
 
-/** The SDK copies every part for every chunk. A call's part changes only with its state. */
+/** The SDK copies every part for every chunk. A call's part changes only with its state or its questions. */
 export const CallCard = memo(
   Card,
   (before, after) =>
     before.part.toolCallId === after.part.toolCallId &&
     before.part.state === after.part.state &&
+    JSON.stringify(before.part.toolMetadata) === JSON.stringify(after.part.toolMetadata) &&
     before.call === after.call &&
     before.canAnswer === after.canAnswer,
 );

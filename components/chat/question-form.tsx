@@ -7,10 +7,15 @@ import { messageOf } from "@/lib/protocol/errors.ts";
 import type { Answer, Question } from "@/lib/protocol/receipt.ts";
 import { SchemaField } from "./schema-field.tsx";
 
-type Props = { question: Question; disabled: boolean; onAnswer(answer: Answer): void };
+type Props = { question: Question; typed: Record<string, string>; disabled: boolean; onAnswer(answer: Answer): void };
 
 /** `ask_user`, with its options and room for other words, or a tool's question with the form that its schema describes. */
-export function QuestionForm({ question: { message, options = [], schema }, disabled, onAnswer }: Props): ReactNode {
+export function QuestionForm({
+  question: { message, options = [], schema },
+  typed,
+  disabled,
+  onAnswer,
+}: Props): ReactNode {
   const [problem, setProblem] = useState<string>();
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
@@ -44,12 +49,15 @@ export function QuestionForm({ question: { message, options = [], schema }, disa
           </div>
         )}
         {schema &&
-          fieldsOf(schema).map((field, at) => <SchemaField key={field.name} name={String(at)} field={field} />)}
+          fieldsOf(schema).map((field, at) => (
+            <SchemaField key={field.name} name={String(at)} field={field} typed={typed[at]} />
+          ))}
         {problem && <Notice tone="error">{problem}</Notice>}
         <div className="flex flex-wrap gap-2">
           {!schema && (
             <TextField
               name="words"
+              defaultValue={typed.words}
               label="Your answer"
               hideLabel
               required

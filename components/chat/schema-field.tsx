@@ -21,7 +21,8 @@ function toLocalTime(moment: string): string | undefined {
   return Number.isNaN(local.getTime()) ? undefined : local.toISOString().slice(0, 16);
 }
 
-export function SchemaField({ name, field }: { name: string; field: FormField }): ReactNode {
+/** `typed` is what the field held before a reload. */
+export function SchemaField({ name, field, typed }: { name: string; field: FormField; typed?: string }): ReactNode {
   const { schema, required } = field;
   const label = required || field.kind === "boolean" ? field.label : `${field.label} (optional)`;
   const shared = { name, label, required, hint: schema.description };
@@ -69,12 +70,12 @@ export function SchemaField({ name, field }: { name: string; field: FormField })
           step={step}
           min={schema.minimum}
           max={schema.maximum}
-          defaultValue={preset}
+          defaultValue={typed ?? preset}
         />
       );
     }
     case "json":
-      return <TextArea {...shared} mono placeholder="JSON" defaultValue={JSON.stringify(schema.default)} />;
+      return <TextArea {...shared} mono placeholder="JSON" defaultValue={typed ?? JSON.stringify(schema.default)} />;
     default:
       return (
         <TextField
@@ -82,7 +83,7 @@ export function SchemaField({ name, field }: { name: string; field: FormField })
           type={INPUT_TYPES[schema.format ?? ""] ?? "text"}
           minLength={schema.minLength}
           maxLength={schema.maxLength}
-          defaultValue={preset && schema.format === "date-time" ? toLocalTime(preset) : preset}
+          defaultValue={typed ?? (preset && schema.format === "date-time" ? toLocalTime(preset) : preset)}
         />
       );
   }

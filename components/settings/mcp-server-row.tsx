@@ -1,16 +1,18 @@
 "use client";
-import { Play, RotateCw, Trash2 } from "lucide-react";
+import { Pencil, Play, RotateCw, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
+import { TextArea } from "@/components/ui/fields.tsx";
+import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Badge } from "@/components/ui/layout.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
 import { api } from "@/lib/client/api.ts";
-import { plural } from "@/lib/client/format.ts";
-import type { McpServerState } from "@/lib/protocol/mcp.ts";
+import type { McpDraft, McpServerState } from "@/lib/protocol/mcp.ts";
 import { useAction } from "../../lib/client/use-action.ts";
-import { Disclosure, RowHead } from "./parts.tsx";
+import { McpToolList } from "./mcp-tool-list.tsx";
+import { RowHead } from "./parts.tsx";
 
 const STATES = {
   off: { tone: "plain", words: "Off" },
@@ -20,37 +22,30 @@ const STATES = {
   failed: { tone: "error", words: "Failed" },
 } as const;
 
-function Tools({ tools }: Pick<McpServerState, "tools">): ReactNode {
-  return (
-    <Disclosure summary={plural(tools.length, "tool")}>
-      <ul className="flex flex-col gap-2.5">
-        {tools.map(({ name, description, autoApproved }) => (
-          <li key={name} className="wrap-anywhere text-[0.8125rem]">
-            <span className="mr-2 font-mono">{name}</span>
-            {autoApproved && <Badge tone="warn">Runs without asking</Badge>}
-            <p className="line-clamp-3 text-muted">{description}</p>
-          </li>
-        ))}
-      </ul>
-    </Disclosure>
-  );
-}
-
 type Props = { server: McpServerState; isNew: boolean; onChange(): Promise<unknown> };
 
 export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
-  const { name, source, target, tools, lastError } = server;
+  const { name, source, target, tools, leftOut, lastError } = server;
   const path = `/api/mcp/${encodeURIComponent(name)}`;
   const starting = useAction();
-  const switching = useAction();
+  const changing = useAction();
+  const [draft, setDraft] = useState<McpDraft>();
   const [removing, setRemoving] = useState(false);
   const on = server.state !== "off";
   const state = on && starting.busy ? "starting" : server.state;
-  const problem = switching.error ?? lastError ?? (on ? starting.error : undefined);
+  const problem = changing.error ?? lastError ?? (on ? starting.error : undefined);
 
   const start = () => starting.run(() => api(`${path}/start`, { method: "POST" }).finally(onChange));
-  const setEnabled = (enabled: boolean) =>
-    switching.run(() => api(path, { method: "PATCH", body: { enabled } }).then(onChange));
+  const patch = (body: object) => api(path, { method: "PATCH", body }).then(onChange);
+  const setEnabled = (enabled: boolean) => changing.run(() => patch({ enabled }));
+  const beginEdit = () => changing.run(() => api<McpDraft>(path).then(setDraft));
+
+  async function saveEdit({ json }: Fields): Promise<void> {
+    await api(path, { method: "PUT", body: { ...draft, json } });
+    await onChange();
+    // So that a mistake shows here, and not in somebody's chat.
+    if (on && json !== draft?.json) void start();
+  }
 
   const startIfNew = useEffectEvent(() => isNew && on && start());
   useEffect(() => void startIfNew(), []);
@@ -59,7 +54,10 @@ export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
   if (state === "idle") items.push({ label: "Start now", icon: <Play />, onSelect: start });
   else if (on) items.push({ label: "Start again", icon: <RotateCw />, onSelect: start });
   if (source === "settings")
-    items.push({ label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setRemoving(true) });
+    items.push(
+      { label: "Edit", icon: <Pencil />, onSelect: beginEdit },
+      { label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setRemoving(true) },
+    );
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's fields, and cannot shrink like a row.
@@ -81,11 +79,27 @@ export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
           <span className="whitespace-pre-wrap">{problem}</span>
         </Notice>
       )}
-      {tools.length > 0 && <Tools tools={tools} />}
+      {leftOut && (
+        <Notice tone="warn">
+          <span className="whitespace-pre-wrap">{leftOut.join("\n")}</span>
+        </Notice>
+      )}
+      {tools.length > 0 && <McpToolList tools={tools} onSwitch={(switches) => patch({ tools: switches })} />}
+      {draft && (
+        <FormDialog
+          title={`Edit ${name}`}
+          description="Values that may be secret show as [hidden 1], and are kept if you leave them so. If you change the command, the address or a key, chats that always allowed its tools will ask again."
+          action="Save"
+          onSubmit={saveEdit}
+          onClose={() => setDraft(undefined)}
+        >
+          <TextArea label="JSON" name="json" mono required rows={14} spellCheck={false} defaultValue={draft.json} />
+        </FormDialog>
+      )}
       {removing && (
         <ConfirmDialog
           title={`Remove ${name}?`}
-          description="It is stopped, and its settings are deleted. To keep them, switch it off instead."
+          description="It is stopped, and its settings and what chats always allowed it are deleted. To keep them, switch it off instead."
           action="Remove"
           onConfirm={() => api(path, { method: "DELETE" }).then(onChange)}
           onClose={() => setRemoving(false)}

@@ -8,8 +8,8 @@ import { Card, Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState, Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
+import { useRemote } from "@/lib/client/use-remote.ts";
 import type { McpOverview } from "@/lib/protocol/mcp.ts";
-import { useRemote } from "../../lib/client/use-remote.ts";
 import { McpServerRow } from "./mcp-server-row.tsx";
 
 /** Chats start servers, and servers die, while this page is open. */

@@ -1,5 +1,6 @@
 // An MCP server's question comes with a flat JSON Schema. This turns it into fields, and what was entered into content.
 import type { JSONSchema7, JSONSchema7Definition, JSONValue } from "@ai-sdk/provider";
+import type { Question } from "../protocol/receipt.ts";
 
 export type Choice = { value: JSONValue; label: string };
 
@@ -61,10 +62,31 @@ function readField(field: FormField, entries: string[]): JSONValue | undefined {
 
 /** The form's controls are named by their field's index. Throws an error that says what to correct. */
 export function readForm(schema: JSONSchema7, data: FormData): JSONValue {
-  const values = fieldsOf(schema).map(
-    (field, at) => [field.name, readField(field, data.getAll(String(at)).map(String))] as const,
-  );
+  const values = fieldsOf(schema).map((field, at) => {
+    const value = readField(field, data.getAll(String(at)).map(String));
+    // Left out, a field would take its default. `null` says that it was cleared.
+    return [field.name, value === undefined && field.schema.default !== undefined ? null : value] as const;
+  });
   return isForm(schema)
     ? Object.fromEntries(values.filter(([, value]) => value !== undefined))
     : (values[0]?.[1] ?? null);
+}
+
+function valueInWords(value: JSONValue, field?: FormField): string {
+  const choice = field && "choices" in field ? field.choices.find((other) => other.value === value) : undefined;
+  if (choice) return choice.label;
+  if (Array.isArray(value)) return value.map((item) => valueInWords(item, field)).join(", ");
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** A form's answer has a line for each field that was filled in, in the words that the form used. */
+export function answerInWords({ schema }: Question, answer: JSONValue): string {
+  const fields = schema ? fieldsOf(schema) : [];
+  if (!schema || !isForm(schema)) return valueInWords(answer, fields[0]);
+  const lines = Object.entries(answer ?? {}).flatMap(([name, value]) => {
+    const field = fields.find((other) => other.name === name);
+    return value === null ? [] : `${field?.label ?? name}: ${valueInWords(value, field)}`;
+  });
+  return lines.join("\n") || "Yes, with nothing filled in";
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldsOf, readForm } from "../../lib/client/question-form.ts";
+import { answerInWords, fieldsOf, readForm } from "../../lib/client/question-form.ts";
 
 const schema = {
   type: "object",
@@ -33,4 +33,14 @@ test("values keep their types, and empty fields are left out", () => {
 test("what the browser cannot check is refused by name", () => {
   expect(() => readForm(schema, entered([4, "0"], [4, "1"]))).toThrow("at most 1 for “sides”");
   expect(() => readForm(schema, entered([5, "{"]))).toThrow("“extra” must be JSON");
+});
+
+test("a field that had a default and was cleared says so", () => {
+  const properties = { seats: { type: "integer", default: 2 }, note: { type: "string" } };
+  expect(readForm({ type: "object", properties }, entered([0, ""], [1, ""]))).toEqual({ seats: null });
+});
+
+test("an answer is recorded in the form's words", () => {
+  const answer = { note: null, count: 0, agreed: false, size: 2, sides: ["r"] };
+  expect(answerInWords({ schema }, answer)).toBe("count: 0\nagreed: No\nsize: Large\nsides: Rice");
 });

@@ -1,0 +1,25 @@
+// The tools that have a card of their own, by name. Any other call shows its tool's name, its input and its result.
+import { Code, FilePen, FilePlus, Files, FileText, Globe, MessageCircleQuestion, Terminal } from "lucide-react";
+import { onDemand } from "@/lib/client/on-demand.ts";
+import { gistOf } from "../call-values.tsx";
+import { type CallView, textIn } from "./call-view.ts";
+
+const VIEWS: Record<string, CallView> = {
+  ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
+  run_javascript: { icon: <Code />, title: (_, done) => (done ? "Ran JavaScript" : "Run JavaScript"), detail: gistOf },
+  shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
+  fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
+  list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
+  read_file: { icon: <FileText />, title: ({ name }) => `Read ${textIn(name, "a file")}` },
+  write_file: {
+    icon: <FilePlus />,
+    title: ({ name }, done) => `${done ? "Wrote" : "Write"} ${textIn(name, "a file")}`,
+  },
+  edit_file: {
+    icon: <FilePen />,
+    title: ({ name }, done) => `${done ? "Edited" : "Edit"} ${textIn(name, "a file")}`,
+    body: onDemand(() => import("./edit-file.tsx")),
+  },
+};
+
+export const viewOf = (tool: string): CallView | undefined => (Object.hasOwn(VIEWS, tool) ? VIEWS[tool] : undefined);
