@@ -73,7 +73,6 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
         )}
       </details>
       {pastQuestions.map((asked, at) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: questions are only ever appended.
         <QuestionRecord key={at} asked={asked} />
       ))}
       {outcome === "running" && <LiveOutput turn={turn} callId={part.toolCallId} />}

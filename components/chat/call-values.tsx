@@ -26,7 +26,6 @@ export function EveryCharacter({ text }: { text: string }): ReactNode {
     at % 2 === 0 ? (
       piece
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of one text never move.
       <mark key={at} title="Characters that would not show" className="rounded-sm bg-warn/20 text-ink">
         {piece}
       </mark>
