@@ -30,7 +30,10 @@ test("an approval hides nothing, and its grant is listed while the run goes on",
 });
 
 test("questions leave a record, and what is typed into one is not lost", async ({ page, model }) => {
-  const properties = { name: { type: "string", title: "Name" }, seats: { type: "integer", title: "Seats", default: 2 } };
+  const properties = {
+    name: { type: "string", title: "Name" },
+    seats: { type: "integer", title: "Seats", default: 2 },
+  };
   const script = model.script(
     call([labTool("ask"), { text: "Book a table?", schema: { type: "object", properties } }]),
     call(["ask_user", { question: "Wine?" }]),

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
-import { spellOut, splitUnseen } from "@/lib/util/unseen-characters.ts";
+import { spellOut, splitUnseen } from "@/lib/protocol/unseen-characters.ts";
 
 const entriesOf = (input: unknown): [string, unknown][] => Object.entries(input ?? {});
 const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? ""));

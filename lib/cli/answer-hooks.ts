@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { ReadStream } from "node:tty";
 import type { JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import type { Question, ReceiptCall } from "../protocol/receipt.ts";
-import { spellOut } from "../util/unseen-characters.ts";
+import { spellOut } from "../protocol/unseen-characters.ts";
 import { note } from "./display.ts";
 
 /** Resolves to the line that was typed. At the end of the input that is the empty line, which declines. */
