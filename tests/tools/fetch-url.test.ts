@@ -59,7 +59,7 @@ test("an article comes without its surroundings, and with its links, code and ta
      <table><tr><th>Port</th><th>Range</th></tr><tr><td>Brest</td><td>7 m</td></tr></table></article></body></html>`,
     { "content-type": "text/html" },
   );
-  expect(text).toMatch(/^# Tides\n\nThe tide comes in/);
+  expect(text).toMatch(/^\[Left out: navigation\..*\n\n# Tides\n\nThe tide comes in/);
   expect(text).toContain("[Why?](SITE/moon)");
   expect(text).toContain("```py\nhigh_tide()\n```");
   expect(text).toContain("| Port | Range |\n| Brest | 7 m |");
@@ -70,10 +70,21 @@ test.each([
   ["a fragment", "<h1>Hello</h1>there", "text/html", "# Hello\n\nthere"],
   ["Windows-1252", Buffer.from("<meta charset=iso-8859-1><p>caf\xe9 \x80", "latin1"), "text/html", "café €"],
   ["Shift JIS", Buffer.from([0x93, 0xfa, 0x96, 0x7b]), "text/plain; charset=Shift_JIS", "日本"],
+  ["a Latin-2 label", Buffer.from("<meta charset=latin2>\xb3\xf3d\xbc", "latin1"), "text/html", "łódź"],
   ["JSON", '{"a":"<b>"}', "application/json", '{"a":"<b>"}'],
   ["nothing", "", "text/html", "The page has no text. It may need JavaScript."],
 ])("%s", async (_, body, type, text) => {
   expect(await fetched(body, { "content-type": type })).toBe(text);
+});
+
+test("characters that could not be decoded are pointed out", async () => {
+  expect(await fetched(Buffer.from("caf\xe9 noir", "latin1"), {})).toMatch(/could not be read.*\n\ncaf\ufffd noir$/);
+});
+
+test("what was left out can be asked for", async () => {
+  const { url } = await serve((_, response) => response.end("<p>Bakery</p><footer>Open at 7</footer>"));
+  expect(await outputOf(tool, { url })).toMatch(/^\[Left out: the footer\..*"everything": true.]\n\nBakery$/);
+  expect(await outputOf(tool, { url, everything: true })).toBe("Bakery\n\nOpen at 7");
 });
 
 test("a PDF comes as its text", async () => {

@@ -17,15 +17,17 @@ function parseUrl(given: string): URL {
 }
 
 export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS): RunnableTool {
-  async function read(url: URL, { userId, signal }: ToolContext): Promise<string> {
+  async function read(url: URL, everything: boolean | undefined, { userId, signal }: ToolContext): Promise<string> {
     const { download } = await import("./download.ts");
     const deadline = { ms: seconds * 1000, message: `The page could not be read within ${seconds} s.` };
     const page = await withDeadline(signal, deadline, (limited) => download(url, { allowedHosts, ...limits }, limited));
-    const reading = runInWorker<string>("readable", page, { userId, signal, seconds, priority: "tool" }).catch(
-      (error: unknown) => {
-        throw error instanceof OverLimit ? new Error(`The page is too complex to read. ${error.message}`) : error;
-      },
-    );
+    const reading = runInWorker<string>(
+      "readable",
+      { ...page, everything },
+      { userId, signal, seconds, priority: "tool" },
+    ).catch((error: unknown) => {
+      throw error instanceof OverLimit ? new Error(`The page is too complex to read. ${error.message}`) : error;
+    });
     if (page.status >= 400) {
       throw new Error(
         `${page.url} answered with HTTP ${page.status}.\n${excerpt(await reading.catch(() => ""), 2000)}`,
@@ -41,9 +43,13 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
   return defineTool({
     name: "fetch_url",
     description: "Fetch a public web page, text file or PDF as readable text. A long one comes in parts.",
-    input: z.object({ url: z.string(), offset }),
+    input: z.object({
+      url: z.string(),
+      offset,
+      everything: z.boolean().optional().describe("Also navigation, header, footer and hidden text"),
+    }),
     readOnly: true,
     needsApproval: true,
-    execute: async (input, context) => partOf(await read(parseUrl(input.url), context), input.offset),
+    execute: async (input, context) => partOf(await read(parseUrl(input.url), input.everything, context), input.offset),
   });
 }

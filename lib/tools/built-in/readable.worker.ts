@@ -1,17 +1,8 @@
 // Turns a download into text. A large page takes seconds, which neither other chats nor Stop should wait for.
-import { isUtf8 } from "node:buffer";
-import iconv from "iconv-lite";
+import { decodeBuffer } from "encoding-sniffer";
 import type { Download } from "./download.ts";
 
-/** As a browser decides: the byte order mark, the header, the page's own word, and last the bytes. */
-function encoding({ contentType, bytes, cut }: Download, opening: string): string {
-  if (opening.startsWith("\xEF\xBB\xBF")) return "utf-8";
-  if (/^(\xFF\xFE|\xFE\xFF)/.test(opening)) return "utf-16";
-  const label = (contentType.match(/charset=["']?([\w-]+)/i) ?? opening.match(/<meta[^>]+charset=["']?([\w-]+)/i))?.[1];
-  if (label && /^(iso-8859-1|latin1|us-ascii)$/i.test(label)) return "windows-1252";
-  if (label && iconv.encodingExists(label)) return label;
-  return cut || isUtf8(bytes) ? "utf-8" : "windows-1252";
-}
+export type ReadingJob = Download & { everything?: boolean };
 
 async function pdfText({ bytes, cut }: Download): Promise<string> {
   if (cut) throw new Error("This PDF is too large to fetch. The user can attach it instead.");
@@ -20,14 +11,19 @@ async function pdfText({ bytes, cut }: Download): Promise<string> {
   return text.join("\n\n").trim() || "This PDF has no text. It may be a scan.";
 }
 
-export default async function readable(page: Download): Promise<string> {
+export default async function readable(page: ReadingJob): Promise<string> {
   const { url, contentType, bytes } = page;
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const opening = buffer.toString("latin1", 0, 2048);
-  if (opening.startsWith("%PDF-")) return pdfText(page);
-  const text = iconv.decode(buffer, encoding(page, opening));
+  if (buffer.toString("latin1", 0, 5) === "%PDF-") return pdfText(page);
+  const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
+  const text = decodeBuffer(buffer, { transportLayerEncodingLabel, defaultEncoding: "utf-8", maxBytes: 4096 });
   if (text.slice(0, 2048).includes("\0"))
     throw new Error(`This is not text (${contentType || "its type is unknown"}).`);
   const isHtml = contentType ? /html/i.test(contentType) : /^\s*<(!doctype html|html|head|body|h1|p|div)\b/i.test(text);
-  return isHtml ? (await import("./html-to-markdown.ts")).htmlToMarkdown(text, url) : text;
+  const read = isHtml
+    ? (await import("./web-page/html-to-markdown.ts")).htmlToMarkdown(text, url, page.everything)
+    : text;
+  // The last character may only have been cut in two by the size limit.
+  if (!read.slice(0, -1).includes("\ufffd")) return read;
+  return `[Characters shown as \ufffd could not be read: the page names no encoding, or a wrong one.]\n\n${read}`;
 }
