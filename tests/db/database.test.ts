@@ -9,7 +9,8 @@ import { revoke } from "../../lib/db/leases.ts";
 import { openDatabase } from "../../lib/db/open-database.ts";
 import { loadRuns, type StoredRun } from "../../lib/db/read-runs.ts";
 import { chats, deltas } from "../../lib/db/schema/chats.ts";
-import { appendEvents, insertDeltas, insertRun } from "../../lib/db/write-runs.ts";
+import { startRun } from "../../lib/db/start-run.ts";
+import { appendEvents, insertDeltas } from "../../lib/db/write-runs.ts";
 import { draftText, foldRun } from "../../lib/log/run.ts";
 import { DATABASES, newDataDir, openTestDatabase } from "../support/database.ts";
 import { hasPostgres, startPostgres } from "../support/postgres.ts";
@@ -36,14 +37,14 @@ describe.each(DATABASES)("the %s database", (kind) => {
       leaseExpired: false,
       run,
     };
-    const inserted = await insertRun(database, {
+    const started = await startRun(database, {
       chatId,
-      userId: "u",
       title: "t",
-      expectedHead,
+      expectedHead: expectedHead ?? undefined,
       stored,
-      lease: { owner, seconds: 60 },
+      lease: { owner, seconds: 60, limit: { userId: "u" } },
     });
+    const inserted = started === "started";
     return { chatId, owner, stored, inserted, reload: async () => (await loadRuns(database, [stored.key]))[0]! };
   }
   const delta = (owner: string, offset: number, text: string) => ({
