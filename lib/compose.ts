@@ -3,7 +3,7 @@ import { type Accounts, openAccounts } from "./accounts/open-accounts.ts";
 import { providerRoutes } from "./accounts/provider-routes.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
-import type { SystemText } from "./agent/runtime.ts";
+import type { AgentParts } from "./agent/runtime.ts";
 import { startAgent } from "./agent/start-agent.ts";
 import { chatExtensions } from "./chats/extensions/chat-extensions.ts";
 import { type Chats, openChats } from "./chats/open-chats.ts";
@@ -24,8 +24,7 @@ import type { McpControl } from "./protocol/mcp.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
-import { openToolbox } from "./tools/open-toolbox.ts";
-import type { RunnableTool } from "./tools/tool.ts";
+import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
 import { withToolInstructions } from "./tools/tool-instructions.ts";
 
 export type Parts = {
@@ -49,25 +48,32 @@ export const routesOf = ({ database, accounts, models, mcp, chats, agent }: Part
     ...mcpRoutes(mcp),
   ]);
 
-type Needs = {
-  settings: Settings;
-  observer: AgentObserver;
-  /** A program's own. */
-  model?: OwnModel;
-  tools?: RunnableTool[];
-  system?: SystemText;
-  /** What a program puts in place of the stored preferences. */
-  profile?: Partial<Profile>;
+/** What a program brings in place of Saywhen's own. */
+export type OwnParts = Offer &
+  Partial<Pick<AgentParts, "system" | "settings">> & {
+    model?: OwnModel;
+    /** In place of the stored preferences. */
+    profile?: Partial<Profile>;
+  };
+
+export type OpenParts = Parts & {
+  /** An agent over the same chats and runs. */
+  agentWith(own: OwnParts): Agent;
+  /** Ends this process's runs, then its MCP servers and connections, and last the database. */
+  close(): Promise<void>;
 };
 
-/** `close` ends this process's runs, then its MCP servers and connections, and last the database. */
-export async function openParts(needs: Needs): Promise<Parts & { close(): Promise<void> }> {
-  const { settings, observer, model, tools } = needs;
+export async function openParts({
+  settings,
+  observer,
+}: {
+  settings: Settings;
+  observer: AgentObserver;
+}): Promise<OpenParts> {
   const database = await openDatabase(settings);
   try {
     const documents = documentsIn(database);
     const accounts = await openAccounts({ settings, database });
-    const chatModels = model && modelsOf(model, settings);
     const models = openModels({ settings, documents });
     const { seal, unseal } = accounts;
     const onError = (error: Error) => observer.onError("using an MCP server", error);
@@ -76,34 +82,41 @@ export async function openParts(needs: Needs): Promise<Parts & { close(): Promis
       documents,
       seal,
       unseal,
-      tools,
       onError,
       revokeGrants: (matches) => revokeGrants(database, matches),
     });
     const chats = openChats({ database, onError: observer.onError });
-    const profile = async (userId: string) => ({ ...(await accounts.profile(userId)), ...needs.profile });
+    const extensionsFor = ({ system }: OwnParts): AgentParts["extensions"] => [
+      ...chatExtensions(database, system !== undefined),
+      { beforeStep: (_, offer) => withToolInstructions(offer) },
+    ];
     const agent = startAgent({
       settings,
       database,
       models,
-      chatModels,
       tools: toolbox,
       files: chats.files,
-      extensions: [
-        ...chatExtensions(database, needs.system !== undefined),
-        { beforeStep: (_, offer) => withToolInstructions(offer) },
-      ],
-      system: needs.system,
-      profile,
+      extensions: extensionsFor({}),
+      profile: accounts.profile,
       observer,
     });
+
+    const agentWith = (own: OwnParts): Agent =>
+      agent.with({
+        settings: own.settings ?? settings,
+        system: own.system,
+        extensions: extensionsFor(own),
+        chatModels: own.model ? modelsOf(own.model, settings) : models,
+        tools: toolbox.offering(own),
+        profile: async (userId) => ({ ...(await accounts.profile(userId)), ...own.profile }),
+      });
 
     async function close(): Promise<void> {
       await agent.close();
       await Promise.allSettled([toolbox.close(), models.close(), chats.close()]);
       await database.close();
     }
-    return { database, accounts, models, mcp: toolbox.mcp, chats, agent, close };
+    return { database, accounts, models, mcp: toolbox.mcp, chats, agent, agentWith, close };
   } catch (error) {
     await database.close();
     throw error;

@@ -24,6 +24,18 @@ const PROGRAMS = {
   chunkNames: "chunks/[name]-[hash]",
 };
 
+/**
+ * `saywhen/react`, for the host's own bundler, which also supplies React.
+ * @type {import("esbuild").BuildOptions}
+ */
+const FOR_REACT = {
+  ...FOR_NODE,
+  platform: "browser",
+  target: "es2022",
+  entryPoints: ["lib/client/react/index.ts"],
+  outfile: "dist/react.js",
+};
+
 /** Each `lib/…/<name>.worker.ts` becomes `dist/workers/<name>.worker.js`, where `workerFile` looks for it. */
 function workers() {
   const entryPoints = readdirSync(join(root, "lib"), { recursive: true, encoding: "utf8" })
@@ -41,7 +53,7 @@ const emptyDist = () => rmSync(join(root, "dist"), { recursive: true, force: tru
 export async function buildDist() {
   emptyDist();
   const declarations = runTool("typescript", ["tsc", "--project", "lib/library/tsconfig.types.json"]);
-  await Promise.all([build(PROGRAMS), bundleWorkers(), declarations]);
+  await Promise.all([build(PROGRAMS), build(FOR_REACT), bundleWorkers(), declarations]);
 }
 
 /** @param {() => Promise<void>} onBuilt */

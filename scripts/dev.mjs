@@ -1,4 +1,4 @@
-// Next.js reloads pages and routes in place. A change to the rest of the server starts it again.
+// Next.js reloads pages in place. A change to the server, its routes included, starts it again.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { install } from "./install.mjs";

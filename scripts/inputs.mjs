@@ -43,7 +43,7 @@ function fingerprint(files) {
 export const distInputs = () => fingerprint(filesIn([...SHARED, "lib", "scripts/bundle.mjs"]));
 
 export function pageInputs() {
-  const files = new Set(filesIn([...SHARED, "app", "components", "next.config.ts", "postcss.config.mjs"]));
+  const files = new Set(filesIn([...SHARED, "app", "components", "next.config.mjs", "postcss.config.mjs"]));
   for (const file of files) for (const imported of importsOf(file)) files.add(imported);
   return fingerprint(files);
 }

@@ -17,7 +17,7 @@ const buildPages = () => runTool("next", ["next", "build"], { NODE_ENV: "product
 /** A half's stamp holds the fingerprint of the inputs that it was last built from, if that build finished. */
 const HALVES = [
   { name: "the server", stamp: "dist/inputs.sha256", inputs: distInputs, build: buildDist },
-  { name: "the pages and routes", stamp: ".next/inputs.sha256", inputs: pageInputs, build: buildPages },
+  { name: "the pages", stamp: ".next/inputs.sha256", inputs: pageInputs, build: buildPages },
 ];
 
 const staleHalves = () => HALVES.filter(({ stamp, inputs }) => readIfPresent(stamp) !== inputs());

@@ -6,6 +6,7 @@ import { credentials, sessions, users, verifications } from "../db/schema/accoun
 import { Refusal } from "../protocol/errors.ts";
 import type { User } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
+import { COOKIE_PREFIX } from "./credentials.ts";
 
 export type BetterAuth = {
   /** `path` is below `/api/auth`, and `body` is JSON. */
@@ -54,7 +55,7 @@ export function openBetterAuth({ database, secret }: Context): BetterAuth {
     logger: { disabled: true },
     onAPIError: { throw: true },
     advanced: {
-      cookiePrefix: "saywhen",
+      cookiePrefix: COOKIE_PREFIX,
       useSecureCookies: false,
       // The server has checked `Origin` before any route. Better Auth's check would also refuse curl, which sends none.
       disableCSRFCheck: true,

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Database } from "../db/database.ts";
 
 const CHANNEL = "saywhen_accounts";
@@ -13,23 +14,17 @@ export type Cache = {
 };
 
 export function openCache(database: Database): Cache {
-  const entries = new Map<string, { value: Promise<unknown>; until: number }>();
+  // It holds promises, so that a load which began before a change cannot fill it after that change.
+  const entries = new LRUCache<string, Promise<unknown>>({ max: 10_000, ttl: CACHE_MS, ttlResolution: 0 });
   database.listen(CHANNEL, () => entries.clear());
 
   return {
     get<T>(key: string, load: () => Promise<T>) {
-      const now = performance.now();
-      // The map's order is that of age.
-      for (const [oldest, { until }] of entries) {
-        if (until > now) break;
-        entries.delete(oldest);
-      }
       const known = entries.get(key);
-      if (known) return known.value as Promise<T>;
-
+      if (known) return known as Promise<T>;
       const value = load();
-      const forget = (): boolean => entries.get(key)?.value === value && entries.delete(key);
-      entries.set(key, { value, until: now + CACHE_MS });
+      const forget = (): boolean => entries.peek(key) === value && entries.delete(key);
+      entries.set(key, value);
       value.then((found) => found === undefined && forget(), forget);
       return value;
     },

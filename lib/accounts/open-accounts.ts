@@ -4,10 +4,11 @@ import type { Me, ModelCatalog, PreferencesBody } from "../protocol/accounts.ts"
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER, type Profile, type User } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type ApiKeys, apiKeysIn, KEY_PREFIX, ownerOfKey } from "./api-keys.ts";
+import { type ApiKeys, apiKeysIn, ownerOfKey } from "./api-keys.ts";
 import { openCache } from "./cache.ts";
 import { catalogOf, type ModelLister } from "./catalog.ts";
 import type { Context } from "./context.ts";
+import { keyIn } from "./credentials.ts";
 import { type People, peopleIn } from "./people.ts";
 import { readPreferences, setPreferences } from "./preferences.ts";
 import { type Providers, providersIn, resealKeys } from "./providers.ts";
@@ -52,9 +53,8 @@ export async function openAccounts({
 
   async function identify(headers: Headers): Promise<User | undefined> {
     if (!settings.auth.enabled) return THE_ONLY_USER;
-    // Any other token may be a proxy's own, beside our cookie.
-    const key = headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-    if (key?.startsWith(KEY_PREFIX)) return cache.get(`key ${key}`, () => ownerOfKey(context, key));
+    const key = keyIn(headers);
+    if (key) return cache.get(`key ${key}`, () => ownerOfKey(context, key));
     const cookie = headers.get("cookie");
     return cookie ? cache.get(`cookie ${cookie}`, async () => (await signIn()).userOf(cookie)) : undefined;
   }

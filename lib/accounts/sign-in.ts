@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { check } from "../http/check.ts";
 import { Email, PersonBody } from "../protocol/accounts.ts";
 import { type ErrorCode, isRefusal, Refusal, STATUS_OF_CODE } from "../protocol/errors.ts";
 import { CLIENT_ADDRESS_HEADER } from "../protocol/headers.ts";
@@ -31,8 +32,11 @@ const PLAIN_WORDS: Record<string, string> = {
 };
 
 /** Better Auth's clients read `code` and `message`; ours read `error`. */
-function refusal(code: ErrorCode, message: string, theirCode: string = code): Response {
-  return Response.json({ code: theirCode, message, error: { code, message } }, { status: STATUS_OF_CODE[code] });
+function refusal({ code, message, facts }: Refusal, theirCode: string = code): Response {
+  return Response.json(
+    { code: theirCode, message, error: { code, message, ...facts } },
+    { status: STATUS_OF_CODE[code] },
+  );
 }
 
 async function inOurWords(response: Response): Promise<Response> {
@@ -41,13 +45,10 @@ async function inOurWords(response: Response): Promise<Response> {
     .catch(() => ({}));
   const codes = Object.keys(STATUS_OF_CODE) as ErrorCode[];
   const ours = codes.find((each) => STATUS_OF_CODE[each] === response.status);
-  return refusal(ours ?? (response.status < 500 ? "malformed" : "unavailable"), PLAIN_WORDS[code] ?? message, code);
-}
-
-function parse<T>(schema: z.ZodType<T>, body: unknown): T {
-  const { success, data, error } = schema.safeParse(body);
-  if (success) return data;
-  throw new Refusal("malformed", error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("; "));
+  return refusal(
+    new Refusal(ours ?? (response.status < 500 ? "malformed" : "unavailable"), PLAIN_WORDS[code] ?? message),
+    code,
+  );
 }
 
 export function openSignIn(context: Context, people: People): SignIn {
@@ -57,9 +58,9 @@ export function openSignIn(context: Context, people: People): SignIn {
   async function serve(path: string, { method, headers }: Request, body: unknown): Promise<Response> {
     if (method === "GET") return auth.call(path, { method, headers });
     // Better Auth's own sign-up writes the user and the password apart, and cannot tell who came first.
-    if (path === SIGN_UP) await people.signUp(parse(PersonBody, body));
+    if (path === SIGN_UP) await people.signUp(check(PersonBody, body, "The body"));
     if (path === SIGN_UP || path === SIGN_IN) {
-      return auth.call(SIGN_IN, { method, headers, body: JSON.stringify(parse(SignInBody, body)) });
+      return auth.call(SIGN_IN, { method, headers, body: JSON.stringify(check(SignInBody, body, "The body")) });
     }
     const response = await auth.call(path, { method, headers, body: JSON.stringify(body ?? {}) });
     if (response.ok && headers.has("cookie")) cache.drop();
@@ -73,7 +74,7 @@ export function openSignIn(context: Context, people: People): SignIn {
     const limited = TAKES_PASSWORD.includes(path);
     const wait = limited && (await countAttempt(database.orm, address, settings.limits.signInsPerMinute));
     if (wait) {
-      const response = refusal("rate-limited", `Too many attempts. Try again in ${wait} s.`);
+      const response = refusal(new Refusal("rate-limited", `Too many attempts. Try again in ${wait} s.`));
       response.headers.set("retry-after", String(wait));
       return response;
     }
@@ -87,7 +88,7 @@ export function openSignIn(context: Context, people: People): SignIn {
     userOf: auth.userOf,
     handle: (request, body) =>
       handle(request, body).catch((error: unknown) => {
-        if (isRefusal(error)) return refusal(error.code, error.message);
+        if (isRefusal(error)) return refusal(error);
         throw error;
       }),
   };

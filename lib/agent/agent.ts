@@ -12,6 +12,8 @@ export type AttemptOptions = {
   /** Whether a disconnect cancels. Absent: the chat's choice, then the user's. */
   onDisconnect?: OnDisconnect;
   timeoutMs?: number;
+  /** Stands for the caller's key or session, for `stopOwn`. */
+  credential?: string;
 };
 
 /** The model is for this attempt. A call that is held open goes on in its own attempt, with that one's. */
@@ -61,6 +63,8 @@ export interface ChatCommands {
 export interface Agent {
   /** A chat that is someone else's is `not-found` to every command. */
   chat(id: string, userId: string): ChatCommands;
+  /** Stop that needs no database and no user: it cancels only an attempt that this credential began, in this process. */
+  stopOwn(credential: string | undefined, chatId: string, runId?: string): void;
   /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */
   rereadOnDisconnect(userId: string): Promise<void>;
   /** Ends this process's runs as `shutdown`, and refuses new ones. */

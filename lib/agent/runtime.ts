@@ -51,7 +51,13 @@ export type Runtime = AgentParts &
 export type Scope = { runtime: Runtime; chatId: string; userId: string };
 
 /** A client whose leaving may cancel a run, with what its user has chosen for that chat. */
-export type BoundClient = { scope: Scope; onDisconnect: OnDisconnect };
+export type BoundClient = {
+  scope: Scope;
+  onDisconnect: OnDisconnect;
+  runId: string;
+  credential?: string;
+  stop(): void;
+};
 
 /** A message that is being accepted, which takes long if it has files to read. `over` resolves however that ends. */
 export type Acceptance = { scope: Scope; runId: string; isStopped: boolean; over: Promise<unknown> };

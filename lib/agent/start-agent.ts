@@ -13,7 +13,7 @@ import { compact } from "./commands/compact.ts";
 import { prompt } from "./commands/prompt.ts";
 import { selectBranch, transcript } from "./commands/read-chat.ts";
 import { stop } from "./commands/stop.ts";
-import { rereadOnDisconnect } from "./ownership/cancel.ts";
+import { rereadOnDisconnect, stopOwn } from "./ownership/cancel.ts";
 import { DeltaWriter } from "./ownership/delta-writer.ts";
 import { keepLeases, settleAbandonedRuns } from "./ownership/lease-keeper.ts";
 import { decideAsNonOwner, loadLive } from "./ownership/non-owner.ts";
@@ -56,7 +56,17 @@ function commandsFor(scope: Scope): ChatCommands {
   };
 }
 
-export function startAgent(parts: AgentParts): Agent {
+/** The parts that decide how chats are answered, and hold no state of any run. */
+type Configuration = Partial<
+  Pick<AgentParts, "settings" | "chatModels" | "tools" | "profile" | "extensions" | "system">
+>;
+
+export type StartedAgent = Agent & {
+  /** Another agent over the same runs and leases. */
+  with(configuration: Configuration): Agent;
+};
+
+export function startAgent(parts: AgentParts): StartedAgent {
   const runtime: Runtime = {
     ...parts,
     chatModels: parts.chatModels ?? parts.models,
@@ -80,8 +90,9 @@ export function startAgent(parts: AgentParts): Agent {
   // If this fails, the keeper's next round does it and reports.
   const swept = settleAbandonedRuns(runtime).catch(() => {});
 
-  return {
+  const agent: Agent = {
     chat: (chatId, userId) => commandsFor({ runtime, chatId, userId }),
+    stopOwn: (...target) => stopOwn(runtime, ...target),
     rereadOnDisconnect: (userId) => rereadOnDisconnect(runtime, userId),
     async close() {
       runtime.closing = true;
@@ -94,4 +105,17 @@ export function startAgent(parts: AgentParts): Agent {
       stopKeeping();
     },
   };
+
+  function withConfiguration(configuration: Configuration): Agent {
+    // The maps and sets are shared. `closing` is the one value that a copy would not see change.
+    const configured: Runtime = {
+      ...runtime,
+      ...configuration,
+      get closing() {
+        return runtime.closing;
+      },
+    };
+    return { ...agent, chat: (chatId, userId) => commandsFor({ runtime: configured, chatId, userId }) };
+  }
+  return { ...agent, with: withConfiguration };
 }

@@ -1,18 +1,29 @@
 // Requests to Saywhen's routes, from our page or from someone else's.
 import type { ErrorBody } from "../protocol/errors.ts";
 
+const FIELD_WORDS: Record<string, string> = { baseUrl: "address", apiKey: "API key", tokens: "number of tokens" };
+
+/** The server names a field as programs know it, and a form's reader knows it by its label. */
+function inReadersWords(message: string): string {
+  const wordsFor = (name: string): string => FIELD_WORDS[name] ?? name.replace(/[A-Z]/g, " $&").toLowerCase();
+  return message.replace(/The field "(?:\w+\.)*(\w+)"/g, (_, name) => `The ${wordsFor(name)}`);
+}
+
 /** A request that failed. Its message is written for the reader. `status` is 0 if no reply came. */
 export class ApiError extends Error {
   override readonly name = "ApiError";
   readonly status: number;
   readonly code: string;
+  /** The field of the request that is at fault, if one is. */
+  readonly field?: string;
   /** What was not found is a chat that this person deleted. */
   readonly deleted: boolean;
 
-  constructor(status: number, { code, message, deleted = false }: ErrorBody["error"] & { deleted?: boolean }) {
-    super(message);
+  constructor(status: number, { code, message, field, deleted = false }: ErrorBody["error"] & { deleted?: boolean }) {
+    super(inReadersWords(message));
     this.status = status;
     this.code = code;
+    this.field = field;
     this.deleted = deleted;
   }
 }

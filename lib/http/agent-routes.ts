@@ -1,7 +1,9 @@
 // Starting, watching, steering and stopping runs. `request.signal` becomes the run's signal, which the model's
 // request and every tool are given.
-import type { Agent, AttemptOptions } from "../agent/agent.ts";
+import type { z } from "zod";
+import type { Agent } from "../agent/agent.ts";
 import { CompactReply, RunDetailsReply, SteerReply } from "../protocol/chat-replies.ts";
+import type { Transcript } from "../protocol/messages.ts";
 import { ChatPath, RunPath } from "../protocol/paths.ts";
 import { MessageReply, ReceiptReply, TranscriptReply } from "../protocol/replies.ts";
 import {
@@ -14,11 +16,21 @@ import {
   StopBody,
   TranscriptQuery,
 } from "../protocol/requests.ts";
-import { submit } from "./chat-request.ts";
+import { clientOf, submit } from "./chat-request.ts";
+import { withFilesMoved } from "./file-urls.ts";
 import { noContent, type Route, route } from "./route.ts";
 import { messageResponse, STREAM_REPLY, streamResponse } from "./run-response.ts";
 
-const untilClientLeaves = ({ signal }: Request): AttemptOptions => ({ signal, abortMeans: "disconnected" });
+function transcriptResponse(transcript: Transcript, basePath: string): Response {
+  const messages = transcript.messages.map((message) => withFilesMoved(message, "/api", basePath));
+  return Response.json({ ...transcript, messages });
+}
+
+/** "Always" in an answer is the option `alwaysAllow` by another name. */
+function optionsInAnswer(body: unknown): string[] {
+  const { answer, ...options } = body as z.infer<typeof AnswerBody>;
+  return [...Object.keys(options), ...("always" in answer && answer.always ? ["alwaysAllow"] : [])];
+}
 
 export const agentRoutes = (agent: Agent): Route[] => [
   route(
@@ -29,7 +41,8 @@ export const agentRoutes = (agent: Agent): Route[] => [
       body: ChatBody,
       replies: { 200: STREAM_REPLY },
     },
-    async ({ request, user, body }) => streamResponse(await submit(agent, user.id, body, request.signal), request),
+    async ({ request, basePath, credential, user, body }) =>
+      streamResponse(await submit(agent, user.id, body, clientOf(request.signal, credential), basePath), request),
   ),
   route(
     "POST /api/run",
@@ -45,13 +58,13 @@ export const agentRoutes = (agent: Agent): Route[] => [
         },
       },
     },
-    async ({ request, user, body }) => {
+    async ({ request, credential, user, body }) => {
       const { chatId = crypto.randomUUID(), text, onDisconnect = "stop", timeoutMs, ...prompt } = body;
       const run = await agent
         .chat(chatId, user.id)
         .prompt(
           { ...prompt, message: { parts: [{ type: "text", text }] } },
-          { ...untilClientLeaves(request), onDisconnect, timeoutMs },
+          { ...clientOf(request.signal, credential), onDisconnect, timeoutMs },
         );
       return messageResponse(run, request, chatId);
     },
@@ -68,6 +81,8 @@ export const agentRoutes = (agent: Agent): Route[] => [
       replies: { 200: { description: "The receipt, once the run has settled.", schema: ReceiptReply } },
     },
     async ({ user, params, body }) => Response.json(await agent.chat(params.id, user.id).stop(body.runId)),
+    // The model must not go on while a busy or frozen database is asked who this is.
+    ({ credential, params, body }) => agent.stopOwn(credential, params.id, body.runId),
   ),
   route(
     "POST /api/chat/{id}/answer",
@@ -76,11 +91,14 @@ export const agentRoutes = (agent: Agent): Route[] => [
       mounted: true,
       params: ChatPath,
       body: AnswerBody,
+      setsOptions: optionsInAnswer,
       replies: { 200: STREAM_REPLY },
     },
-    async ({ request, user, params, body: { callId, answer, ...options } }) => {
-      const answers = new Map([[callId, answer]]);
-      const run = await agent.chat(params.id, user.id).answer(answers, { ...options, ...untilClientLeaves(request) });
+    async ({ request, credential, user, params, body: { callId, answer, alwaysAllow, ...options } }) => {
+      const answers = new Map([[callId, alwaysAllow?.includes(callId) ? { ...answer, always: true } : answer]]);
+      const run = await agent
+        .chat(params.id, user.id)
+        .answer(answers, { ...options, ...clientOf(request.signal, credential) });
       return streamResponse(run, request);
     },
   ),
@@ -103,11 +121,15 @@ export const agentRoutes = (agent: Agent): Route[] => [
       mounted: true,
       params: ChatPath,
       body: CompactBody,
+      // Its `instructions` say what the summary is to keep, and are not the chat's.
+      setsOptions: () => [],
       replies: { 200: { description: "Older turns are summarised.", schema: CompactReply } },
     },
-    async ({ request, user, params, body }) =>
+    async ({ request, credential, user, params, body }) =>
       Response.json(
-        await agent.chat(params.id, user.id).compact({ ...body, ...untilClientLeaves(request), onDisconnect: "stop" }),
+        await agent
+          .chat(params.id, user.id)
+          .compact({ ...body, ...clientOf(request.signal, credential), onDisconnect: "stop" }),
       ),
   ),
   route(
@@ -132,7 +154,8 @@ export const agentRoutes = (agent: Agent): Route[] => [
       query: TranscriptQuery,
       replies: { 200: { description: "The selected branch, a running answer included.", schema: TranscriptReply } },
     },
-    async ({ user, params, query }) => Response.json(await agent.chat(params.id, user.id).transcript(query)),
+    async ({ user, params, query, basePath }) =>
+      transcriptResponse(await agent.chat(params.id, user.id).transcript(query), basePath),
   ),
   route(
     "POST /api/chat/{id}/branch",
@@ -144,10 +167,10 @@ export const agentRoutes = (agent: Agent): Route[] => [
       body: BranchBody,
       replies: { 200: { description: "The branch that is now selected.", schema: TranscriptReply } },
     },
-    async ({ user, params, query, body }) => {
+    async ({ user, params, query, body, basePath }) => {
       const chat = agent.chat(params.id, user.id);
       await chat.select(body.runId);
-      return Response.json(await chat.transcript(query));
+      return transcriptResponse(await chat.transcript(query), basePath);
     },
   ),
   route(

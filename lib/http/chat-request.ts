@@ -3,7 +3,8 @@ import type { z } from "zod";
 import type { Agent, AttemptOptions, RunStream } from "../agent/agent.ts";
 import type { Answer } from "../protocol/receipt.ts";
 import { type ChatBody, LastMessage } from "../protocol/requests.ts";
-import { check } from "./input.ts";
+import { check } from "./check.ts";
+import { withFilesMoved } from "./file-urls.ts";
 
 type AssistantPart = Extract<z.infer<typeof LastMessage>, { role: "assistant" }>["parts"][number];
 
@@ -26,16 +27,29 @@ function answersIn(parts: AssistantPart[], alwaysAllow: string[] = []): Map<stri
   return answers;
 }
 
-/** Starts or continues a run. `left` is aborted when the client goes away. */
-export function submit(agent: Agent, userId: string, body: ChatBody, left: AbortSignal): Promise<RunStream> {
+/** Starts or continues a run. `client` has the signal of its leaving. */
+export function submit(
+  agent: Agent,
+  userId: string,
+  body: ChatBody,
+  client: AttemptOptions,
+  basePath = "/api",
+): Promise<RunStream> {
   const { onDisconnect, timeoutMs } = body;
   const chat = agent.chat(body.id, userId);
-  const attempt: AttemptOptions = { signal: left, abortMeans: "disconnected", onDisconnect, timeoutMs };
-  const message = check(LastMessage, body.messages.at(-1), "the last message");
+  const attempt: AttemptOptions = { ...client, onDisconnect, timeoutMs };
+  const message = check(LastMessage, body.messages.at(-1), "The last message");
   if (message.role === "assistant") {
     return chat.answer(answersIn(message.parts, body.alwaysAllow), { ...body, ...attempt, runId: message.id });
   }
   const regenerate = body.trigger === "regenerate-message";
   const replaces = body.messageId ?? (regenerate ? message.id : undefined);
-  return chat.prompt({ ...body, message, replaces, regenerate }, attempt);
+  return chat.prompt({ ...body, message: withFilesMoved(message, basePath, "/api"), replaces, regenerate }, attempt);
 }
+
+/** Ties a run to the client that asked for it. */
+export const clientOf = (left: AbortSignal, credential: string | undefined): AttemptOptions => ({
+  signal: left,
+  abortMeans: "disconnected",
+  credential,
+});

@@ -1,5 +1,4 @@
 // Reading what a client sent, within the limits.
-import type { z } from "zod";
 import { messageOf, Refusal } from "../protocol/errors.ts";
 
 function describeSize(bytes: number): string {
@@ -63,12 +62,4 @@ export function parseJson(json: string, depth: number): unknown {
   } catch (error) {
     throw new Refusal("malformed", `The request is not valid JSON: ${messageOf(error)}`);
   }
-}
-
-/** `what` names the value in the refusal, such as "body". */
-export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const faults = result.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".") || what}: ${message}`);
-  throw new Refusal("malformed", faults.join("; "));
 }

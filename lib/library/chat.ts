@@ -1,23 +1,38 @@
 import type { ChatCommands, Prompt, RunStream } from "../agent/agent.ts";
+import { check } from "../http/check.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
-import { GivenAnswer, Id } from "../protocol/requests.ts";
+import { GivenAnswer, MessageId } from "../protocol/requests.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
-import { abortError, type Lane, type Lanes } from "./lanes.ts";
+import { abortError, type InLane, type Lane } from "./lanes.ts";
 import { RunFailed } from "./run-failed.ts";
-import type { AgentOptions, Attachment, BlockedRun, CallOptions, Chat, PromptOptions, RunResult } from "./types.ts";
+import type {
+  AgentOptions,
+  Attachment,
+  BlockedRun,
+  CallOptions,
+  Chat,
+  EditOptions,
+  PromptOptions,
+  RegenerateOptions,
+  RunResult,
+} from "./types.ts";
 import { follow, steer, unlessNew, watchOrBegin } from "./while-running.ts";
 
 /** `cancel` ends the call's own run. `wait` ends only its waiting for the runs of others. */
 type Call = { lane: Lane; cancel: AbortSignal; wait: AbortSignal };
 type Begin = (call: Call) => Promise<{ run: RunStream; joined?: boolean }>;
 
-export function checkedChatId(id: string): string {
-  const fault = Id.safeParse(id).error?.issues[0];
-  if (fault) throw new Refusal("malformed", `The chat's id: ${fault.message}.`);
-  return id;
-}
+type Needs = {
+  id: string;
+  /** As the program names them. */
+  userId: string | undefined;
+  commands: ChatCommands;
+  remove(): Promise<void>;
+  enterLane(): InLane;
+  onBlocked: AgentOptions["onBlocked"];
+};
 
 /** As JSON has it, since that is how it is stored. */
 function checkedAnswer(answer: Answer): Answer {
@@ -54,11 +69,11 @@ async function lastOf<Result>(chunks: AsyncGenerator<unknown, Result>): Promise<
 const pendingHooks = ({ calls }: RunResult): BlockedRun["hooks"] =>
   calls.flatMap(({ id, tool, hook }) => (hook ? [{ callId: id, tool, hook }] : []));
 
-export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked: AgentOptions["onBlocked"]): Chat {
+export function openChat({ id, userId, commands: chat, remove, enterLane, onBlocked }: Needs): Chat {
   /** The program's signal is heard until `leave`, and no longer. */
   function enter(signal?: AbortSignal): { call: Call; abort(): void; leave(): void } {
     signal?.throwIfAborted();
-    const { lane, wait, leave } = lanes.enter(id);
+    const { lane, wait, leave } = enterLane();
     const cancel = new AbortController();
     function abort(): void {
       cancel.abort(signal?.reason);
@@ -89,7 +104,12 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
       run.close();
       const result = resultOf(run, call.cancel);
       if (result.status === "blocked" && !joined)
-        onBlocked?.({ chatId: id, runId: result.id, hooks: pendingHooks(result) });
+        onBlocked?.({
+          chatId: id,
+          ...(userId !== undefined && { userId }),
+          runId: result.id,
+          hooks: pendingHooks(result),
+        });
       return result;
     } finally {
       // `begun` is still set if the loop was left early: its run has to end before the next statement runs.
@@ -100,12 +120,12 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
     }
   }
 
-  function prompting(text: string, { files = [], whileRunning }: PromptOptions): Begin {
+  function prompting(text: string, { files = [], whileRunning }: PromptOptions, replaces?: string): Begin {
     return async ({ lane, cancel, wait }) => {
       if (typeof text !== "string") throw new Refusal("malformed", "A prompt's text must be a string.");
       async function begin(): Promise<RunStream> {
         const parts = [{ type: "text" as const, text }, ...(await Promise.all(files.map(filePart)))];
-        return chat.prompt({ message: { parts } }, { signal: cancel });
+        return chat.prompt({ message: { parts }, replaces }, { signal: cancel });
       }
       if (whileRunning === undefined) return { run: await lane.commands(begin) };
       // One command, so that no other call of the program begins a run between the two.
@@ -123,6 +143,44 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
     });
   }
 
+  const editing = (messageId: string, text: string, { files }: EditOptions): Begin =>
+    prompting(text, { files }, check(MessageId, messageId, "The message's id"));
+
+  function regenerating({ messageId }: RegenerateOptions): Begin {
+    async function begin(signal: AbortSignal): Promise<RunStream> {
+      const replaces = messageId ?? (await chat.transcript({ limit: 1 })).messages[0]?.id;
+      if (replaces === undefined) throw new Refusal("not-found", "This chat has no answer to regenerate.");
+      return chat.prompt({ message: { parts: [] }, replaces, regenerate: true }, { signal });
+    }
+    return async ({ lane, cancel }) => ({ run: await lane.commands(() => begin(cancel)) });
+  }
+
+  async function* stream(begin: Begin, options: CallOptions): AsyncGenerator<ChatChunk, void> {
+    yield* attend(begin, options);
+  }
+
+  async function* watch({ signal }: CallOptions = {}): AsyncGenerator<ChatChunk, void> {
+    const { call, leave } = enter(signal);
+    let run: RunStream | undefined;
+    try {
+      run = await call.lane.commands(() => chat.watch().catch(unlessNew));
+      // Not `call.wait`, which a Stop aborts: a watcher reads on to see how the run ended.
+      const next = async () => run && (await unlessAborted(run.next(), call.cancel));
+      for (let chunks = await next(); chunks; chunks = await next()) yield* chunks;
+    } finally {
+      run?.close();
+      leave();
+    }
+  }
+
+  /** Follow-ups that wait would otherwise begin as soon as `command` has ended the run. */
+  function ending<Result>(why: string, command: () => Promise<Result>): Promise<Result> {
+    return within(undefined, ({ lane }) => {
+      for (const wait of lane.waits) wait.abort(abortError(why));
+      return lane.commands(command);
+    });
+  }
+
   async function within<Result>(
     signal: AbortSignal | undefined,
     work: (call: Call) => Promise<Result>,
@@ -134,17 +192,18 @@ export function openChat(id: string, chat: ChatCommands, lanes: Lanes, onBlocked
   return {
     id,
     prompt: (text, options = {}) => lastOf(attend(prompting(text, options), options)),
-    async *stream(text, options = {}) {
-      yield* attend(prompting(text, options), options);
-    },
+    stream: (text, options = {}) => stream(prompting(text, options), options),
     answer: (callId, answer, options = {}) => lastOf(attend(answering(callId, answer), options)),
+    streamAnswer: (callId, answer, options = {}) => stream(answering(callId, answer), options),
+    edit: async (messageId, text, options = {}) => lastOf(attend(editing(messageId, text, options), options)),
+    streamEdit: (messageId, text, options = {}) => stream(editing(messageId, text, options), options),
+    regenerate: (options = {}) => lastOf(attend(regenerating(options), options)),
+    streamRegenerate: (options = {}) => stream(regenerating(options), options),
+    watch,
     compact: ({ signal, instructions } = {}) =>
       within(signal, ({ wait }) => chat.compact({ signal: wait, instructions })),
-    abort: () =>
-      within(undefined, ({ lane }) => {
-        for (const wait of lane.waits) wait.abort(abortError("The chat was stopped."));
-        return lane.commands(() => chat.stop().catch(unlessNew));
-      }),
+    abort: () => ending("The chat was stopped.", () => chat.stop().catch(unlessNew)),
+    delete: () => ending("The chat was deleted.", () => remove().catch(unlessNew)),
     messages: () => within(undefined, async () => (await chat.transcript().catch(unlessNew))?.messages ?? []),
   };
 }

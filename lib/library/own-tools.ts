@@ -1,8 +1,9 @@
 import { asSchema, type FlexibleSchema, type JSONSchema7 } from "ai";
 import { z } from "zod";
 import { defineTool, type ToolDefinition } from "../tools/define-tool.ts";
-import type { RunnableTool } from "../tools/tool.ts";
-import type { Tool } from "./types.ts";
+import type { CallIdentity, RunnableTool } from "../tools/tool.ts";
+import type { PendingCall, Tool } from "./types.ts";
+import { hostUserId } from "./users.ts";
 
 type InputOf = { input: ToolDefinition<unknown>["input"]; parse?(input: unknown): Promise<unknown> };
 
@@ -21,22 +22,37 @@ async function inputOf(given: Tool["inputSchema"]): Promise<InputOf> {
   return { input: await jsonSchema, parse };
 }
 
+function callOf({ signal, callId, chatId, runId, userId }: CallIdentity): PendingCall {
+  const owner = { userId: hostUserId(userId), chatId, runId };
+  return { ...owner, signal, callId, abortSignal: signal, toolCallId: callId, context: owner, messages: [] };
+}
+
+/** An AI SDK tool may yield preliminary results. The last is its result. */
+async function finalResult(result: unknown, signal: AbortSignal): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(result))) return result;
+  let last: unknown;
+  for await (last of result as AsyncIterable<unknown>) if (signal.aborted) throw signal.reason;
+  return last;
+}
+
 async function runnableTool([name, tool]: [string, Tool]): Promise<RunnableTool> {
+  const { description = "", readOnly, needsApproval } = tool;
   if (!tool.inputSchema || !tool.execute) throw new TypeError(`The tool "${name}" needs inputSchema and execute.`);
-  const { input, parse } = await inputOf(tool.inputSchema);
+  if (typeof description !== "string") throw new TypeError(`The description of the tool "${name}" must be text.`);
+  const { input, parse = async (given) => given } = await inputOf(tool.inputSchema);
   return defineTool({
     name,
-    description: tool.description ?? "",
+    description,
     input,
-    readOnly: tool.readOnly,
-    // The AI SDK also allows a function here. Asking every time is the safe reading of one.
-    needsApproval: Boolean(tool.needsApproval),
-    async execute(given, { signal, callId, ask }) {
-      // The last two are the AI SDK's names, so that a tool written for it stops too.
-      const call = { signal, callId, ask, abortSignal: signal, toolCallId: callId };
-      const parsed = parse ? await parse(given) : given;
-      signal.throwIfAborted();
-      return tool.execute(parsed, call);
+    readOnly,
+    needsApproval:
+      typeof needsApproval === "function"
+        ? async (given, call) => needsApproval(await parse(given), callOf(call))
+        : Boolean(needsApproval),
+    async execute(given, context) {
+      const parsed = await parse(given);
+      context.signal.throwIfAborted();
+      return finalResult(tool.execute(parsed, { ...callOf(context), ask: context.ask }), context.signal);
     },
   });
 }

@@ -13,7 +13,12 @@ export const STATUS_OF_CODE = {
 
 export type ErrorCode = keyof typeof STATUS_OF_CODE;
 /** What a refusal tells a program beside its words. */
-export type ErrorFacts = { /** The chat was this person's, and they have deleted it. */ deleted?: boolean };
+export type ErrorFacts = {
+  /** The chat was this person's, and they have deleted it. */
+  deleted?: boolean;
+  /** The field of the request that is at fault. */
+  field?: string;
+};
 export type ErrorBody = { error: { code: string; message: string } & ErrorFacts };
 
 /** A request that was turned down and changed nothing. Its message is written for the person who made it. */

@@ -5,7 +5,12 @@ import type { ErrorBody } from "./errors.ts";
 import { Receipt } from "./receipt-schemas.ts";
 
 export const ErrorReply = z.object({
-  error: z.object({ code: z.string(), message: z.string(), deleted: z.literal(true).optional() }),
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    deleted: z.literal(true).optional(),
+    field: z.string().optional(),
+  }),
 }) satisfies z.ZodType<ErrorBody>;
 
 export const ReceiptReply = Receipt;

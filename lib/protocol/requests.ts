@@ -45,7 +45,7 @@ const AssistantPart = z.object({
   approval: z.object({ approved: z.boolean().optional(), reason: z.string().optional() }).optional(),
 });
 
-const MessageId = z.string().min(1).max(256);
+export const MessageId = z.string().min(1).max(256);
 
 export const LastMessage = z.discriminatedUnion("role", [
   z.object({ id: MessageId.optional(), role: z.literal("user"), parts: z.array(UserPart) }),
@@ -78,6 +78,7 @@ export const AnswerBody = RunOptions.extend({
   runId: Id.optional().describe("The run that waits. The default is the chat's latest."),
   callId: z.string(),
   answer: GivenAnswer,
+  alwaysAllow: ChatBody.shape.alwaysAllow,
 });
 
 export const StopBody = z.object({ runId: Id.optional() });

@@ -3,9 +3,10 @@ import type { WebSocketChatTransportResponse } from "ai";
 import type { WebSocket } from "ws";
 import { z } from "zod";
 import type { RunStream } from "../agent/agent.ts";
-import { submit } from "../http/chat-request.ts";
+import { clientOf, submit } from "../http/chat-request.ts";
+import { check } from "../http/check.ts";
 import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
-import { check, parseJson } from "../http/input.ts";
+import { parseJson } from "../http/input.ts";
 import { ChatBody, Id } from "../protocol/requests.ts";
 import type { ServerParts } from "./server-parts.ts";
 
@@ -23,7 +24,7 @@ type Exchange = { left: AbortController; aborted: boolean; onAbort?(): void; run
 export type LiveConnection = { isBusy(): boolean };
 
 export function serveConnection(socket: WebSocket, handshake: Request, parts: ServerParts): LiveConnection {
-  const { agent, admit, log, onError, settings } = parts;
+  const { agent, admission, log, onError, settings } = parts;
   const exchanges = new Map<string, Exchange>();
 
   /** Resolves when the frame has left, so a slow client holds up only its own place in the log. */
@@ -33,14 +34,14 @@ export function serveConnection(socket: WebSocket, handshake: Request, parts: Se
 
   async function open(frame: Frame, exchange: Exchange): Promise<RunStream | undefined> {
     // Asked anew each time: the socket may outlive its session or its key.
-    const user = await admit(handshake);
+    const user = await admission.admit(handshake);
     if (frame.type === "resume") {
-      const watched = await agent.chat(check(ResumeFrame, frame, "frame").id, user.id).watch();
+      const watched = await agent.chat(check(ResumeFrame, frame, "The frame").id, user.id).watch();
       exchange.onAbort = () => watched?.close();
       return watched;
     }
-    const body = check(ChatBody, { ...check(SendFrame, frame, "frame").body, ...frame }, "frame");
-    const run = await submit(agent, user.id, body, exchange.left.signal);
+    const body = check(ChatBody, { ...check(SendFrame, frame, "The frame").body, ...frame }, "The frame");
+    const run = await submit(agent, user.id, body, clientOf(exchange.left.signal, admission.credentialOf(handshake)));
     const chat = agent.chat(body.id, user.id);
     exchange.onAbort = () => chat.stop(run.runId).catch((error) => exchange.left.abort(error));
     return run;

@@ -1,5 +1,5 @@
 // GET /api/live: who may open a WebSocket, and how a dead one is found.
-import { IncomingMessage, STATUS_CODES } from "node:http";
+import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { WebSocket, WebSocketServer } from "ws";
@@ -20,22 +20,6 @@ export type Live = {
   close(): void;
 };
 
-/**
- * Node takes any `Upgrade` header out of HTTP's hands, but Java's client and `curl --http2` offer h2c with ordinary
- * requests, and expect an ordinary reply.
- */
-export class RequestOrWebSocket extends IncomingMessage {
-  declare private offered: boolean;
-
-  set upgrade(offered: boolean) {
-    this.offered = offered;
-  }
-
-  get upgrade(): boolean {
-    return this.offered && this.headers.upgrade?.toLowerCase() === "websocket";
-  }
-}
-
 function refuse(socket: Duplex, { status, headers, body }: Failure): void {
   const json = JSON.stringify(body);
   const fields = Object.entries({ ...headers, connection: "close", "content-length": Buffer.byteLength(json) });
@@ -55,7 +39,7 @@ function dropWhenSilent(socket: WebSocket, wire: Socket, patienceMs: number): vo
 }
 
 export function openLive(parts: ServerParts): Live {
-  const { settings, admit, log, onError } = parts;
+  const { settings, admission, log, onError } = parts;
   const connections = new Map<WebSocket, LiveConnection>();
   let server: WebSocketServer | undefined;
 
@@ -65,7 +49,7 @@ export function openLive(parts: ServerParts): Live {
     noteClient(request, settings);
     const handshake = requestOf(request);
     refuseOtherOrigins(handshake, settings.listedHosts);
-    await admit(handshake);
+    await admission.admit(handshake);
     const ws = await import("ws");
     server ??= new ws.WebSocketServer({ noServer: true, maxPayload: settings.limits.requestBytes });
     server.handleUpgrade(request, wire, head, (socket) => {

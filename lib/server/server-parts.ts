@@ -1,13 +1,13 @@
 import type { Logger } from "pino";
 import type { Agent } from "../agent/agent.ts";
-import type { Admit } from "../http/admission.ts";
+import type { Admission } from "../http/admission.ts";
 import type { Settings } from "../settings/settings.ts";
 
 /** What the server's HTTP side and its WebSocket share. */
 export type ServerParts = {
   settings: Settings;
   agent: Agent;
-  admit: Admit;
+  admission: Admission;
   log: Logger;
   /** Logs an error that nobody foresaw. */
   onError(error: unknown): void;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { secretIn } from "../accounts/credentials.ts";
 import { openParts, routesOf } from "../compose.ts";
 import { admission } from "../http/admission.ts";
 import { type Handler, handlerOf } from "../http/handler.ts";
@@ -8,8 +9,9 @@ import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
 import { pollFor } from "../util/poll-for.ts";
+import { declineUpgrade, wantsWebSocket } from "./decline-upgrade.ts";
 import { handleRequest } from "./handle-request.ts";
-import { type Live, openLive, RequestOrWebSocket } from "./live.ts";
+import { type Live, openLive } from "./live.ts";
 import { logObserver, openLog } from "./log.ts";
 import { type NextApp, openNextApp } from "./next-app.ts";
 import type { ServerParts } from "./server-parts.ts";
@@ -44,25 +46,22 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
   // The embedded database opens in a thread of its own, while this one loads Next.js.
   const [parts, app] = await Promise.all([openParts({ settings, observer: logObserver(log) }), openNextApp(port, dev)]);
   const { accounts, agent } = parts;
-  const admit = admission({
+  const admitting = admission({
     identify: ({ headers }) => accounts.identify(headers),
+    secretIn: ({ headers }) => secretIn(headers),
     signInAdvice: "Sign in, or send an API key as `Authorization: Bearer <key>`.",
     requestsPerMinute: limits.requestsPerMinute,
   });
   const onError = (error: unknown): void => log.error({ error }, "request failed");
-  const handler = handlerOf({ routes: routesOf(parts), settings, admit, onError });
+  const handler = handlerOf({ routes: routesOf(parts), settings, admission: admitting, onError });
   provideServices({ settings, accounts, handler });
-  const shared: ServerParts = { settings, agent, admit, log, onError };
+  const shared: ServerParts = { settings, agent, admission: admitting, log, onError };
   const closeRest = () => Promise.allSettled([parts.close(), app.close(), stopTracing?.()]);
   return { shared, handler, app, live: openLive(shared), closeRest };
 }
 
 export async function startServer(settings: Settings, dev = false): Promise<RunningServer> {
-  const server = createServer({
-    IncomingMessage: RequestOrWebSocket,
-    keepAliveTimeout: KEEP_ALIVE_MS,
-    requestTimeout: UPLOAD_MS,
-  });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS });
   // The port comes first: a taken one is known at once, and a request that comes early just waits.
   const port = await listen(server, settings);
   const opening = openApp(settings, port, dev);
@@ -77,6 +76,7 @@ export async function startServer(settings: Settings, dev = false): Promise<Runn
       await handleRequest(request, response, opened.shared, opened.handler, opened.app);
   });
   server.on("upgrade", async (request, socket, head) => {
+    if (!wantsWebSocket(request)) return declineUpgrade(server, request, socket, head);
     socket.on("error", () => socket.destroy());
     const opened = await ready;
     const isHotReload = dev && request.url?.startsWith("/_next/");

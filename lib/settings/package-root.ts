@@ -4,7 +4,11 @@ import { fileURLToPath } from "node:url";
 
 function findRoot(folder: string): string {
   if (existsSync(join(folder, "drizzle")) && existsSync(join(folder, "package.json"))) return folder;
-  if (dirname(folder) === folder) throw new Error("Saywhen's own files are incomplete. Install it again.");
+  if (dirname(folder) === folder) {
+    throw new Error(
+      "Saywhen cannot find its own files. Keep it out of bundles (in Next.js: serverExternalPackages), or install it again.",
+    );
+  }
   return findRoot(dirname(folder));
 }
 

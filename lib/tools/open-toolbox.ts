@@ -1,45 +1,50 @@
 import type { McpControl } from "../protocol/mcp.ts";
-import type { Settings } from "../settings/settings.ts";
-import { askUser } from "./built-in/ask-user.ts";
-import { demoTools } from "./built-in/demo.ts";
-import { fetchUrl } from "./built-in/fetch-url.ts";
-import { fileTools } from "./built-in/files.ts";
-import { runJavascript } from "./built-in/run-javascript.ts";
-import { shell } from "./built-in/shell.ts";
+import { BUILT_IN_NAMES, type BuiltInName, type BuiltInSettings, loadBuiltIns } from "./built-in/catalog.ts";
 import { type McpOptions, openMcp } from "./mcp/open-mcp.ts";
 import type { Tool, ToolRequest, ToolSource } from "./tool.ts";
 
-export type ToolboxOptions = McpOptions & {
-  settings: Pick<Settings, "shell" | "fetchAllowedHosts">;
+/** What is offered beside the tools of MCP servers. */
+export type Offer = {
   /** A program's own tools. One that has a built-in tool's name replaces it. */
   tools?: Tool[];
+  /** The default is all of them. */
+  builtIns?: readonly BuiltInName[];
 };
 
-export type Toolbox = ToolSource & { mcp: McpControl; close(): Promise<void> };
+export type ToolboxOptions = McpOptions & Offer & { settings: BuiltInSettings };
+
+export type Toolbox = ToolSource & {
+  /** Other tools, beside the same MCP servers. */
+  offering(offer: Offer): ToolSource;
+  mcp: McpControl;
+  close(): Promise<void>;
+};
 
 export function openToolbox(options: ToolboxOptions): Toolbox {
-  const { settings, tools: ownTools = [] } = options;
   const mcp = openMcp(options);
-  const forEveryone = [askUser, runJavascript(), fetchUrl(settings.fetchAllowedHosts), ...fileTools];
-  const localNames = new Set([...forEveryone, shell, ...demoTools, ...ownTools].map(({ name }) => name));
-  const offers = new WeakMap<Tool[], Map<string, Tool[]>>();
 
-  function assemble(mcpTools: Tool[], { admin, demo }: ToolRequest): Tool[] {
-    const builtIn = [...forEveryone, ...(admin && settings.shell ? [shell] : []), ...(demo ? demoTools : [])];
-    return [...new Map([...builtIn, ...mcpTools, ...ownTools].map((tool) => [tool.name, tool])).values()];
+  function offering({ tools: ownTools = [], builtIns = BUILT_IN_NAMES }: Offer): ToolSource {
+    const localNames = new Set([...BUILT_IN_NAMES, ...ownTools.map(({ name }) => name)]);
+    const offers = new WeakMap<Tool[], Map<string, Promise<Tool[]>>>();
+
+    async function assemble(mcpTools: Tool[], request: ToolRequest): Promise<Tool[]> {
+      const builtIn = await loadBuiltIns(builtIns, request, options.settings);
+      return [...new Map([...builtIn, ...mcpTools, ...ownTools].map((tool) => [tool.name, tool])).values()];
+    }
+
+    return {
+      async list(request) {
+        const needed = request.needed?.filter((name) => !localNames.has(name));
+        const mcpTools = await mcp.tools({ ...request, needed });
+        const byAudience = offers.get(mcpTools) ?? new Map<string, Promise<Tool[]>>();
+        const audience = `${request.admin} ${request.demo}`;
+        const offer = byAudience.get(audience) ?? assemble(mcpTools, request);
+        offers.set(mcpTools, byAudience.set(audience, offer));
+        return offer;
+      },
+      isReplaced: async (tool, revision) => !localNames.has(tool) && mcp.isReplaced(tool, revision),
+    };
   }
 
-  return {
-    async list(request) {
-      const mcpTools = await mcp.tools({ ...request, needed: request.needed?.filter((name) => !localNames.has(name)) });
-      const byAudience = offers.get(mcpTools) ?? new Map<string, Tool[]>();
-      const audience = `${request.admin} ${request.demo}`;
-      const offer = byAudience.get(audience) ?? assemble(mcpTools, request);
-      offers.set(mcpTools, byAudience.set(audience, offer));
-      return offer;
-    },
-    isReplaced: async (tool, revision) => !localNames.has(tool) && mcp.isReplaced(tool, revision),
-    mcp: mcp.control,
-    close: mcp.close,
-  };
+  return { ...offering(options), offering, mcp: mcp.control, close: mcp.close };
 }

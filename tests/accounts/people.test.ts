@@ -47,7 +47,9 @@ describe.each(DATABASES)("accounts, on the %s database", (kind) => {
     const accounts = await open(OPEN);
     await signUp(accounts, "ada");
     const attempt = (change: object) => post(accounts, "sign-up/email", { ...personNamed("bob"), ...change });
-    expect((await attempt({ password: "short" })).json.error.message).toBe("password: expected at least 8 characters");
+    expect((await attempt({ password: "short" })).json.error.message).toBe(
+      'The field "password" must be at least 8 characters.',
+    );
     expect((await attempt({ email: "bob\0@example.test" })).status).toBe(400);
     expect((await attempt({ email: " ADA@example.test" })).status).toBe(409);
     const bob = await attempt({ name: " Bob\0 ", admin: true, id: LOCAL_USER });

@@ -112,7 +112,7 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     const second = kind === "server" ? await openDatabase(database().settings) : undefined;
     onTestFinished(() => second?.close());
     // With the clock stopped nothing ages, so only a wake-up can empty a cache.
-    const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+    const clock = vi.spyOn(performance, "now").mockReturnValue(1);
     onTestFinished(() => clock.mockRestore());
     const settings = readSettings({});
     const writer = await open();
@@ -132,7 +132,7 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     await writer.providers.add(WORK);
     await vi.waitFor(async () => expect((await hearing.profile(LOCAL_USER)).providers).toHaveLength(1), 20_000);
     expect((await deaf.profile(LOCAL_USER)).providers).toHaveLength(0);
-    clock.mockReturnValue(CACHE_MS);
+    clock.mockReturnValue(CACHE_MS + 2);
     expect((await deaf.profile(LOCAL_USER)).providers).toHaveLength(1);
   });
 });

@@ -5,7 +5,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { jsonSchema } from "ai";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { type BlockedRun, openAgent } from "../../lib/library/index.ts";
+import { type BlockedRun, type ChatChunk, openAgent } from "../../lib/library/index.ts";
 import { textIn } from "../server/support.ts";
 import { newDataDir } from "../support/database.ts";
 import { call, hang, refuse, type Step, say, silence, startModelServer } from "../support/model-server.ts";
@@ -196,4 +196,46 @@ test("last, close() ends runs and waits, and frees the folder for an agent with 
   expect(await next.chat(tag).prompt(tag)).toMatchObject({ text: "Mine", model: "own-model" });
   script.task.add(say("By the task model"));
   expect(await next.chat(tag).compact()).toEqual({ summary: "By the task model" });
+});
+
+describe("beyond a prompt", () => {
+  async function streamed(chunks: AsyncIterable<ChatChunk>) {
+    let text = "";
+    for await (const chunk of chunks) if (chunk.type === "text-delta") text += chunk.delta;
+    return text;
+  }
+
+  test("the run streams on after an answer", async () => {
+    const { chat, tag } = scripted(call(["double", { n: 2 }]), say("It is ", "four."));
+    const { calls } = await chat.prompt(tag);
+    expect(await streamed(chat.streamAnswer(calls[0]!.id, { approved: true }))).toBe("It is four.");
+  });
+
+  test("regenerating and editing replace a turn", async () => {
+    const { chat, tag, texts } = scripted(say("One"), say("Two"), say("Three"), say("Four"), say("Five"));
+    await expect(chat.regenerate()).rejects.toMatchObject({ code: "not-found" });
+    const first = await chat.prompt(tag);
+    await chat.prompt("More");
+    expect(await streamed(chat.streamRegenerate())).toBe("Three");
+    expect(await texts()).toEqual([tag, "One", "More", "Three"]);
+    await chat.edit((await chat.messages())[2]!.id, "Less");
+    expect(await texts()).toEqual([tag, "One", "Less", "Four"]);
+    await chat.regenerate({ messageId: first.id });
+    expect(await texts()).toEqual([tag, "Five"]);
+  });
+
+  test("a watcher that leaves stops nothing, and deleting stops the run and ends the watch", async () => {
+    const { chat, script, tag } = scripted(hang("Half"));
+    expect(await streamed(chat.watch())).toBe("");
+    const cancelled = expect(chat.prompt(tag)).rejects.toMatchObject({ name: "AbortError" });
+    const request = await script.arrived(0);
+    for await (const { type } of chat.watch()) if (type === "text-delta") break;
+    const watching = chat.watch();
+    await watching.next();
+    const listed = async () => (await agent.list()).chats.find(({ id }) => id === tag);
+    expect([request.isOpen, (await listed())?.active?.status]).toEqual([true, "running"]);
+    await chat.delete();
+    await Promise.all([request.closed, cancelled]);
+    expect([await streamed(watching), await listed(), await chat.messages()]).toEqual(["Half", undefined, []]);
+  });
 });

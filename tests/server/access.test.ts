@@ -21,6 +21,9 @@ const ONLY_ONES_OWN = [
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
 ];
 
+/** The chat's id too, since a search's reply cuts its text into pieces. */
+const OWNERS_WORDS = /Secret (tag|answer|file|key)|About tag|"diary"/;
+
 const REQUESTS_PER_MINUTE = 200;
 const running = appForFile(() => ({
   SAYWHEN_AUTH: "on",
@@ -119,11 +122,23 @@ test("someone else's chat, file or key: 404, even for the administrator, and not
   for (const status of Object.values(await statuses(reading, owner))) expect([200, 204]).toContain(status);
 });
 
-test("no list and no page shows a stranger anything of the owner's", async () => {
+/** Where a person finds something of the owner's, among all that can be read. */
+async function sightings(options: RequestOptions) {
+  const seen: string[] = [];
   for (const route of routes.filter(({ method }) => method === "GET")) {
-    expect((await aim(route, stranger)).text, route.path).not.toMatch(/Secret (tag|answer|file|key)|About tag/);
+    if (OWNERS_WORDS.test((await aim(route, options)).text)) seen.push(route.path);
   }
-  expect((await running.app.request("GET", "/chat/diary", undefined, stranger)).text).not.toContain("Secret");
+  return seen;
+}
+
+test("what the owner sees of their own, no route shows a stranger or the administrator", async () => {
+  expect(await sightings(owner)).toEqual(
+    expect.arrayContaining([
+      ...["/api/chat/{id}", "/api/chats", "/api/chats/{id}/export", "/api/export"],
+      ...["/api/search", "/api/files/{id}", "/api/keys"],
+    ]),
+  );
+  expect([await sightings(stranger), await sightings(admin)]).toEqual([[], []]);
 });
 
 test("the WebSocket has the same checks, for as long as it is open", async () => {

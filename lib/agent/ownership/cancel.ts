@@ -48,8 +48,8 @@ export async function cancelThroughLog(
 
 /** Lets the caller's signal and deadline cancel the run, until it ends or blocks. */
 export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, usualOnDisconnect: OnDisconnect): void {
-  const { signal, timeoutMs, abortMeans = "aborted" } = options;
-  const client = { scope, onDisconnect: usualOnDisconnect };
+  const { signal, timeoutMs, credential, abortMeans = "aborted" } = options;
+  const client = { scope, onDisconnect: usualOnDisconnect, runId: feed.run.id, credential, stop: () => cancel("user") };
   scope.runtime.clients.add(client);
   const cancel = (reason: CancelReason): void => {
     release();
@@ -80,6 +80,13 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
   if (signal?.aborted) onAbort();
   else signal?.addEventListener("abort", onAbort, { once: true });
   releaseIfOver();
+}
+
+export function stopOwn(runtime: Runtime, credential: string | undefined, chatId: string, runId?: string): void {
+  for (const client of runtime.clients) {
+    const isOwn = credential !== undefined && client.credential === credential;
+    if (isOwn && client.scope.chatId === chatId && (runId ?? client.runId) === client.runId) client.stop();
+  }
 }
 
 /** Done when the choice changes, so that a disconnect never has to wait for the database. */

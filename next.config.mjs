@@ -1,6 +1,7 @@
-import type { NextConfig } from "next";
+// Not TypeScript: to read that, the running server would load Next.js's compiler and keep it in memory.
 
-const config: NextConfig = {
+/** @type {import("next").NextConfig} */
+const config = {
   agentRules: false,
   // `npm run dev` prints this address, and Next.js allows hot reload only from `localhost` by itself.
   allowedDevOrigins: ["127.0.0.1"],
@@ -12,6 +13,7 @@ const config: NextConfig = {
   outputFileTracingRoot: process.cwd(),
   // Turbopack drops unused files, but little from within a file, and the AI SDK is published as a few large ones.
   // Built from the sources that it ships with, the browser gets its chat client and not the rest.
+  // Those are no public entry, so `ai` is pinned, and tests/package/sdk-sources.test.ts checks them at an upgrade.
   transpilePackages: ["ai", "@ai-sdk/provider-utils"],
   turbopack: {
     resolveAlias: {
@@ -21,7 +23,7 @@ const config: NextConfig = {
   },
   experimental: {
     agentUpgrade: false,
-    // A route costs memory only once someone has used it.
+    // A page costs memory only once someone has used it.
     preloadEntriesOnStart: false,
     turbopackFileSystemCacheForBuild: true,
   },

@@ -1,0 +1,48 @@
+// The built-in tools by name. Each is loaded when it is first offered, and one that is not offered costs nothing.
+import type { Settings } from "../../settings/settings.ts";
+import type { Tool, ToolRequest } from "../tool.ts";
+
+export type BuiltInSettings = Pick<Settings, "shell" | "fetchAllowedHosts">;
+
+type Entry = {
+  load(settings: BuiltInSettings): Promise<Tool | Tool[]>;
+  /** Absent: to everyone. */
+  isOffered?(request: ToolRequest, settings: BuiltInSettings): boolean;
+};
+
+const files: Entry = { load: async () => (await import("./files.ts")).fileTools };
+const demo: Entry = { load: async () => (await import("./demo.ts")).demoTools, isOffered: (request) => request.demo };
+
+const BUILT_INS = {
+  ask_user: { load: async () => (await import("./ask-user.ts")).askUser },
+  run_javascript: { load: async () => (await import("./run-javascript.ts")).runJavascript() },
+  fetch_url: { load: async (settings) => (await import("./fetch-url.ts")).fetchUrl(settings.fetchAllowedHosts) },
+  list_files: files,
+  read_file: files,
+  write_file: files,
+  edit_file: files,
+  shell: {
+    load: async () => (await import("./shell.ts")).shell,
+    isOffered: (request, settings) => request.admin && settings.shell,
+  },
+  demo_wait: demo,
+  demo_send: demo,
+} satisfies Record<string, Entry>;
+
+export type BuiltInName = keyof typeof BUILT_INS;
+
+export const BUILT_IN_NAMES = Object.keys(BUILT_INS) as BuiltInName[];
+
+/** Those of the named tools that this request is offered. */
+export async function loadBuiltIns(
+  names: readonly BuiltInName[],
+  request: ToolRequest,
+  settings: BuiltInSettings,
+): Promise<Tool[]> {
+  const loading = names.map(async (name) => {
+    const { load, isOffered }: Entry = BUILT_INS[name];
+    if (isOffered && !isOffered(request, settings)) return [];
+    return [await load(settings)].flat().filter((tool) => tool.name === name);
+  });
+  return (await Promise.all(loading)).flat();
+}
