@@ -1,6 +1,7 @@
 import type { Database } from "../db/database.ts";
 import { driverError, isOutage } from "../db/errors.ts";
 import { fileStore, sweepUploads, upload } from "../files/file-store.ts";
+import { claimOf } from "../files/new-file.ts";
 import { serveFile } from "../files/serve-file.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
@@ -15,7 +16,7 @@ import { search } from "./search/search.ts";
 /** Listing, changing, searching and moving chats. Whatever is someone else's is `not-found`. */
 export interface Chats {
   files: FileStore;
-  upload(userId: string, name: string | undefined, bytes: Uint8Array): Promise<FileRef>;
+  upload(userId: string, name: string | undefined, bytes: Uint8Array, signal?: AbortSignal): Promise<FileRef>;
   serveFile(userId: string, id: string, download: boolean): Promise<Response>;
   listFiles(userId: string, chatId: string): Promise<FileRef[]>;
   list(userId: string, cursor?: string): Promise<ChatPage>;
@@ -53,7 +54,7 @@ export function openChats({ database, onError }: Needs): Chats {
 
   return {
     files,
-    upload: (userId, name, bytes) => upload(orm, userId, name, bytes),
+    upload: (userId, name, bytes, signal) => upload(database, name, bytes, claimOf(userId, signal)),
     serveFile: (userId, id, download) => serveFile(orm, userId, id, download),
     async listFiles(userId, chatId) {
       await refuseOthersChat(orm, userId, chatId);

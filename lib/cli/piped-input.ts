@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodeText, detectEncoding } from "../files/text-encoding.ts";
+import { decodeText } from "../util/text-encoding.ts";
 import { UsageError } from "./command.ts";
 
 const PATIENCE_MS = 500;
@@ -19,8 +19,7 @@ export async function pipedInput(needed: boolean): Promise<string> {
   }
   const bytes = await buffer(process.stdin);
   if (bytes.length === 0) return "";
-  const found = await detectEncoding(bytes);
-  if (found === "binary") throw new UsageError("The piped input is not text.");
-  if (found === "other-encoding") throw new UsageError("The piped input's encoding is unknown. Convert it to UTF-8.");
-  return decodeText(bytes, found.encoding);
+  const text = decodeText(bytes);
+  if (text === undefined) throw new UsageError("The piped input is not text, or is full of colour codes.");
+  return text;
 }

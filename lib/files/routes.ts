@@ -5,7 +5,7 @@ import type { FileRef } from "../protocol/files.ts";
 import { ChatPath, IdPath } from "../protocol/paths.ts";
 
 type Files = {
-  upload(userId: string, name: string | undefined, bytes: Uint8Array): Promise<FileRef>;
+  upload(userId: string, name: string | undefined, bytes: Uint8Array, signal: AbortSignal): Promise<FileRef>;
   serveFile(userId: string, id: string, download: boolean): Promise<Response>;
   listFiles(userId: string, chatId: string): Promise<FileRef[]>;
 };
@@ -20,9 +20,9 @@ export const fileRoutes = (files: Files): Route[] => [
       rawBody: "request",
       replies: { 200: { description: "The stored file.", schema: FileReply } },
     },
-    async ({ user, query, body }) => {
+    async ({ request, user, query, body }) => {
       const bytes = new Uint8Array(await new Response(body).arrayBuffer());
-      return Response.json(await files.upload(user.id, query.name, bytes));
+      return Response.json(await files.upload(user.id, query.name, bytes, request.signal));
     },
   ),
   route(

@@ -1,25 +1,36 @@
 import type { Orm } from "../db/database.ts";
-import { Refusal } from "../protocol/errors.ts";
-import { findFile } from "./file-store.ts";
-import { decodeText } from "./text-encoding.ts";
+import { cleanName } from "../util/file-names.ts";
+import { findFile, noSuchFile, piecesOf, textPiecesOf } from "./file-rows.ts";
 
 /** RFC 6266: a plain name for old clients, and the real one escaped. */
 export function contentDisposition(how: "inline" | "attachment", name: string): string {
-  const base = name.toWellFormed().replace(/[/\\]/g, "_");
+  const base = cleanName(name).replace(/[/\\]/g, "_");
   const escaped = encodeURIComponent(base).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
   return `${how}; filename="${base.replace(/[^\w .()-]/g, "_")}"; filename*=UTF-8''${escaped}`;
+}
+
+/** A piece is read when the client has room for it. */
+function streamOf(pieces: AsyncIterator<string | Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(typeof value === "string" ? Buffer.from(value) : value);
+    },
+  });
 }
 
 /** HTML and SVG are text like any other, and are shown as their source. No file runs as a page of this site. */
 export async function serveFile(orm: Orm, userId: string, id: string, download: boolean): Promise<Response> {
   const file = await findFile(orm, userId, id);
-  if (!file) throw new Refusal("not-found", "There is no such file. It may have been deleted with its chat.");
+  if (!file) throw noSuchFile();
   const shownAsText = file.kind === "text" && !download;
-  const body = shownAsText ? await decodeText(file.data, file.encoding ?? "utf-8") : new Uint8Array(file.data);
+  const body = streamOf(shownAsText ? textPiecesOf(orm, file) : piecesOf(orm, file));
   const textType = shownAsText ? "text/plain; charset=utf-8" : "application/octet-stream";
   return new Response(body, {
     headers: {
       "content-type": file.kind === "text" ? textType : file.mediaType,
+      ...(!shownAsText && { "content-length": String(file.size) }),
       "content-disposition": contentDisposition(download ? "attachment" : "inline", file.name),
       "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
       "x-content-type-options": "nosniff",

@@ -31,7 +31,11 @@ function stepWeight({ parts, calls }: Step): number {
 
 function spanWeight({ run, from }: Span): number {
   const said = run.message.parts.map((part) =>
-    part.type === "text" ? estimateTokens(part.text) : part.file.kind === "image" ? IMAGE_TOKENS : part.file.size / 4,
+    part.type === "text"
+      ? estimateTokens(part.text)
+      : part.file.kind === "image"
+        ? IMAGE_TOKENS * (part.file.pictures?.count ?? 1)
+        : part.file.size / 4,
   );
   return sum([...said, ...run.steps.slice(from).map(stepWeight)]);
 }

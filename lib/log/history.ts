@@ -1,16 +1,19 @@
 // A branch as the messages that the model reads. However its runs ended, no provider has cause to refuse them.
 import type {
   JSONObject,
+  LanguageModelV4FilePart,
   LanguageModelV4Message,
+  LanguageModelV4TextPart,
   LanguageModelV4ToolResultOutput,
   LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
-import type { FileContent, FileRef } from "../protocol/files.ts";
+import type { FileRef, ModelFile } from "../protocol/files.ts";
 import { excerpt } from "../util/text.ts";
 import { asText, failureText } from "./call-result.ts";
 import { type Span, uncompacted } from "./compaction.ts";
 import type { Extras, Note, UserPart } from "./events.ts";
 import type { Call, Run, Steer, Step } from "./run.ts";
+import { fileGroups, shownImages } from "./shown-images.ts";
 
 type Message = LanguageModelV4Message;
 type Content<Role> = Extract<Message, { role: Role }>["content"];
@@ -18,8 +21,10 @@ type Content<Role> = Extract<Message, { role: Role }>["content"];
 export type HistoryOptions = {
   /** The model that will read it. Reasoning and extras go back only to where they came from. */
   origin?: string;
-  files: Map<string, FileContent>;
+  files: Map<string, ModelFile>;
 };
+
+type Sources = HistoryOptions & { shown: Set<FileRef> };
 
 export const RESULT_LIMIT = 50_000;
 
@@ -37,16 +42,31 @@ function wellFormed(input: JSONObject): JSONObject {
   return JSON.parse(json);
 }
 
-function userContent(part: UserPart, { files }: HistoryOptions): Content<"user"> {
-  if (part.type === "text") return part.text.trim() ? [text(part.text)] : [];
-  const name = JSON.stringify(part.file.name);
-  const content = files.get(part.file.id);
+function fileContent(file: FileRef, { files, shown }: Sources): (LanguageModelV4TextPart | LanguageModelV4FilePart)[] {
+  const name = JSON.stringify(file.name);
+  if (file.kind === "image" && !shown.has(file)) {
+    return [
+      text(`[The image ${name} is left out, since a request can hold only so many. read_file shows it again.]\n`),
+    ];
+  }
+  const content = files.get(file.id);
   if (!content) return [text(`[The attached file ${name} is no longer available.]\n`)];
-  if (content.kind === "text") return [text(`<file name=${name}>\n${content.text}\n</file>\n`)];
-  return [{ type: "file", data: { type: "data", data: content.data }, mediaType: content.mediaType }];
+  const warning = file.warning ? ` warning=${JSON.stringify(file.warning)}` : "";
+  if (content.kind === "text") return [text(`<file name=${name}${warning}>\n${content.text}\n</file>\n`)];
+  const { pictures, mediaType } = content;
+  const tiles = pictures.length > 1 ? `, cut into ${pictures.length} tiles that overlap a little` : "";
+  return [
+    text(`[Image ${name}${tiles}${warning}]\n`),
+    ...pictures.map((data) => ({ type: "file", data: { type: "data", data }, mediaType }) as const),
+  ];
 }
 
-function resultOutput({ end, approval }: Call, { files }: HistoryOptions): LanguageModelV4ToolResultOutput {
+function userContent(part: UserPart, options: Sources): Content<"user"> {
+  if (part.type === "file") return fileContent(part.file, options);
+  return part.text.trim() ? [text(part.text)] : [];
+}
+
+function resultOutput({ end, approval }: Call, options: Sources): LanguageModelV4ToolResultOutput {
   if (!end || end.outcome === "denied") {
     const reason = approval?.reason ? ` Their reason: ${approval.reason}` : "";
     return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
@@ -54,16 +74,11 @@ function resultOutput({ end, approval }: Call, { files }: HistoryOptions): Langu
   const result = end.outcome === "done" ? asText(end.output) : failureText(end);
   const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
-  const images = (end.files ?? []).flatMap(({ id }) => {
-    const content = files.get(id);
-    return content?.kind === "image"
-      ? [{ type: "file", data: { type: "data", data: content.data }, mediaType: content.mediaType } as const]
-      : [];
-  });
+  const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent(file, options) : []));
   return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };
 }
 
-function stepMessages(step: Step, options: HistoryOptions): Message[] {
+function stepMessages(step: Step, options: Sources): Message[] {
   // A step that was cut has reasoning without its successor, and items that its provider never finished.
   const echoes = step.start.origin === options.origin && step.end?.finish === "stop";
   const extrasOf = (extras?: Extras): { providerOptions?: Extras } =>
@@ -122,7 +137,7 @@ function updatesIn(runs: Run[]): Note[] {
   return [...new Map(updates.map((note) => [note.topic, note])).values()];
 }
 
-function addSpan(history: Message[], { run, from, to }: Span, reminder: boolean, options: HistoryOptions): void {
+function addSpan(history: Message[], { run, from, to }: Span, reminder: boolean, options: Sources): void {
   const content = run.message.parts.flatMap((part) => userContent(part, options));
   if (content.length === 0) content.push(text("(An empty message.)"));
   content.unshift(...notesText(run.notes.filter(({ place }) => place === "message")));
@@ -140,7 +155,8 @@ function addSpan(history: Message[], { run, from, to }: Span, reminder: boolean,
 /** These spans alone, with no summary and no reminder. */
 export function spanMessages(spans: Span[], options: HistoryOptions): Message[] {
   const history: Message[] = [];
-  for (const span of spans) addSpan(history, span, false, options);
+  const sources = { ...options, shown: shownImages(spans) };
+  for (const span of spans) addSpan(history, span, false, sources);
   return history;
 }
 
@@ -159,20 +175,19 @@ export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
     });
     add(history, { role: "assistant", content: [text("Understood.")] });
   }
+  const sources = { ...options, shown: shownImages(spans) };
   for (const [index, span] of spans.entries()) {
     // Derived and never stored, so it cannot stack, reach a transcript, or outlive a regeneration.
     const reminder = branch[first + index - 1]?.end?.ending.reason === "user";
-    addSpan(history, span, reminder, options);
+    addSpan(history, span, reminder, sources);
   }
   return history;
 }
 
 /** The files whose content the history of these spans holds. */
 export function filesIn(spans: Span[]): FileRef[] {
-  const files: FileRef[] = [];
-  for (const { run } of spans) {
-    for (const part of run.message.parts) if (part.type === "file") files.push(part.file);
-    for (const { end } of run.calls) files.push(...(end?.files ?? []).filter((file) => file.kind === "image"));
-  }
-  return files;
+  const shown = shownImages(spans);
+  return fileGroups(spans)
+    .flat()
+    .filter((file) => file.kind !== "image" || shown.has(file));
 }

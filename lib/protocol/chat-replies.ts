@@ -1,8 +1,7 @@
 // The replies about chats, files and search, for the OpenAPI document. The compiler holds each to its type.
 import { z } from "zod";
 import type { ChatPage, ImportUpdate, SearchResults } from "./chats.ts";
-import type { FileRef } from "./files.ts";
-import { FILE_KINDS } from "./files.ts";
+import { FILE_KINDS, type FileRef } from "./files.ts";
 import type { RunDetails } from "./messages.ts";
 import { ReceiptReply } from "./replies.ts";
 
@@ -29,6 +28,11 @@ export const FileReply = z.object({
   mediaType: text,
   size: z.number(),
   kind: z.enum(FILE_KINDS),
+  warning: text.optional().describe("What of the file could not be read rightly. The model is told too."),
+  pictures: z
+    .object({ count: z.number(), bytes: z.number(), mediaType: text })
+    .optional()
+    .describe("What the model is shown in place of an image that had to be turned, shrunk or cut into tiles."),
 }) satisfies z.ZodType<FileRef>;
 
 export const FilesReply = z.object({ files: z.array(FileReply) });

@@ -19,7 +19,6 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     const [file] = await world.chats.files.accept(user, [
       { url: dataUrl(Buffer.from("é", "latin1")), filename: "a.txt" },
     ]);
-    await world.chats.files.attach(id, [file!]);
     const image = await world.chats.files.ofChat(id, user).write("plot.png", PNG);
     const first = await world.turn(
       user,

@@ -1,12 +1,12 @@
-import { randomUUID as newId } from "node:crypto";
+import { randomBytes, randomUUID as newId } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { files } from "../../lib/db/schema/files.ts";
 import { sweepUploads } from "../../lib/files/file-store.ts";
 import { fileUrl } from "../../lib/protocol/files.ts";
 import { DATABASES } from "../support/database.ts";
-import { dataUrl, PNG } from "./samples.ts";
-import { useChats } from "./support.ts";
+import { dataUrl, PNG, pdfOf } from "./samples.ts";
+import { answer, useChats } from "./support.ts";
 
 describe.each(DATABASES)("files (%s)", (kind) => {
   const world = useChats(kind);
@@ -16,6 +16,8 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     await world.chats.change(user, id, {});
     return id;
   }
+  const send = (user: string, chat: string, refs) =>
+    world.turn(user, chat, refs.map((file) => ({ type: "file", file })), answer("Seen."));
 
   test("data URLs of each form and uploads reach the model by their content", async () => {
     const user = newId();
@@ -31,7 +33,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
       { kind: "text", text: "café" },
       { kind: "text", text: "50% café ü" },
     ]);
-    expect(image!.kind === "image" && PNG.equals(image!.data)).toBe(true);
+    expect(image).toEqual({ kind: "image", mediaType: "image/png", pictures: [expect.stringMatching(/^iVBOR/)] });
     expect(contents.size).toBe(3);
   });
 
@@ -68,17 +70,64 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     const user = newId();
     const [one, two] = [await newChat(user), await newChat(user)];
     const sent = await world.chats.files.accept(user, [{ url: dataUrl("shared"), filename: "a.txt" }]);
-    await world.chats.files.attach(one, sent);
-    await world.chats.files.attach(two, await world.chats.files.accept(user, [{ url: fileUrl(sent[0]!.id) }]));
+    await send(user, one, sent);
+    await send(user, two, await world.chats.files.accept(user, [{ url: fileUrl(sent[0]!.id) }]));
     await world.chats.delete(user, one, async () => {});
     expect((await rowsOf(user)).map((row) => row.chatId)).toEqual([two]);
     expect(await world.chats.files.ofChat(two, user).read("a.txt")).toEqual({ kind: "text", text: "shared" });
   });
 
+  test("pictures of one name are all kept, and a document sent again is a new version", async () => {
+    const user = newId();
+    const chatId = await newChat(user);
+    const accept = async (inputs) => {
+      const refs = await world.chats.files.accept(user, inputs, { chatId });
+      await send(user, chatId, refs);
+      return refs;
+    };
+    const pasted = async () => ({ url: fileUrl((await world.chats.upload(user, "image.png", PNG)).id) });
+    const notes = { url: dataUrl("Some notes."), filename: "notes.txt" };
+    const [first] = await accept([await pasted(), await pasted(), notes]);
+    await accept([{ url: dataUrl(PNG), filename: "image.png" }, notes]);
+    // As when the first message is edited.
+    await accept([{ url: fileUrl(first.id) }]);
+    const names = (await world.chats.listFiles(user, chatId)).map(({ name }) => name);
+    expect(names.sort()).toEqual(["image (2).png", "image (3).png", "image.png", "notes.txt"]);
+  });
+
+  test("a tool's file of any kind and length is kept under its name, and downloads as it came", async () => {
+    const user = newId();
+    const mine = world.chats.files.ofChat(await newChat(user), user);
+    for (const length of [0, 2 ** 18, 600_000]) {
+      const bytes = Buffer.concat([Buffer.from("PK\x03\x04"), randomBytes(length)], length);
+      const ref = await mine.write("report\u202exslx.xlsx", bytes);
+      expect(ref).toMatchObject({ name: "reportxslx.xlsx", kind: "binary", size: length });
+      const saved = await world.chats.serveFile(user, ref.id, true);
+      expect(bytes.equals(Buffer.from(await saved.arrayBuffer()))).toBe(true);
+    }
+  });
+
+  test("long text reads whole, in pieces or as the first release stored it", async () => {
+    const userId = newId();
+    const text = "日本語の記録\n".repeat(30_000);
+    const data = Buffer.from(text);
+    const old = { userId, name: "old", mediaType: "text/plain", size: data.length, data };
+    await world.database.orm.insert(files).values([
+      { ...old, id: `${userId}-text`, kind: "text", encoding: "utf-8" },
+      { ...old, id: `${userId}-pdf`, kind: "pdf", data: pdfOf(["Old"]), extracted: text },
+    ]);
+    const ids = [`${userId}-text`, `${userId}-pdf`, (await world.chats.upload(userId, "new", data)).id];
+    const contents = await world.chats.files.contents(ids);
+    expect(ids.map((id) => contents.get(id).text === text)).toEqual([true, true, true]);
+    expect((await (await world.chats.serveFile(userId, ids[0], false)).text()) === text).toBe(true);
+    // The very same objects: a later step reads no bytes again.
+    expect((await world.chats.files.contents(ids)).get(ids[2])).toBe(contents.get(ids[2]));
+  });
+
   test("only old uploads that were never sent are swept", async () => {
     const user = newId();
     await world.chats.upload(user, "forgotten", PNG);
-    await world.chats.files.attach(await newChat(user), [await world.chats.upload(user, "sent", PNG)]);
+    await send(user, await newChat(user), [await world.chats.upload(user, "sent", PNG)]);
     await world.database.orm
       .update(files)
       .set({ createdAt: new Date(0) })

@@ -24,12 +24,13 @@ export function placeIn(
 }
 
 export async function toUserMessage(
-  { runtime, userId }: Scope,
+  { runtime, userId, chatId }: Scope,
   { id, parts }: Prompt["message"],
   earlier: StoredRun[],
+  signal?: AbortSignal,
 ): Promise<UserMessage> {
   const inputs = parts.filter((part) => part.type === "file");
-  const files = inputs.length > 0 ? await runtime.files.accept(userId, inputs) : [];
+  const files = inputs.length > 0 ? await runtime.files.accept(userId, inputs, { chatId, signal }) : [];
   // An id names one message of a branch, for edits and for paging.
   const isFree = id !== undefined && !earlier.some(({ run }) => run.message.id === id || run.id === id);
   return {

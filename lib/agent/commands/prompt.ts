@@ -61,7 +61,7 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
   if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
   signal?.throwIfAborted();
   const message =
-    input.regenerate && replaced ? replaced.run.message : await toUserMessage(scope, input.message, earlier);
+    input.regenerate && replaced ? replaced.run.message : await toUserMessage(scope, input.message, earlier, signal);
   signal?.throwIfAborted();
   if (blockedKey) {
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {

@@ -33,7 +33,7 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
   const { attempt, runtime, chatId, userId } = job;
   const { signal } = attempt;
   const callId = call.request.id;
-  const files = runtime.files.ofChat(chatId, userId);
+  const files = runtime.files.ofChat(chatId, userId, signal);
   let printed = 0;
   let asking: Promise<unknown> = Promise.resolve();
   return {

@@ -2,7 +2,7 @@ import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk
 import { type Span, uncompacted } from "../../log/compaction.ts";
 import { filesIn, toHistory } from "../../log/history.ts";
 import type { Model } from "../../models/model.ts";
-import type { FileContent } from "../../protocol/files.ts";
+import type { ModelFile } from "../../protocol/files.ts";
 import { estimateTokens, IMAGE_TOKENS } from "../../util/tokens.ts";
 import type { Offer } from "../extension.ts";
 import type { Job } from "./job.ts";
@@ -15,7 +15,7 @@ export type PreparedStep = {
   tokens: number;
 };
 
-export async function fileContents({ runtime }: Job, spans: Span[]): Promise<Map<string, FileContent>> {
+export async function fileContents({ runtime }: Job, spans: Span[]): Promise<Map<string, ModelFile>> {
   const ids = filesIn(spans).map(({ id }) => id);
   return ids.length > 0 ? runtime.files.contents(ids) : new Map();
 }

@@ -2,9 +2,8 @@ import { and, eq, isNotNull } from "drizzle-orm";
 import type { Database, Orm } from "../../db/database.ts";
 import { loadChatRuns } from "../../db/read-runs.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
-import { files } from "../../db/schema/files.ts";
 import { imports } from "../../db/schema/imports.ts";
-import { findFile } from "../../files/file-store.ts";
+import { exportedFiles } from "../../files/exported-file.ts";
 import { withDefaults } from "../../protocol/chat-options.ts";
 import { findChat, type StoredChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
@@ -46,20 +45,6 @@ async function withoutFiles(database: Database, chat: StoredChat): Promise<Omit<
   };
 }
 
-async function* filesOf(orm: Orm, chat: StoredChat): AsyncGenerator<string> {
-  const listed = await orm.select({ id: files.id }).from(files).where(eq(files.chatId, chat.id)).orderBy(files.version);
-  let separator = "";
-  for (const { id } of listed) {
-    const file = await findFile(orm, chat.userId, id);
-    if (!file) continue;
-    const { name, kind, mediaType, encoding, extracted, data } = file;
-    const reading = { encoding: encoding ?? undefined, extracted: extracted ?? undefined };
-    yield separator +
-      JSON.stringify({ id, name, kind, mediaType, ...reading, base64: Buffer.from(data).toString("base64") });
-    separator = ",";
-  }
-}
-
 /** A chat to a line. One chat's log, or one file, is in memory at a time. */
 export async function* exportJson(database: Database, userId: string, chatIds: string[]): AsyncGenerator<string> {
   yield `{"format":"saywhen","version":${EXPORT_VERSION},"chats":[`;
@@ -69,7 +54,7 @@ export async function* exportJson(database: Database, userId: string, chatIds: s
     // While the reader took its time, the chat may have been deleted, and its id taken by someone else.
     if (chat?.userId !== userId) continue;
     yield `${separator}${JSON.stringify(await withoutFiles(database, chat)).slice(0, -1)},"files":[`;
-    yield* filesOf(database.orm, chat);
+    yield* exportedFiles(database.orm, chat.id);
     yield "]}";
     separator = ",\n";
   }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import type { Orm } from "../../db/database.ts";
 import { files } from "../../db/schema/files.ts";
-import { REF_COLUMNS, refOf } from "../../files/file-rows.ts";
+import { findFiles, refOf, storeFile } from "../../files/file-rows.ts";
 import type { RunEvent, UserPart } from "../../log/events.ts";
 import { isRefusal } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
@@ -30,15 +30,12 @@ export async function adoptFiles(
 ): Promise<Adopted> {
   const adopted: Adopted = new Map();
   if (wanted.length === 0) return adopted;
-  const held = await orm
-    .select(REF_COLUMNS)
-    .from(files)
-    .where(and(eq(files.chatId, chatId), eq(files.userId, userId)));
+  const held = await findFiles(orm, and(eq(files.chatId, chatId), eq(files.userId, userId)));
   for (const [exportedId, { load }] of new Map(wanted.map((file) => [file.id, file]))) {
     const id = idHere(userId, chatId, exportedId);
     const known = held.find((file) => file.id === id || file.id === exportedId);
     if (known) {
-      adopted.set(exportedId, known);
+      adopted.set(exportedId, refOf(known));
       continue;
     }
     const file = await load().catch((error: unknown) => {
@@ -49,11 +46,7 @@ export async function adoptFiles(
       leaveOut(file ? LEFT_OUT.unusableFile : LEFT_OUT.missingFile);
       continue;
     }
-    await orm
-      .insert(files)
-      .values({ ...file, id, userId })
-      .onConflictDoNothing();
-    adopted.set(exportedId, refOf({ ...file, id }));
+    adopted.set(exportedId, await storeFile(orm, userId, { ...file, id }));
   }
   return adopted;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { newFile } from "../../files/file-rows.ts";
+import { newFile } from "../../files/new-file.ts";
 import type { UserPart } from "../../log/events.ts";
 import { fenced } from "../fenced.ts";
 import { type AnswerPart, type ForeignChat, type ForeignMessage, filePart, textParts } from "./foreign-chat.ts";

@@ -1,5 +1,5 @@
 import type { chats } from "../../db/schema/chats.ts";
-import type { NewFile } from "../../files/file-rows.ts";
+import type { NewFile } from "../../files/new-file.ts";
 import type { RunEvent } from "../../log/events.ts";
 
 /** `id` is the export's own, by which the events name it. It is read only if the chat turns out to be new. */

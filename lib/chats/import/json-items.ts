@@ -1,7 +1,6 @@
 import { JSONParser, TokenType } from "@streamparser/json";
-import iconv from "iconv-lite";
-import { detectEncoding } from "../../files/text-encoding.ts";
 import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
+import { decoderOf, detectEncoding } from "../../util/text-encoding.ts";
 import { EXPORT_VERSION } from "../export/export-format.ts";
 import type { Document } from "./archive.ts";
 
@@ -13,11 +12,10 @@ export const WHAT_TO_CHOOSE = "Choose the zip or conversations.json from ChatGPT
 export const NOT_AN_EXPORT = `This is not an export of chats. ${WHAT_TO_CHOOSE}`;
 
 /** Exports are UTF-8, until an editor or PowerShell saves them again. */
-async function decoderFor(start: Buffer): Promise<(bytes: Buffer) => Buffer | string> {
-  const wholeLetters = start.subarray(0, start.findLastIndex((byte) => byte < 0x80) + 1);
-  const found = await detectEncoding(wholeLetters);
-  if (typeof found === "string" || found.encoding === "utf-8") return (bytes) => bytes;
-  const decoder = iconv.getDecoder(found.encoding as iconv.Encoding);
+function decoderFor(start: Buffer): (bytes: Buffer) => Buffer | string {
+  const encoding = detectEncoding(start) ?? "utf-8";
+  if (encoding === "utf-8") return (bytes) => bytes;
+  const decoder = decoderOf(encoding);
   return (bytes) => decoder.write(bytes);
 }
 
@@ -43,12 +41,12 @@ function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
 /** The chats of a document, one at a time. Where it is damaged, those before that place come first. */
 export async function* jsonItems(document: Document, onRead: (bytes: number) => void): AsyncGenerator<unknown> {
   const items: unknown[] = [];
-  let decode: Awaited<ReturnType<typeof decoderFor>> | undefined;
+  let decode: ReturnType<typeof decoderFor> | undefined;
   let parser: JSONParser | undefined;
   let sinceItem = 0;
   try {
     for await (const bytes of (await document.open()) as AsyncIterable<Buffer>) {
-      decode ??= await decoderFor(bytes);
+      decode ??= decoderFor(bytes);
       const piece = decode(bytes);
       parser ??= parserFor(piece.toString(), (item) => items.push(item));
       parser.write(piece);

@@ -1,12 +1,11 @@
 import { cleanOptions } from "../../db/chat-rows.ts";
-import { cleanName } from "../../files/file-rows.ts";
+import { importedFile } from "../../files/exported-file.ts";
 import { foldRun } from "../../log/run.ts";
 import { openCalls } from "../../log/schedule.ts";
 import { isActive } from "../../protocol/receipt.ts";
-import { cleanText } from "../../util/text.ts";
 import { endedEvents } from "../ended-events.ts";
 import { ExportedChat } from "../export/export-format.ts";
-import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
+import { type ImportedChat, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 function checkedRun(run: ImportedRun): ImportedRun {
   const events = endedEvents(foldRun(run.id, run.events));
@@ -28,15 +27,6 @@ function parentsFirst(runs: ImportedRun[]): ImportedRun[] {
   return [...ordered];
 }
 
-function importedFile({ base64, ...file }: ExportedChat["files"][number]): ImportedFile {
-  const load: ImportedFile["load"] = async () => {
-    const data = Buffer.from(base64, "base64");
-    const extracted = file.kind === "pdf" ? cleanText(file.extracted) : undefined;
-    return { ...file, name: cleanName(file.name), size: data.length, data, extracted };
-  };
-  return { id: file.id, load };
-}
-
 export function readSaywhen(item: unknown, leaveOut: LeaveOut): ImportedChat {
   const { id, origin, title, titled, pinned, options, createdAt, updatedAt, head, runs, files } =
     ExportedChat.parse(item);
@@ -50,5 +40,12 @@ export function readSaywhen(item: unknown, leaveOut: LeaveOut): ImportedChat {
     createdAt: new Date(createdAt),
     updatedAt: new Date(updatedAt),
   };
-  return { id, origin, row, head, runs: parentsFirst(runs).map(checkedRun), files: files.map(importedFile) };
+  return {
+    id,
+    origin,
+    row,
+    head,
+    runs: parentsFirst(runs).map(checkedRun),
+    files: files.map((file) => ({ id: file.id, load: () => importedFile(file) })),
+  };
 }

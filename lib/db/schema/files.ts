@@ -1,5 +1,15 @@
 import { sql } from "drizzle-orm";
-import { bigserial, customType, index, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import {
+  bigserial,
+  customType,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+} from "drizzle-orm/pg-core";
 import type { FileRef } from "../../protocol/files.ts";
 import { chats } from "./chats.ts";
 
@@ -21,11 +31,12 @@ export const files = pgTable(
     kind: text("kind").$type<FileRef["kind"]>().notNull(),
     mediaType: text("media_type").notNull(),
     size: integer("size").notNull(),
-    /** As they came, so that a download is the same file. */
-    data: bytes("data").notNull(),
-    /** How to read `data` of a text file. */
+    /** How to read a text file's bytes. */
     encoding: text("encoding"),
-    /** What could be read from a PDF. */
+    warning: text("warning"),
+    pictures: jsonb("pictures").$type<FileRef["pictures"]>(),
+    /** Only the first release stored a file's bytes here, and a PDF's text in `extracted`. See `filePieces`. */
+    data: bytes("data"),
     extracted: text("extracted"),
     createdAt: timestamp("created_at", { withTimezone: true, precision: 3 }).notNull().defaultNow(),
   },
@@ -33,4 +44,19 @@ export const files = pgTable(
     index("files_by_name").on(file.chatId, file.name, file.version),
     index("files_unsent").on(file.createdAt).where(sql`chat_id is null`),
   ],
+);
+
+export const filePieces = pgTable(
+  "file_pieces",
+  {
+    fileId: text("file_id")
+      .notNull()
+      .references(() => files.id, { onDelete: "cascade" }),
+    /** The file as it came, so that a download is the same file, or what was made of it for the model. */
+    part: text("part").$type<"original" | "text" | `picture-${number}`>().notNull(),
+    /** In bytes from the start of the part. */
+    start: integer("start").notNull(),
+    data: bytes("data").notNull(),
+  },
+  (piece) => [primaryKey({ columns: [piece.fileId, piece.part, piece.start] })],
 );

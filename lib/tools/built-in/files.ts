@@ -1,15 +1,23 @@
 import { z } from "zod";
-import type { ChatFiles, FileContent } from "../../protocol/files.ts";
+import { cleanName } from "../../util/file-names.ts";
+import type { ChatFiles, FileRef } from "../../protocol/files.ts";
 import { defineTool } from "../define-tool.ts";
 import { offset, partOf } from "./parts.ts";
 
 const name = z.string().min(1).describe("The file's name, such as notes.md.");
 
-async function contentOf(files: ChatFiles, fileName: string): Promise<FileContent> {
-  const content = await files.read(fileName);
-  if (content) return content;
-  const names = (await files.list()).map((file) => file.name);
+async function fileNamed(files: ChatFiles, fileName: string): Promise<FileRef> {
+  const all = await files.list();
+  const file = all.find(({ name }) => name === cleanName(fileName));
+  if (file) return file;
+  const names = all.map(({ name }) => name);
   throw new Error(`This chat has no file named "${fileName}". It has: ${names.join(", ") || "none"}.`);
+}
+
+async function textOf(files: ChatFiles, { name, kind }: FileRef): Promise<string> {
+  const content = kind === "binary" ? undefined : await files.read(name);
+  if (content?.kind === "text") return content.text;
+  throw new Error(`${name} is not text, a PDF or an image that can be read. The user can download it.`);
 }
 
 const listFiles = defineTool({
@@ -29,10 +37,10 @@ const readText = defineTool({
   input: z.object({ name, offset }),
   readOnly: true,
   async execute({ name, offset }, { files }) {
-    const content = await contentOf(files, name);
-    if (content.kind === "text") return partOf(content.text, offset) || "The file is empty.";
-    if (content.kind === "image") return `${name} is an image.`;
-    throw new Error(`${name} is not text, a PDF or an image that can be read. The user can download it.`);
+    const file = await fileNamed(files, name);
+    if (file.kind === "image") return `${file.name} is an image.`;
+    const warning = file.warning ? `[${file.warning}]\n` : "";
+    return warning + (partOf(await textOf(files, file), offset) || "The file is empty.");
   },
 });
 
@@ -41,8 +49,8 @@ const readFile: typeof readText = {
   ...readText,
   async execute(input, context) {
     const { output } = await readText.execute(input, context);
-    const image = (await context.files.list()).find((file) => file.name === input.name && file.kind === "image");
-    return image ? { output, files: [image] } : { output };
+    const file = await fileNamed(context.files, String(input.name));
+    return file.kind === "image" ? { output, files: [file] } : { output };
   },
 };
 
@@ -66,13 +74,13 @@ const editFile = defineTool({
     replace_all: z.boolean().optional(),
   }),
   async execute({ name, old_text, new_text, replace_all }, { files }) {
-    const content = await contentOf(files, name);
-    const isPdf = (await files.list()).some((file) => file.name === name && file.kind === "pdf");
-    if (content.kind !== "text" || isPdf) throw new Error(`${name} is not a text file, so it cannot be edited.`);
+    const file = await fileNamed(files, name);
+    if (file.kind !== "text") throw new Error(`${name} is not a text file, so it cannot be edited.`);
+    const content = await textOf(files, file);
     // Models write "\n" whatever the file has.
-    const onlyCrLf = content.text.includes("\r\n") && !/(?<!\r)\n/.test(content.text);
+    const onlyCrLf = content.includes("\r\n") && !/(?<!\r)\n/.test(content);
     const likeFile = (text: string): string => (onlyCrLf ? text.replace(/\r?\n/g, "\r\n") : text);
-    const pieces = content.text.split(likeFile(old_text));
+    const pieces = content.split(likeFile(old_text));
     const count = pieces.length - 1;
     if (count === 0)
       throw new Error(`old_text does not occur in ${name}. Read the file, and copy the passage exactly.`);

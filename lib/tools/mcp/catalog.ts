@@ -1,11 +1,11 @@
 // Which servers there are: those of the configuration file, and those added in the settings.
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, Refusal } from "../../protocol/errors.ts";
 import type { McpDraft } from "../../protocol/mcp.ts";
 import type { Documents } from "../../protocol/providers.ts";
 import type { Settings } from "../../settings/settings.ts";
+import { readTextFile } from "../../util/text-encoding.ts";
 import { mayNameToolOf } from "../names.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import type { RawEntry } from "./config-text.ts";
@@ -95,9 +95,8 @@ export function openCatalog(options: CatalogOptions): Catalog {
 
   async function readFileEntries(problems: string[]): Promise<RawEntry[]> {
     try {
-      const bytes = await readFile(file);
-      const { decodeText, entriesIn } = await loadReaders();
-      lastGoodFile = entriesIn(await decodeText(bytes));
+      const text = readTextFile(file);
+      lastGoodFile = (await loadReaders()).entriesIn(text);
     } catch (error) {
       // A slip while editing the file must not end the servers that are running.
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") problems.push(`${file}: ${messageOf(error)}`);

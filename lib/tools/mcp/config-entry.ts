@@ -1,6 +1,7 @@
 // One server's entry, checked and with its variables filled in.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { readTextFile } from "../../util/text-encoding.ts";
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
@@ -76,7 +77,7 @@ function filledValues(values: Entry["env"], fill: Fill): Record<string, string> 
 }
 
 function readEnvFile(file: string): Record<string, string> {
-  return parseEnv(readFileSync(file, "utf8").replace(/^\uFEFF/, "")) as Record<string, string>;
+  return parseEnv(readTextFile(file)) as Record<string, string>;
 }
 
 function stdioTarget(line: string, entry: Entry, fill: Fill, { env, folder }: Surroundings): StdioTarget {

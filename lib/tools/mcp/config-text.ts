@@ -9,19 +9,6 @@ export const ADDRESS_KEYS = ["url", "serverUrl", "httpUrl"];
 const isEntry = (value: unknown): boolean =>
   isObject(value) && ["command", ...ADDRESS_KEYS].some((key) => typeof value[key] === "string");
 
-/** PowerShell writes UTF-16, and older Windows editors Windows-1252. */
-export async function decodeText(bytes: Buffer): Promise<string> {
-  const bigEndian = bytes[0] === 0xfe || bytes[0] === 0;
-  if (bigEndian || bytes[0] === 0xff || bytes[1] === 0) {
-    return new TextDecoder(bigEndian ? "utf-16be" : "utf-16le").decode(bytes);
-  }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return (await import("iconv-lite")).default.decode(bytes, "windows-1252");
-  }
-}
-
 function describeFault(text: string, { error, offset }: ParseError): string {
   const line = text.slice(0, offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");

@@ -1,0 +1,99 @@
+// A PDF as text for a model. It keeps a thread busy, so only workers call it.
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import type { PDFPageProxy } from "pdfjs-dist";
+import type { TextItem } from "pdfjs-dist/types/src/display/api.js";
+import { cleanText } from "../../util/text.ts";
+import { type Annotation, commentsIn, fieldsIn } from "./pdf-annotations.ts";
+import { linesOf, type Piece } from "./pdf-lines.ts";
+import { ligatureMender } from "./pdf-right-to-left.ts";
+import { withTables } from "./pdf-tables.ts";
+
+export type PdfReading = { text: string; warning?: string } | { problem: "locked" | "damaged" | "scanned" };
+
+/** What a glyph becomes when its font does not say which character it is. */
+const UNKNOWN_GLYPHS = /[^\P{Cc}\n\t]|[\p{Co}\ufffd]/gu;
+/** Ligatures, and Arabic letters in the shape of their place in a word. */
+const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc]+/g;
+/** Word takes its bullets from fonts of symbols. */
+const SYMBOL_BULLETS = /^\p{Co} /gmu;
+const MOST_PAGES_NAMED = 10;
+
+/** Places are measured along the text's own direction, so a page that is turned reads like any other. */
+function pieceOf({ str, dir, transform, width, height }: TextItem): Piece {
+  const [a, b, c, d, x, y] = transform as [number, number, number, number, number, number];
+  const angle = Math.atan2(b, a) - (dir === "ttb" ? Math.PI / 2 : 0);
+  const left = x * Math.cos(angle) + y * Math.sin(angle);
+  const baseline = y * Math.cos(angle) - x * Math.sin(angle);
+  return { text: str, left, right: left + (dir === "ttb" ? height : width), baseline, size: Math.hypot(c, d) };
+}
+
+async function pageText(page: PDFPageProxy): Promise<string> {
+  // PDF.js would take ligatures apart before it turns right-to-left text round, and so swap their letters.
+  const content = await page.getTextContent({ disableNormalization: true });
+  const items = content.items.filter((item): item is TextItem => "str" in item && item.str.trim() !== "");
+  const mend = items.some(({ dir }) => dir === "rtl") ? await ligatureMender(page) : (text: string): string => text;
+  const pieces = items.map((item) => pieceOf({ ...item, str: mend(item.str) }));
+  const annotations: Annotation[] = await page.getAnnotations();
+  page.cleanup();
+  const lines = [...withTables(linesOf(pieces, fieldsIn(annotations))), ...commentsIn(annotations)];
+  return lines
+    .join("\n")
+    .replace(SYMBOL_BULLETS, "• ")
+    .replace(PRESENTATION_FORMS, (forms) => forms.normalize("NFKC"));
+}
+
+function pagesWhere(pages: string[], test: (page: string) => boolean): string | undefined {
+  const numbers = pages.flatMap((page, index) => (test(page) ? [index + 1] : []));
+  if (numbers.length < 2) return numbers[0] ? `page ${numbers[0]}` : undefined;
+  const more = numbers.length - MOST_PAGES_NAMED;
+  return `pages ${numbers.slice(0, MOST_PAGES_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+function warningFor(pages: string[]): string | undefined {
+  const empty = pagesWhere(pages, (page) => page === "");
+  const garbled = pagesWhere(pages, (page) => (page.match(UNKNOWN_GLYPHS)?.length ?? 0) > page.length / 50);
+  const sentences = [
+    empty && `No text could be read on ${empty} (blank, scanned or damaged).`,
+    garbled && `Some characters on ${garbled} could not be read.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
+}
+
+export async function readPdf(data: Uint8Array): Promise<PdfReading> {
+  // Held at 5.6: later releases need Node 22.
+  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  const folder = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
+  const task = getDocument({
+    data: new Uint8Array(data),
+    // Chinese, Japanese and Korean fonts often name one of these tables, and bring none of their own.
+    cMapUrl: `${folder}/cmaps/`,
+    standardFontDataUrl: `${folder}/standard_fonts/`,
+    isEvalSupported: false,
+    maxImageSize: 0,
+    verbosity: 0,
+  });
+  try {
+    const document = await task.promise;
+    const pages: string[] = [];
+    for (let number = 1; number <= document.numPages; number++) {
+      // One damaged page does not cost the others.
+      pages.push(
+        await document
+          .getPage(number)
+          .then(pageText)
+          .catch(() => ""),
+      );
+    }
+    if (!pages.some((page) => /[\p{L}\p{N}]/u.test(page))) return { problem: "scanned" };
+    const numbered = pages.map((page, index) =>
+      page ? `[Page ${index + 1}]\n${page}` : `[Page ${index + 1}: no text]`,
+    );
+    const text = (pages.length > 1 ? numbered : pages).join("\n\n").replace(UNKNOWN_GLYPHS, "\ufffd");
+    return { text: cleanText(text), warning: warningFor(pages) };
+  } catch (error) {
+    return { problem: error instanceof Error && error.name === "PasswordException" ? "locked" : "damaged" };
+  } finally {
+    await task.destroy();
+  }
+}

@@ -1,0 +1,1 @@
+export { readPdf as default } from "./pdf-text.ts";

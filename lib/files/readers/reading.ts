@@ -1,0 +1,15 @@
+import { Refusal } from "../../protocol/errors.ts";
+import type { FileRef } from "../../protocol/files.ts";
+
+/** What a reader found out about a file, and made of it for the model. */
+export type Reading = Pick<FileRef, "kind" | "mediaType" | "warning" | "pictures"> & {
+  /** Of a text file. */
+  encoding?: string;
+  /** A document's text. */
+  extracted?: string;
+  /** The bytes of each of `pictures`. */
+  rendered?: Uint8Array[];
+};
+
+/** `why` goes on from the file's name, and says what to do. */
+export const unusable = (name: string, why: string): Refusal => new Refusal("malformed", `“${name}” ${why}`);
