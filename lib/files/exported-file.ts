@@ -4,9 +4,9 @@ import { z } from "zod";
 import type { Orm } from "../db/database.ts";
 import { files } from "../db/schema/files.ts";
 import { isRefusal } from "../protocol/errors.ts";
+import { cleanName } from "../util/file-names.ts";
 import { cleanText } from "../util/text.ts";
 import { isEncoding } from "../util/text-encoding.ts";
-import { cleanName } from "../util/file-names.ts";
 import { findFiles, loadFile } from "./file-rows.ts";
 import { anyFile, type NewFile } from "./new-file.ts";
 

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { isRefusal } from "../protocol/errors.ts";
 import type { FileRef } from "../protocol/files.ts";
-import type { Claim } from "../workers/turns.ts";
 import { cleanName } from "../util/file-names.ts";
+import type { Claim } from "../workers/turns.ts";
 import { judgeFile } from "./readers/judge-file.ts";
 import type { Reading } from "./readers/reading.ts";
 

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID as newId } from "node:crypto";
+import { randomUUID as newId, randomBytes } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { files } from "../../lib/db/schema/files.ts";
@@ -17,7 +17,12 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     return id;
   }
   const send = (user: string, chat: string, refs) =>
-    world.turn(user, chat, refs.map((file) => ({ type: "file", file })), answer("Seen."));
+    world.turn(
+      user,
+      chat,
+      refs.map((file) => ({ type: "file", file })),
+      answer("Seen."),
+    );
 
   test("data URLs of each form and uploads reach the model by their content", async () => {
     const user = newId();

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { cleanName } from "../../util/file-names.ts";
 import type { ChatFiles, FileRef } from "../../protocol/files.ts";
+import { cleanName } from "../../util/file-names.ts";
 import { defineTool } from "../define-tool.ts";
 import { offset, partOf } from "./parts.ts";
 

@@ -1,14 +1,21 @@
 // Turns a download into text. A large page takes seconds, which neither other chats nor Stop should wait for.
 import { decodeBuffer } from "encoding-sniffer";
+import { readPdf } from "../../files/readers/pdf-text.ts";
 import type { Download } from "./download.ts";
+
+const PDF_PROBLEMS = {
+  locked: "is protected by a password.",
+  damaged: "is a damaged PDF.",
+  scanned: "has no text. It may be a scan.",
+};
 
 export type ReadingJob = Download & { everything?: boolean };
 
 async function pdfText({ bytes, cut }: Download): Promise<string> {
   if (cut) throw new Error("This PDF is too large to fetch. The user can attach it instead.");
-  const { extractText, getDocumentProxy } = await import("unpdf");
-  const { text } = await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }));
-  return text.join("\n\n").trim() || "This PDF has no text. It may be a scan.";
+  const pdf = await readPdf(bytes);
+  if ("problem" in pdf) throw new Error(`This file ${PDF_PROBLEMS[pdf.problem]}`);
+  return pdf.warning ? `[${pdf.warning}]\n\n${pdf.text}` : pdf.text;
 }
 
 export default async function readable(page: ReadingJob): Promise<string> {

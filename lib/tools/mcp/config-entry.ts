@@ -1,11 +1,11 @@
 // One server's entry, checked and with its variables filled in.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readTextFile } from "../../util/text-encoding.ts";
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { readTextFile } from "../../util/text-encoding.ts";
 import { networkEnvironment } from "../processes/environment.ts";
 import { ADDRESS_KEYS, type RawEntry } from "./config-text.ts";
 import { isObject } from "./is-object.ts";
