@@ -13,8 +13,10 @@ export const IF_IT_IS_TEXT = "If it is text, save it as “UTF-8 with BOM”.";
 /** `undefined` for what is not text. */
 export function detectEncoding(bytes: Uint8Array): string | undefined {
   const { chardet }: typeof import("jschardet") = load("jschardet");
-  // By default it looks at the first 200 KB, and would miss a table's first accent further down.
-  const found = chardet.detect(bytes, { maxBytes: bytes.length || 1 }).encoding?.toLowerCase();
+  const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
+  // By default it looks at the first 200 KB only, and takes many a Western text with a € for a code page of DOS.
+  const options = { maxBytes: bytes.length || 1, encodingEra: MODERN_WEB | LEGACY_ISO };
+  const found = chardet.detect(bytes, options).encoding?.toLowerCase();
   const encoding = found === "ascii" || found === "utf-8-sig" ? "utf-8" : found;
   return encoding && isEncoding(encoding) ? encoding : undefined;
 }
