@@ -52,6 +52,7 @@ describe("maths", () => {
     "Rated $$ for lunch and $$$ for dinner",
     "Tickets are 15$-25$, or 8$/Monat und 80$/Jahr",
     "$12 (US$) or $16 (CA$), R$5 or R$ 6, $7 or 8$",
+    "From 10 $-20$, at $5/h or 40$",
     "Mostly $$-$$$, some $-$$, one $$$$",
     "Luigi ($$), Mario ($$)\nAnna: $$\nBerta: $$",
     "=$C$3*$D$4, =SUM($A1:$B1), =$A1+$B1, $A:$A",

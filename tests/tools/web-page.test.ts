@@ -51,6 +51,7 @@ test.each([
     "Mac Linux\n\n[Tab: Mac]\n\nbrew\n\n[Tab: Linux]\n\napt",
   ],
   ["<details><summary>Why?</summary>Because.</details>", "Why?\n\nBecause."],
+  ["<html><body><p>Early</p></body></html><p>Late</p>", "Early\n\nLate"],
   ["<noscript><p>The first post</p></noscript>", "The first post"],
   ['<x-card><template shadowrootmode="open"><p>Inside</p></template></x-card>', "Inside"],
   ["<select><option>1</option><option>2</option></select>", "(1 / 2)"],

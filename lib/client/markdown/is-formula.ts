@@ -7,7 +7,7 @@ export type Candidate = { before: string; tex: string; after: string };
 /** A command, a power, or an index that is not part of a name such as user_id. */
 const TEX = /\\[a-zA-Z]|\^|_\{|(?<![a-zA-Z]{2})_[a-zA-Z\d]/;
 const WORDS = /\p{L}{3}\s+\p{L}{2}|\p{L}{2}\s+\p{L}{3}/u;
-const AMOUNT_AND_WORD = /^\d[\d.,]*[kKM]?(?:[ /]+\(?\p{L}{2}|\s*[\p{Lo}，、；。])/u;
+const AMOUNT_AND_WORD = /^\d[\d.,]*[kKM]?(?:[ /]+\(?\p{L}{2}|\S* \p{L}{2,} |\s*[\p{Lo}，、；。])/u;
 const OPENS_WITH_PUNCTUATION = /^\s*(?:[,;:)/"”?，。、；）]|\.(?!\d)|'\s|\*\*)/;
 const BREAKS_OFF = /(?<!\^)[-+*/:;,.=_(<>&|]$/;
 const ENDS_IN_WORD = /[a-zA-Z\d]$/;
@@ -32,6 +32,8 @@ function betweenDollars(candidate: Candidate): boolean {
   if (tex.includes("\n") || /^[({]\w{2,}[)}]$/.test(tex)) return false;
   // H$_2$O and 3$\times$, but not 10$ or US$.
   if (ENDS_IN_WORD.test(before) && !/^[_^\\]/.test(tex)) return false;
+  // 10 $-20$
+  if (/\d\s$/.test(before) && /^[-–~]\d/.test(tex)) return false;
   if (/^(?:[a-zA-Z\d{]|\.\d|_\w)/.test(after) && !canPrecede(candidate)) return false;
   if (tex === tex.trim()) return readsAsMaths(tex);
   // Some models write $ x^2 $, but a dollar beside a space is far more often money.

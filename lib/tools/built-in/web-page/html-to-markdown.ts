@@ -36,8 +36,9 @@ function spaceNeighbours(document: Document): void {
 
 /** A page's text as Markdown, under notes on what is missing. `everything` keeps what is otherwise left out. */
 export function htmlToMarkdown(html: string, url: string, everything = false): string {
-  // Unlike a browser, linkedom supplies no missing <html> or <body>.
-  const { document } = parseHTML(/<html[\s>].*<body[\s>]/is.test(html) ? html : `<html><body>${html}</body></html>`);
+  // Unlike a browser, linkedom supplies no missing <html> or <body>, and leaves out what follows their ends.
+  const open = html.replace(/<\/(body|html)>/gi, "");
+  const { document } = parseHTML(/<html[\s>].*<body[\s>]/is.test(open) ? open : `<html><body>${open}`);
   spellIcons(document);
   const title = wordsOf(document.querySelector("title"));
   const base = URL.parse(document.querySelector("base")?.getAttribute("href") ?? "", url)?.href ?? url;
