@@ -6,6 +6,9 @@ services:
     restart: unless-stopped
     ports:
       - 127.0.0.1:3000:3000
+    # Docker Desktop has this name for the machine itself, where Ollama may run. On Linux it must be asked for.
+    extra_hosts:
+      - host.docker.internal:host-gateway
     env_file: .env
     environment:
       HOST: 0.0.0.0

@@ -105,7 +105,12 @@ export type ManyChatsFigure = { name: string; tenthMs: number; fullMs: number; r
 
 /** Fills an empty database to a tenth of `chatCount` and then to all of it. The times are medians, without HTTP. */
 export async function measureManyChats(database: Database, chatCount = 10_000): Promise<ManyChatsFigure[]> {
-  const chats = openChats({ database, onError: (doing, error) => console.error(doing, error) });
+  const chats = openChats({
+    database,
+    providers: async () => [],
+    setPreferences: async () => {},
+    onError: (doing, error) => console.error(doing, error),
+  });
   const write = writer();
   try {
     await seed(database, 0, chatCount / 10, write);

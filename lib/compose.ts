@@ -20,6 +20,7 @@ import type { Route } from "./http/route.ts";
 import type { Models } from "./models/model.ts";
 import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
+import { addressesOf } from "./models/provider-addresses.ts";
 import type { McpControl } from "./protocol/mcp.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
@@ -85,7 +86,12 @@ export async function openParts({
       onError,
       revokeGrants: (matches) => revokeGrants(database, matches),
     });
-    const chats = openChats({ database, onError: observer.onError });
+    const chats = openChats({
+      database,
+      providers: async () => addressesOf(await accounts.providers.connected()),
+      setPreferences: accounts.setPreferences,
+      onError: observer.onError,
+    });
     const extensionsFor = ({ system }: OwnParts): AgentParts["extensions"] => [
       ...chatExtensions(database, system !== undefined),
       { beforeStep: (_, offer) => withToolInstructions(offer) },

@@ -41,8 +41,8 @@ export function DataSettings(): ReactNode {
             </a>
           }
         >
-          One JSON file with every branch, option and file, which imports again whole. To export a single chat, use its
-          menu in the sidebar.
+          One JSON file with every branch, option and file, and your own instructions and preferences. To export a
+          single chat, use its menu in the sidebar.
         </Row>
         <div className="flex flex-col gap-4">
           <Row

@@ -6,11 +6,19 @@ import { plural } from "@/lib/client/format.ts";
 import type { ImportState } from "@/lib/client/import-chats.ts";
 import type { ImportReport } from "@/lib/protocol/chats.ts";
 
-function summaryOf({ added, updated, unchanged }: ImportReport): string {
+const PREFERENCES = {
+  instructions: "your instructions",
+  onDisconnect: "what happens when you close the page",
+  defaultModel: "your default model",
+};
+
+function summaryOf({ added, updated, unchanged, preferences }: ImportReport): string {
   const sentences = [
     added > 0 ? `Imported ${plural(added, "chat")}.` : "No new chats.",
     updated > 0 && `Added new turns to ${plural(updated, "chat")}.`,
     unchanged > 0 && `${plural(unchanged, "chat")} ${unchanged === 1 ? "was" : "were"} here already.`,
+    preferences &&
+      `Also set from the file: ${new Intl.ListFormat("en").format(preferences.map((name) => PREFERENCES[name]))}.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -3,12 +3,15 @@ import { driverError, isOutage } from "../db/errors.ts";
 import { fileStore, sweepUploads, upload } from "../files/file-store.ts";
 import { claimOf } from "../files/new-file.ts";
 import { serveFile } from "../files/serve-file.ts";
+import type { PreferencesBody } from "../protocol/accounts.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileRef, FileStore } from "../protocol/files.ts";
+import type { ProviderAddress } from "../protocol/providers.ts";
 import { changeChat, deleteChat, refuseOthersChat, sweepTraces } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
 import type { ExportFormat } from "./export/export-chats.ts";
+import type { Exporter } from "./export/export-json.ts";
 import { listChats } from "./list-chats.ts";
 import { catchUp, indexSome } from "./search/index-runs.ts";
 import { search } from "./search/search.ts";
@@ -31,14 +34,19 @@ export interface Chats {
   close(): Promise<void>;
 }
 
-type Needs = { database: Database; onError(doing: string, error: unknown): void };
+type Needs = {
+  database: Database;
+  providers(): Promise<ProviderAddress[]>;
+  setPreferences(userId: string, change: PreferencesBody): Promise<void>;
+  onError(doing: string, error: unknown): void;
+};
 
 const INDEX_PAUSE_MS = 10_000;
 const SWEEP_PAUSE_MS = 10 * 60_000;
 
 const loadExport = (): Promise<typeof import("./export/export-chats.ts")> => import("./export/export-chats.ts");
 
-export function openChats({ database, onError }: Needs): Chats {
+export function openChats({ database, providers, setPreferences, onError }: Needs): Chats {
   const { orm } = database;
   const files = fileStore(database);
   const failureIn =
@@ -51,6 +59,7 @@ export function openChats({ database, onError }: Needs): Chats {
     startChore(SWEEP_PAUSE_MS, () => sweepTraces(orm), failureIn("forgetting deleted chats")),
     startChore(SWEEP_PAUSE_MS, () => sweepUploads(orm), failureIn("removing uploads that were never sent")),
   ];
+  const exporterFor = async (userId: string): Promise<Exporter> => ({ database, userId, providers: await providers() });
 
   return {
     files,
@@ -67,11 +76,12 @@ export function openChats({ database, onError }: Needs): Chats {
       const catchingUp = !cursor && !(await catchUp(database, userId));
       return { ...(await search(orm, userId, query, cursor)), catchingUp };
     },
-    exportChat: async (userId, id, format) => (await loadExport()).exportChat(database, userId, id, format),
-    exportAll: async (userId) => (await loadExport()).exportAll(database, userId),
+    exportChat: async (userId, id, format) => (await loadExport()).exportChat(await exporterFor(userId), id, format),
+    exportAll: async (userId) => (await loadExport()).exportAll(await exporterFor(userId)),
     async import(userId, body, signal) {
       const { importChats, importResponse } = await import("./import/import-chats.ts");
-      return importResponse(importChats({ database, userId, onError: failureIn("importing chats") }, body), signal);
+      const importer = { ...(await exporterFor(userId)), setPreferences, onError: failureIn("importing chats") };
+      return importResponse(importChats(importer, body), signal);
     },
     close: async () => void (await Promise.all(chores.map((chore) => chore.stop()))),
   };

@@ -69,7 +69,7 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
   route(
     "GET /api/export",
     {
-      summary: "Export all chats as JSON, with their branches, options and files",
+      summary: "Export all chats as JSON, with their branches, options and files, and your preferences",
       mounted: true,
       replies: { 200: { description: "A download, which POST /api/import reads.", mediaType: "application/json" } },
     },
@@ -79,7 +79,7 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
     "POST /api/import",
     {
       summary: "Import an export of Saywhen, ChatGPT or Claude, as JSON or zip",
-      mounted: true,
+      // Not in a host's app: a file would let a client set the instructions and models that are the host's to choose.
       rawBody: "import",
       // An imported chat brings its own.
       setsOptions: () => ChatOptions.keyof().options,

@@ -1,3 +1,4 @@
+import { mutate } from "swr";
 import type { ImportReport, ImportUpdate } from "../protocol/chats.ts";
 import type { ErrorBody } from "../protocol/errors.ts";
 import { refreshChats } from "./chat-list.ts";
@@ -51,7 +52,11 @@ export function importChats(file: File): void {
   };
   request.onerror = () => importState.set({ phase: "failed", message: BROKE_OFF });
   request.onabort = () => importState.set({ phase: "cancelled" });
-  request.onloadend = () => refreshChats({ dropOlder: true });
+  request.onloadend = () => {
+    refreshChats({ dropOlder: true });
+    // An export may have brought preferences.
+    for (const path of ["/api/me", "/api/models"]) mutate(path);
+  };
 
   show("uploading", 0);
   request.open("POST", "/api/import");

@@ -17,5 +17,7 @@ export interface Database {
   listen(channel: string, onWake: (payload: string) => void): void;
   notify(channel: string, payload: string): void;
   isReachable(): Promise<boolean>;
+  /** Refuses, with the cause, if the disk is full or is known to have no room for `bytes` more. */
+  requireRoom(bytes?: number): Promise<void>;
   close(): Promise<void>;
 }

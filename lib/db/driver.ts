@@ -9,6 +9,7 @@ export type Query = (statement: string, parameters: unknown[], shape: RowShape) 
 export interface Driver extends Pick<Database, "kind" | "prepared" | "listen" | "notify" | "close"> {
   /** The only schema that names are looked up in. Absent: the database's own search path holds. */
   readonly schema?: string;
+  hasRoom(bytes: number): Promise<boolean>;
   query: Query;
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T>;
 }

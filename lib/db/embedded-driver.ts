@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { folderHasRoom } from "./disk-room.ts";
 import { type Driver, type Query, quoted } from "./driver.ts";
 import { keepConnected } from "./embedded-connection.ts";
 import type { EmbeddedQuery } from "./embedded-messages.ts";
@@ -49,6 +50,7 @@ export async function openEmbeddedDriver(dataDir: string, schema?: string): Prom
   return {
     kind: "embedded",
     schema,
+    hasRoom: (bytes) => folderHasRoom(dataDir, bytes),
     query,
     prepared: <Row>(statement: string, parameters: unknown[]) =>
       inTurn({ statement, parameters, shape: "prepared" }) as Promise<Row[]>,

@@ -13,6 +13,14 @@ export function isOutage(error: unknown): boolean {
   return CONNECTION_CODES.test(String(driverError(error)?.code));
 }
 
+export const DISK_FULL = "The server's disk is full, so nothing more can be stored. Try again once it has room.";
+
+/** By PostgreSQL's code, by Node's, or by the words with which the embedded database stopped. */
+export function isDiskFull(error: unknown): boolean {
+  const { code = "", message = "" } = driverError(error) ?? {};
+  return ["53100", "ENOSPC", "EDQUOT"].includes(code) || (isOutage(error) && message.includes("No space left"));
+}
+
 export function isUniqueViolation(error: unknown): boolean {
   return driverError(error)?.code === "23505";
 }

@@ -1,8 +1,9 @@
 import { drizzle } from "drizzle-orm/pg-proxy";
-import { messageOf } from "../protocol/errors.ts";
+import { messageOf, Refusal } from "../protocol/errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Database, Orm } from "./database.ts";
 import type { Driver, Query } from "./driver.ts";
+import { DISK_FULL } from "./errors.ts";
 import { migrate } from "./migrate.ts";
 
 export type DatabaseSettings = Pick<Settings, "databaseUrl" | "databaseSchema" | "dataDir" | "leaseSeconds">;
@@ -26,11 +27,10 @@ export async function openDriver(settings: DatabaseSettings): Promise<Driver> {
   });
 }
 
-function isReachable(driver: Driver): Promise<boolean> {
+function inTime(answer: Promise<boolean>, otherwise: boolean): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, HEALTH_TIMEOUT_MS, false);
-    const answered = driver.prepared("select $1::int", [1]).then(Boolean, () => false);
-    answered.then(resolve).finally(() => clearTimeout(timer));
+    const timer = setTimeout(resolve, HEALTH_TIMEOUT_MS, otherwise);
+    answer.then(resolve, () => resolve(otherwise)).finally(() => clearTimeout(timer));
   });
 }
 
@@ -49,7 +49,10 @@ export async function openDatabase(settings: DatabaseSettings): Promise<Database
     prepared,
     listen,
     notify,
-    isReachable: () => isReachable(driver),
+    isReachable: () => inTime(prepared("select $1::int", [1]).then(Boolean), false),
+    async requireRoom(bytes = 0) {
+      if (!(await inTime(driver.hasRoom(bytes), true))) throw new Refusal("unavailable", DISK_FULL);
+    },
     close,
   };
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import postgres from "postgres";
+import { serverRoomProbe } from "./disk-room.ts";
 import { type Driver, JSON_TYPES, PLANNER_SETTINGS, type Query, quoted, TIME_TYPES } from "./driver.ts";
 import { readServerAddress } from "./server-address.ts";
 
@@ -131,6 +132,7 @@ export async function openServerDriver(address: string, leaseSeconds: number, gi
   return {
     kind: "server",
     schema,
+    hasRoom: serverRoomProbe((statement, parameters) => promptly(sql, statement, parameters)),
     query: (...query) => inSchema((session) => queryOn(session)(...query)),
     prepared: (statement, parameters) => inSchema((session) => promptly(session, statement, parameters)),
     transaction: (work) => inTransaction((session) => work(queryOn(session))),

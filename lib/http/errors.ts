@@ -1,4 +1,4 @@
-import { isOutage } from "../db/errors.ts";
+import { DISK_FULL, isDiskFull, isOutage } from "../db/errors.ts";
 import { type ErrorBody, isRefusal, Refusal, STATUS_OF_CODE } from "../protocol/errors.ts";
 
 export type Failure = { status: number; headers: Record<string, string>; body: ErrorBody };
@@ -18,6 +18,7 @@ function refused(refusal: Refusal & { retryAfterSeconds?: number }): Failure {
 export function failureOf(error: unknown, onError: (error: unknown) => void): Failure {
   if (isRefusal(error)) return refused(error);
   onError(error);
+  if (isDiskFull(error)) return refused(new Refusal("unavailable", DISK_FULL));
   if (isOutage(error)) return refused(new Refusal("unavailable", "The database is out of reach. Try again shortly."));
   const body = { error: { code: "internal", message: "Something went wrong. The server's log says what." } };
   return { status: 500, headers: { "content-type": "application/json" }, body };

@@ -13,7 +13,8 @@ export const healthRoute = (database: Database): Route =>
       replies: { 200: { description: "It is.", schema: z.object({ status: z.literal("ok") }) } },
     },
     async () => {
-      if (!(await database.isReachable())) throw new Refusal("unavailable", "The database is out of reach.");
+      const [isReachable] = await Promise.all([database.isReachable(), database.requireRoom()]);
+      if (!isReachable) throw new Refusal("unavailable", "The database is out of reach.");
       return Response.json({ status: "ok" });
     },
   );

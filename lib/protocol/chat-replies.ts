@@ -60,6 +60,10 @@ const ImportReport = z.object({
   updated: z.number(),
   unchanged: z.number(),
   leftOut: z.array(z.object({ what: text, count: z.number(), examples: z.array(text) })),
+  preferences: z
+    .array(z.enum(["instructions", "onDisconnect", "defaultModel"]))
+    .optional()
+    .describe("Those that the import set."),
   problem: text.optional().describe("Why the import ended before the file did."),
 });
 

@@ -45,6 +45,8 @@ export type ImportReport = {
   updated: number;
   unchanged: number;
   leftOut: LeftOut[];
+  /** Those of the person's own preferences that the import set. */
+  preferences?: ("instructions" | "onDisconnect" | "defaultModel")[];
   /** Why the import ended before the file did. What it had added by then stays. */
   problem?: string;
 };

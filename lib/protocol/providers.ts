@@ -25,6 +25,9 @@ export type Provider = {
   problem?: string;
 };
 
+/** Where a provider is: `base` has no key or query, and `fingerprint` begins the `origin` of its steps. */
+export type ProviderAddress = { id: string; base: string; fingerprint: string };
+
 export type ListedModel = { id: string; contextTokens?: number };
 /** `model` is the one that answered. `models` may be there on a failure too: the list can work while the model does not. */
 export type ProviderCheck =

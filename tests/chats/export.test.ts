@@ -1,5 +1,7 @@
 import { randomUUID as newId } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test } from "vitest";
+import { readPreferences } from "../../lib/accounts/preferences.ts";
+import { LEFT_OUT } from "../../lib/chats/import/imported-chat.ts";
 import { loadAlternatives, loadChat } from "../../lib/db/chat-rows.ts";
 import { loadChatRuns } from "../../lib/db/read-runs.ts";
 import { insertDeltas } from "../../lib/db/write-runs.ts";
@@ -77,6 +79,75 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     await world.chats.delete(first, id, async () => {});
     expect(withoutIds(await exportAll(second))).toEqual(withoutIds(exported));
     expect(await world.chats.files.ofChat(copy, second).read("a.txt")).toEqual({ kind: "text", text: "é" });
+  });
+
+  describe("on another server", () => {
+    const local = { base: "http://127.0.0.1:11434/secret-path/v1", fingerprint: "0123456789abcdef" };
+    const cloud = { base: "https://cloud.test/v1", fingerprint: "fedcba9876543210" };
+    afterEach(() => {
+      world.providers = [];
+    });
+
+    async function exportedFromLocal() {
+      const [user, id] = [newId(), newId()];
+      world.providers = [{ ...local, id: "environment" }];
+      await world.turn(user, id, "Private", [{ ...STEP, origin: `${local.fingerprint}/m` }, ...answer("Yes").slice(1)]);
+      await world.chats.change(user, id, { provider: "environment", model: "m" });
+      const defaultModel = { provider: "environment", model: "m" };
+      await world.setPreferences(user, { instructions: "Use metres.", onDisconnect: "continue", defaultModel });
+      return { all: await exportAll(user), one: await (await world.chats.exportChat(user, id, "json")).text() };
+    }
+    async function importedBy(user: string, file: string) {
+      const report = await world.import(user, file);
+      const { provider } = (await loadChat(world.database, await onlyChatOf(user)))!.options;
+      return { provider, leftOut: report.leftOut.map(({ what }) => what), set: report.preferences };
+    }
+
+    test("a chat finds its provider by the address, which the export does not show", async () => {
+      const { all, one } = await exportedFromLocal();
+      expect(all).not.toMatch(/secret-path|11434/);
+      expect(one).not.toContain("Use metres");
+      const firstRelease = one.replace(/"providerMark":"\w+",/, "");
+      world.providers = [
+        { ...cloud, id: "environment" },
+        { ...local, base: local.base.replace("127.0.0.1", "localhost"), id: "here" },
+      ];
+      for (const file of [one, firstRelease])
+        expect(await importedBy(newId(), file)).toEqual({ provider: "here", leftOut: [] });
+    });
+
+    test("a provider that is not there stays absent, also if another has its id, and is found after a further move", async () => {
+      const [{ all }, user] = [await exportedFromLocal(), newId()];
+      world.providers = [{ ...cloud, id: "environment" }];
+      expect(await importedBy(user, all)).toEqual({
+        provider: expect.stringMatching(/^absent-/),
+        leftOut: [LEFT_OUT.provider, LEFT_OUT.defaultModel],
+        set: ["instructions", "onDisconnect"],
+      });
+      const again = await exportAll(user);
+      world.providers = [{ ...local, id: "third" }];
+      expect((await importedBy(newId(), again)).provider).toBe("third");
+    });
+
+    test("preferences come along, and replace none that the person has set", async () => {
+      const [{ all }, user] = [await exportedFromLocal(), newId()];
+      world.providers = [{ ...local, id: "here" }];
+      await world.setPreferences(user, { onDisconnect: "stop" });
+      expect((await importedBy(user, all)).leftOut).toEqual([LEFT_OUT.preferences]);
+      expect(await readPreferences(world, user)).toEqual({
+        instructions: "Use metres.",
+        onDisconnect: "stop",
+        defaultModel: { provider: "here", model: "m" },
+      });
+    });
+  });
+
+  test("a download's name has no mark that turns it round", async () => {
+    const [user, id] = [newId(), newId()];
+    await world.turn(user, id, "Hi", answer("Hello"));
+    await world.chats.change(user, id, { title: "notes\u202eexe\u2067" });
+    const { headers } = await world.chats.exportChat(user, id, "markdown");
+    expect(headers.get("content-disposition")).toMatch(/''notesexe\.md$/);
   });
 
   test("a file allows no tool, and the report says so", async () => {

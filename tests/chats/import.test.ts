@@ -1,7 +1,8 @@
 import { randomUUID as newId } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 import iconv from "iconv-lite";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { LEFT_OUT } from "../../lib/chats/import/imported-chat.ts";
 import { loadAlternatives } from "../../lib/db/chat-rows.ts";
 import { DATABASES } from "../support/database.ts";
@@ -30,7 +31,7 @@ describe.each(DATABASES)("import (%s)", (kind) => {
       ["a2", "a3"],
     ]);
     expect((await world.messages(id))[1]!.metadata).toMatchObject({ status: "completed", model: "gpt-4o" });
-    expect((await world.messages(id))[3]!.metadata!.context).toEqual({ tokens: 17 });
+    expect((await world.messages(id))[3]!.metadata!.context).toEqual({ tokens: 19 });
   });
 
   const pretty = JSON.stringify([tripChat()], null, 2).replaceAll("\n", "\r\n");
@@ -39,6 +40,8 @@ describe.each(DATABASES)("import (%s)", (kind) => {
     ["with a byte order mark", Buffer.from(`\ufeff${pretty}\r\n`)],
     ["in UTF-16", Buffer.from(`\ufeff${pretty}`, "utf16le")],
     ["in Windows-1252", iconv.encode(pretty, "win1252")],
+    ["of one chat, with no list around it", tripChat()],
+    ["inside an object", { version: 3, conversations: [tripChat()] }],
     ["zipped again by a Mac", zipped],
     [
       "split over several files",
@@ -107,6 +110,54 @@ describe.each(DATABASES)("import (%s)", (kind) => {
     expect(unanswered!.metadata).toMatchObject({ status: "failed" });
     expect(await world.chats.listFiles(user, id)).toMatchObject([{ name: "dot.png", size: PNG.length }]);
     expect(leftOut).toEqual({ [LEFT_OUT.context]: 1, [LEFT_OUT.tools]: 2, [LEFT_OUT.missingFile]: 1 });
+  });
+
+  test("a picture that ChatGPT drew is shown under its answer, and one that is missing is reported", async () => {
+    const drawn = (id: string) => ({
+      content_type: "multimodal_text",
+      parts: [
+        {
+          content_type: "image_asset_pointer",
+          asset_pointer: `file-service://${id}`,
+          metadata: { dalle: { prompt: "A dot" } },
+        },
+      ],
+    });
+    const chat = chatGptChat("art", "Art", [
+      ["u", "root", "user", "Draw two dots"],
+      ["first", "u", "tool", drawn("file-a")],
+      ["second", "first", "tool", drawn("file-b")],
+      ["a", "second", "assistant", "Here they are."],
+    ]);
+    const { id, leftOut } = await importAsNewUser(zipSync({ "conversations.json": json([chat]), "file-a-1.dat": PNG }));
+    const { parts, metadata } = (await world.messages(id))[1]!;
+    expect(parts.filter(({ type }) => type !== "step-start")).toMatchObject([
+      { input: { prompt: "A dot" }, toolMetadata: { files: [{ name: "picture-1.png", kind: "image" }] } },
+      { output: expect.stringContaining("was not imported") },
+      { text: "Here they are." },
+    ]);
+    expect([metadata!.status, leftOut]).toEqual(["completed", { [LEFT_OUT.missingFile]: 1 }]);
+  });
+
+  test("a long chat goes in by batches, and an import that broke off among them is completed by the next", async () => {
+    const user = newId();
+    const turns = Array.from({ length: 240 }, (_, number) => ({
+      text: `Message ${number}`,
+      created_at: 1.7e9 + number,
+    }));
+    const file = [claudeChat("long", "Long", turns)];
+    const { transaction } = world.database;
+    const spy = vi
+      .spyOn(world.database, "transaction")
+      .mockImplementationOnce(transaction)
+      .mockImplementationOnce(transaction);
+    spy.mockRejectedValueOnce(Object.assign(new Error("gone"), { code: "ECONNRESET" }));
+    await expect(world.import(user, file)).rejects.toThrow("gone");
+    spy.mockRestore();
+    expect((await world.chats.list(user)).chats).toEqual([]);
+    expect(await world.import(user, file)).toMatchObject({ added: 1, updated: 0 });
+    const [chat] = (await world.chats.list(user)).chats;
+    expect(await world.texts(chat!.id)).toEqual(turns.map(({ text }) => text));
   });
 
   test("Claude's thinking, artifacts, documents and branches come along", async () => {
@@ -181,6 +232,17 @@ describe.each(DATABASES)("import (%s)", (kind) => {
     ["nothing", "", /is empty/],
     ["a web page", "<!doctype html>", /not an export/],
     ["other JSON", '[{"id":1}]', /not an export/],
+    [
+      "Claude's manifest",
+      '{"version":2,"data_files":[{"export_url":"https://x.test"}]}',
+      /manifest of a Claude export/,
+    ],
+    ["LibreChat's export", '{"conversationId":"c","messages":[]}', /from LibreChat/],
+    ["Open WebUI's export", '[{"chat":{"history":{"messages":{}}}}]', /from Open WebUI/],
+    ["DeepSeek's export", '[{"inserted_at":"2025-01-01","mapping":{}}]', /from DeepSeek/],
+    ["another app's later version", '{"version":4,"history":[]}', /not an export/],
+    ["a backup", '{"format":"saywhen-backup","version":1}\n{"table":"chats"}\n', /saywhen restore/],
+    ["a packed backup", gzipSync("{}"), /saywhen restore/],
     ["no chats", "[]", /no chats/],
     ["a newer format", '{"format":"saywhen","version":2,"chats":[]}', /newer release/],
     ["endless brackets", "[".repeat(100_000), /nested/],

@@ -1,14 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
+import { setPreferences } from "../../lib/accounts/preferences.ts";
 import { type Chats, openChats } from "../../lib/chats/open-chats.ts";
 import { loadChat } from "../../lib/db/chat-rows.ts";
 import type { Database } from "../../lib/db/database.ts";
 import { loadBranch, type StoredRun } from "../../lib/db/read-runs.ts";
-import { appendEvents, insertRun } from "../../lib/db/write-runs.ts";
+import { startRun } from "../../lib/db/start-run.ts";
+import { appendEvents } from "../../lib/db/write-runs.ts";
 import type { EventBody, UserPart } from "../../lib/log/events.ts";
 import { applyEvent, foldRun } from "../../lib/log/run.ts";
 import { toMessages } from "../../lib/log/transcript.ts";
+import type { PreferencesBody } from "../../lib/protocol/accounts.ts";
 import type { ImportReport, ImportUpdate } from "../../lib/protocol/chats.ts";
+import type { ProviderAddress } from "../../lib/protocol/providers.ts";
 import { openTestDatabase } from "../support/database.ts";
 
 export const STEP: EventBody = { type: "step.started", model: "m", origin: "o", steers: 0, promptTokens: 1 };
@@ -28,6 +32,10 @@ export function useChats(kind: Database["kind"]) {
   const world = {
     database: undefined as unknown as Database,
     chats: undefined as unknown as Chats,
+    /** A test that moves chats between servers changes these in between. */
+    providers: [] as ProviderAddress[],
+    setPreferences: (userId: string, change: PreferencesBody) =>
+      setPreferences({ database: world.database, cache: { drop() {} } }, userId, change),
 
     async append(stored: StoredRun, bodies: EventBody[]) {
       const events = bodies.map((event) => ({ ...event, at: clock++ }));
@@ -45,18 +53,18 @@ export function useChats(kind: Database["kind"]) {
       events: EventBody[],
       parentKey?: string | null,
     ) {
-      const expectedHead = (await loadChat(world.database, chatId))?.headKey ?? null;
+      const expectedHead = (await loadChat(world.database, chatId))?.headKey;
       const parts: UserPart[] = typeof asks === "string" ? [{ type: "text", text: asks }] : asks;
-      const lease = { owner: randomUUID(), seconds: 600 };
+      const lease = { owner: randomUUID(), seconds: 600, limit: { userId } };
       const stored: StoredRun = {
         key: randomUUID(),
-        parentKey: parentKey === undefined ? expectedHead : parentKey,
+        parentKey: parentKey === undefined ? (expectedHead ?? null) : parentKey,
         kind: "turn",
         owner: lease.owner,
         leaseExpired: false,
         run: foldRun(randomUUID(), [{ type: "run.started", message: { id: randomUUID(), parts }, at: clock++ }]),
       };
-      await insertRun(world.database, { chatId, userId, title: "A chat", expectedHead, stored, lease });
+      await startRun(world.database, { chatId, title: "A chat", expectedHead, stored, lease });
       await world.append(stored, events);
       return stored;
     },
@@ -85,7 +93,11 @@ export function useChats(kind: Database["kind"]) {
   };
   beforeAll(async () => {
     world.database = await openTestDatabase(kind);
-    world.chats = openChats({ database: world.database, onError: (doing, error) => console.error(doing, error) });
+    world.chats = openChats({
+      ...world,
+      providers: async () => world.providers,
+      onError: (doing, error) => console.error(doing, error),
+    });
   });
   afterAll(async () => {
     await world.chats.close();

@@ -36,13 +36,19 @@ export async function loadLive(where: Where, key: string): Promise<StoredRun> {
 }
 
 /** Ends a run over its owner's head. Nobody takes a run over, because a call may have had effects. */
-export async function takeAndSettle(where: Where, key: string, owner: string, force = false): Promise<StoredRun> {
+export async function takeAndSettle(
+  where: Where,
+  key: string,
+  owner: string,
+  force = false,
+  ending = LOST,
+): Promise<StoredRun> {
   const { database } = where.runtime;
   await revoke(database, key, owner, force || database.kind === "embedded");
   for (;;) {
     const stored = await load(where, key);
     if (stored.owner === owner || !stored.leaseExpired) return stored;
-    if (await tryAppend(where, stored, settle(stored.run, LOST))) return stored;
+    if (await tryAppend(where, stored, settle(stored.run, ending))) return stored;
   }
 }
 

@@ -19,6 +19,8 @@ import { Attempt } from "./attempt.ts";
 import { takeAndSettle } from "./non-owner.ts";
 
 const LAST_TRY_MS = 1000;
+/** A database that does not say this quickly that its disk is full has some other trouble. */
+const ROOM_CHECK_MS = 200;
 
 const limitOf = ({ runtime, userId }: Scope): RunLimit => ({ userId, runs: runtime.settings.limits.runsPerUser });
 
@@ -74,6 +76,7 @@ export async function claimNew(
 ): Promise<Attempt> {
   const { runtime, chatId } = scope;
   const stored: StoredRun = { ...begun, owner: null, leaseExpired: false };
+  await runtime.database.requireRoom();
   const attempt = await claim(scope, stored, (lease) => startRun(runtime.database, { ...chat, chatId, stored, lease }));
   if (attempt) return attempt;
   if (chat.expectedHead !== undefined) await requireChat(scope);
@@ -109,10 +112,13 @@ function whenLost(attempt: Attempt): Promise<void> {
 
 /** Tells the attempt's readers how the log says that the run ended, or if it cannot be read, that it is lost. */
 async function giveUp(scope: Scope, attempt: Attempt): Promise<void> {
-  const verdict = takeAndSettle(scope, attempt.stored.key, attempt.owner, true).catch(() => undefined);
+  const noRoom = scope.runtime.database.requireRoom().then(() => undefined, messageOf);
+  const error = await atMost(ROOM_CHECK_MS, noRoom);
+  const ending: Ending = error ? { status: "failed", reason: "lost", error } : LOST;
+  const verdict = takeAndSettle(scope, attempt.stored.key, attempt.owner, true, ending).catch(() => undefined);
   const stored = await atMost(LAST_TRY_MS, verdict);
   if (stored) attempt.stored = stored;
-  else attempt.endUncommitted();
+  else attempt.endUncommitted(ending);
 }
 
 /** Runs `work` in the background. If it throws, or the attempt is cancelled, the run is settled here. */

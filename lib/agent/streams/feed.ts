@@ -62,9 +62,9 @@ export class Feed {
   }
 
   /** The one thing that readers are told uncommitted: the end of a run whose database is gone. */
-  endUncommitted(): void {
+  endUncommitted(ending = LOST): void {
     const { run } = this;
-    const ended = foldRun(run.id, [...run.events, ...stamp(settle(run, LOST))]);
+    const ended = foldRun(run.id, [...run.events, ...stamp(settle(run, ending))]);
     this.stored = { ...this.stored, run: { ...ended, isEndUnstored: true } };
     this.announce();
   }

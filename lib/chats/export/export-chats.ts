@@ -1,9 +1,8 @@
-import type { Database } from "../../db/database.ts";
 import { loadBranch } from "../../db/read-runs.ts";
 import { contentDisposition } from "../../files/serve-file.ts";
 import { ownChat } from "../change-chat.ts";
 import { textStream } from "../text-stream.ts";
-import { chatIdsOf, exportJson } from "./export-json.ts";
+import { chatIdsOf, type Exporter, exportJson } from "./export-json.ts";
 import { exportMarkdown } from "./export-markdown.ts";
 
 export type ExportFormat = "markdown" | "json";
@@ -20,26 +19,23 @@ function download(name: string, format: ExportFormat, body: ReadableStream<Uint8
   });
 }
 
-export async function exportChat(
-  database: Database,
-  userId: string,
-  id: string,
-  format: ExportFormat,
-): Promise<Response> {
+export async function exportChat(exporter: Exporter, id: string, format: ExportFormat): Promise<Response> {
+  const { database, userId } = exporter;
   const chat = await ownChat(database.orm, userId, id);
   const name =
     chat.title
+      .replace(/\p{Bidi_Control}/gu, "")
       .slice(0, 60)
       .replace(/[\s"*/:<>?\\|.]+/g, " ")
       .trim() || "chat";
-  if (format === "json") return download(name, format, textStream(exportJson(database, userId, [id])));
+  if (format === "json") return download(name, format, textStream(exportJson(exporter, [id])));
   const branch = chat.headKey ? await loadBranch(database, chat.headKey) : [];
   const runs = branch.map(({ run }) => run);
   return download(name, format, textStream(exportMarkdown(chat.title, runs)));
 }
 
-export async function exportAll(database: Database, userId: string): Promise<Response> {
-  const ids = await chatIdsOf(database.orm, userId);
+export async function exportAll(exporter: Exporter): Promise<Response> {
+  const ids = await chatIdsOf(exporter.database.orm, exporter.userId);
   const today = new Date().toISOString().slice(0, 10);
-  return download(`saywhen-${today}`, "json", textStream(exportJson(database, userId, ids)));
+  return download(`saywhen-${today}`, "json", textStream(exportJson(exporter, ids, { withPreferences: true })));
 }

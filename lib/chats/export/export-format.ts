@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { ExportedFile } from "../../files/exported-file.ts";
 import { RunEvent } from "../../log/events.ts";
+import { PreferencesBody } from "../../protocol/accounts.ts";
 import { ChatOptions } from "../../protocol/chat-options.ts";
 import { Id } from "../../protocol/requests.ts";
 import { Moment } from "../import/lenient.ts";
@@ -9,6 +10,16 @@ import { Moment } from "../import/lenient.ts";
 export const EXPORT_VERSION = 1;
 
 const text = z.string();
+
+/** Which provider is meant, on any server. See `provider-marks.ts`. */
+const providerMark = z
+  .string()
+  .regex(/^\w{1,64}$/)
+  .optional();
+
+/** Only in an export of everything, where it stands before `chats`. */
+export const ExportedPreferences = PreferencesBody.extend({ providerMark });
+export type ExportedPreferences = z.infer<typeof ExportedPreferences>;
 
 export const ExportedChat = z.object({
   id: Id,
@@ -18,11 +29,14 @@ export const ExportedChat = z.object({
   titled: z.boolean(),
   pinned: z.boolean(),
   options: ChatOptions,
+  providerMark,
   createdAt: Moment,
   updatedAt: Moment,
   /** The last run of the selected branch. */
   head: Id.optional(),
-  runs: z.array(z.object({ id: Id, parent: Id.optional(), at: Moment, events: z.array(RunEvent) })),
+  runs: z.array(
+    z.object({ id: Id, parent: Id.optional(), at: Moment, leftAt: Moment.optional(), events: z.array(RunEvent) }),
+  ),
   /** Oldest first. */
   files: z.array(ExportedFile),
 });

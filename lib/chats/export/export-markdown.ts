@@ -4,7 +4,8 @@ import { toMessages } from "../../log/transcript.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
 import { cleanText, excerpt } from "../../util/text.ts";
-import { fenced } from "../fenced.ts";
+import { fenced, literal } from "../markdown-text.ts";
+import { answerAsMarkdown, typedAsMarkdown } from "./contained-markdown.ts";
 
 type Part = ChatMessage["parts"][number];
 
@@ -25,38 +26,35 @@ const NOTES: Record<NonNullable<Receipt["reason"]> | "running" | "blocked", stri
   lost: "This answer was cut off when the server was lost.",
 };
 
-/** One line that means itself, and is neither Markdown nor HTML. */
-const literal = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#&|~$]/g, "\\$&");
+const quoted = (text: string): string =>
+  text
+    .split(/\r\n?|\n/)
+    .map((line) => `> ${line}`)
+    .join("\n");
 
-const quoted = (text: string): string => text.replace(/^/gm, "> ");
-
-/** An answer that was stopped inside a code block would otherwise take the rest of the chat into it. */
-function withFenceClosed(text: string): string {
-  let open: { indent: string; fence: string } | undefined;
-  for (const [, indent = "", fence = "", rest = ""] of text.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)$/gm)) {
-    if (!open && !rest.includes("`")) open = { indent, fence };
-    else if (open && fence.startsWith(open.fence) && !rest.trim()) open = undefined;
-  }
-  return open ? `${text}\n${open.indent}${open.fence}` : text;
-}
+// Cleaned first: without a NUL between them, backticks could join to close the block.
+const resultBlock = (text: string): string => fenced(cleanText(excerpt(text, LONGEST_RESULT)));
 
 function callBlocks(call: Extract<Part, { type: "dynamic-tool" }>): string[] {
   const blocks = [`**Tool: ${literal(call.toolName)}**`, fenced(JSON.stringify(call.input, null, 2), "json")];
-  if (call.state === "output-available") return [...blocks, fenced(excerpt(asText(call.output), LONGEST_RESULT))];
-  if (call.state === "output-error") return [...blocks, fenced(excerpt(call.errorText, LONGEST_RESULT))];
+  if (call.state === "output-available") return [...blocks, resultBlock(asText(call.output))];
+  if (call.state === "output-error") return [...blocks, resultBlock(call.errorText)];
   return call.state === "output-denied" ? [...blocks, "*You denied this call.*"] : blocks;
 }
+
+const typedBlocksOf = (part: Part): string[] =>
+  part.type === "text" ? [typedAsMarkdown(cleanText(part.text))] : blocksOf(part);
 
 function blocksOf(part: Part): string[] {
   switch (part.type) {
     case "text":
-      return [withFenceClosed(part.text.trimEnd())];
+      return [answerAsMarkdown(cleanText(part.text))];
     case "reasoning":
-      return [quoted(`**Reasoning**\n\n${part.text.trim()}`)];
+      return [quoted(`**Reasoning**\n\n${answerAsMarkdown(cleanText(part.text).trim())}`)];
     case "file":
       return [`*Attached: ${literal(part.filename ?? "a file")}*`];
     case "steering-message":
-      return [quoted(["**You added**", ...part.parts.flatMap(blocksOf)].join("\n\n"))];
+      return [quoted(["**You added**", ...part.parts.flatMap(typedBlocksOf)].join("\n\n"))];
     case "dynamic-tool":
       return callBlocks(part);
     default:
@@ -76,6 +74,6 @@ export function* exportMarkdown(title: string, branch: Run[]): Generator<string>
     const [question, { parts, metadata }] = toMessages(run);
     const heading = metadata?.model ? `## Assistant (${literal(metadata.model)})` : "## Assistant";
     const answer = [heading, ...parts.flatMap(blocksOf), ...(metadata ? noteOn(metadata) : [])];
-    yield cleanText(`\n${["## You", ...question.parts.flatMap(blocksOf), ...answer].join("\n\n")}\n`);
+    yield cleanText(`\n${["## You", ...question.parts.flatMap(typedBlocksOf), ...answer].join("\n\n")}\n`);
   }
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { and, eq, inArray, isNull } from "drizzle-orm";
-import type { Orm } from "../../db/database.ts";
+import type { Database, Orm } from "../../db/database.ts";
 import { files } from "../../db/schema/files.ts";
 import { findFiles, refOf, storeFile } from "../../files/file-rows.ts";
+import { asText } from "../../log/call-result.ts";
 import type { RunEvent, UserPart } from "../../log/events.ts";
 import { isRefusal } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
@@ -23,7 +24,7 @@ const idHere = (userId: string, chatId: string, exportedId: string): string =>
  * If the import gets no further, they are swept like any upload that was never sent.
  */
 export async function adoptFiles(
-  orm: Orm,
+  { orm, requireRoom }: Database,
   { userId, chatId }: { userId: string; chatId: string },
   wanted: ImportedFile[],
   leaveOut: LeaveOut,
@@ -46,6 +47,7 @@ export async function adoptFiles(
       leaveOut(file ? LEFT_OUT.unusableFile : LEFT_OUT.missingFile);
       continue;
     }
+    await requireRoom(file.size);
     adopted.set(exportedId, await storeFile(orm, userId, { ...file, id }));
   }
   return adopted;
@@ -63,7 +65,9 @@ export async function attachAdopted(tx: Orm, chatId: string, adopted: Adopted): 
 /** No id from an export stays in an event: it could name another user's file, which the model would then be given. */
 export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent {
   if (event.type === "call.ended" && event.files) {
-    return { ...event, files: event.files.flatMap(({ id }) => adopted.get(id) ?? []) };
+    const files = event.files.flatMap(({ id }) => adopted.get(id) ?? []);
+    if (files.length === event.files.length) return { ...event, files };
+    return { ...event, files, output: `${asText(event.output)}\n[A file of this result was not imported.]` };
   }
   if (event.type !== "run.started") return event;
   const parts = event.message.parts.map((part): UserPart => {

@@ -7,8 +7,10 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
+import { isDiskFull } from "../../db/errors.ts";
 import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
 import type { FindAsset } from "./imported-chat.ts";
+import { A_BACKUP, WHAT_TO_CHOOSE } from "./other-files.ts";
 
 export type Document = { name: string; size: number; open(): Promise<Readable> };
 
@@ -32,10 +34,13 @@ const LARGEST_ASSET = 50 * 2 ** 20;
 const MOST_GROWTH = 50;
 const ALWAYS_ALLOWED = 256 * 2 ** 20;
 
-async function isZip(path: string): Promise<boolean> {
+const ZIP_MARK = "PK";
+const GZIP_MARK = "\x1f\x8b";
+
+async function markOf(path: string): Promise<string> {
   const file = await open(path);
   try {
-    return (await file.read(Buffer.alloc(2), 0, 2, 0)).buffer.toString() === "PK";
+    return (await file.read(Buffer.alloc(2), 0, 2, 0)).buffer.toString("latin1");
   } finally {
     await file.close();
   }
@@ -79,10 +84,11 @@ async function openZip(path: string, size: number): Promise<Archive> {
   };
   try {
     await list(path);
-    if (documents.length === 0) throw new Refusal("malformed", "This zip holds no conversations.json.");
+    if (documents.length === 0)
+      throw new Refusal("malformed", `This zip holds no conversations.json. ${WHAT_TO_CHOOSE}`);
   } catch (error) {
     close();
-    if (isRefusal(error)) throw error;
+    if (isRefusal(error) || isDiskFull(error)) throw error;
     throw new Refusal("malformed", `This zip is damaged or incomplete. Download it again. (${messageOf(error)})`);
   }
 
@@ -100,7 +106,10 @@ async function openZip(path: string, size: number): Promise<Archive> {
 /** Whatever it unpacks goes into the folder of `path`. */
 export async function openArchive(path: string): Promise<Archive> {
   const { size } = await stat(path);
-  if (await isZip(path)) return openZip(path, size);
+  const mark = await markOf(path);
+  if (mark === ZIP_MARK) return openZip(path, size);
+  if (mark === GZIP_MARK)
+    throw new Refusal("malformed", `This file is packed with gzip. If it is an export, unpack it first. ${A_BACKUP}`);
   const document = { name: "The file", size, open: async () => createReadStream(path) };
   return { documents: [document], findAsset: async () => undefined, otherData: [], close() {} };
 }

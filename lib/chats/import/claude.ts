@@ -1,17 +1,31 @@
 import { z } from "zod";
 import { newFile } from "../../files/new-file.ts";
 import type { UserPart } from "../../log/events.ts";
-import { fenced } from "../fenced.ts";
+import { fenced } from "../markdown-text.ts";
+import { alongBranches } from "./along-branches.ts";
 import { type AnswerPart, type ForeignChat, type ForeignMessage, filePart, textParts } from "./foreign-chat.ts";
 import { type ImportedFile, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 import { listOf, maybe, maybeText, maybeTime } from "./lenient.ts";
+import { withSources } from "./sources.ts";
+
+/** Of a call that writes or edits an artifact, which has an `id`, or a file, which has a `path`. */
+const Input = z.object({
+  id: maybeText,
+  path: maybeText,
+  language: maybeText,
+  content: maybeText,
+  file_text: maybeText,
+  old_str: maybeText,
+  new_str: maybeText,
+});
 
 const Block = z.object({
   type: maybeText,
   text: maybeText,
   thinking: maybeText,
   name: maybeText,
-  input: maybe(z.object({ content: maybeText, file_text: maybeText, language: maybeText })),
+  input: maybe(Input),
+  citations: listOf(z.object({ details: z.object({ url: z.string() }) })),
 });
 type Block = z.infer<typeof Block>;
 
@@ -42,16 +56,54 @@ const Conversation = z.object({
 });
 
 const blocksOf = (message: Message): Block[] =>
-  message.content.length > 0 ? message.content : [{ type: "text", text: message.text }];
+  message.content.length > 0 ? message.content : [{ type: "text", text: message.text, citations: [] }];
 
-function partsOf({ type, text, thinking, name, input }: Block, leaveOut: LeaveOut): AnswerPart[] {
-  if (type === "thinking") return [{ kind: "reasoning", text: thinking ?? "" }];
-  if (type === "text" || type === "voice_note") return [{ kind: "text", text: text ?? "" }];
-  const artifact = name === "artifacts" ? input?.content : input?.file_text;
-  if (type === "tool_use" && artifact) return [{ kind: "text", text: fenced(artifact, input?.language) }];
-  if (type === "tool_use") leaveOut(LEFT_OUT.tools);
-  else if (type !== "tool_result" && type !== "token_budget") leaveOut(LEFT_OUT.otherContent);
-  return [];
+/** Artifacts and files by name, as a branch has them. */
+type Documents = Map<string | undefined, { text: string; language?: string }>;
+
+/** The name of the document that the call wrote or edited in `documents`, unless it did neither. */
+function applyCall({ name, input }: Block, documents: Documents, leaveOut: LeaveOut): { key?: string } | undefined {
+  const key = input?.id ?? input?.path;
+  const before = documents.get(key);
+  let text = name === "artifacts" ? input?.content : input?.file_text;
+  if (input?.old_str && before?.text.includes(input.old_str)) {
+    text = before.text.replace(input.old_str, () => input.new_str ?? "");
+  }
+  if (!text) {
+    leaveOut(input?.old_str ? LEFT_OUT.edits : LEFT_OUT.tools);
+    return undefined;
+  }
+  documents.set(key, { text, language: input?.language ?? before?.language });
+  return { key };
+}
+
+/** A document that one message changes several times is shown once, as the message left it. */
+function partsOf(message: Message, documents: Documents, leaveOut: LeaveOut): AnswerPart[] {
+  const parts: AnswerPart[] = [];
+  const shown = new Map<string | undefined, AnswerPart>();
+  for (const block of blocksOf(message)) {
+    const { type, text = "", thinking = "", citations } = block;
+    if (type === "thinking") parts.push({ kind: "reasoning", text: thinking });
+    else if (type === "text" || type === "voice_note") {
+      parts.push({
+        kind: "text",
+        text: withSources(
+          text,
+          citations.map(({ details }) => details),
+        ),
+      });
+    } else if (type === "tool_use") {
+      const written = applyCall(block, documents, leaveOut);
+      const document = written && documents.get(written.key);
+      if (!document) continue;
+      const earlier = written.key === undefined ? undefined : shown.get(written.key);
+      if (earlier) earlier.text = "";
+      const part: AnswerPart = { kind: "text", text: fenced(document.text, document.language) };
+      shown.set(written.key, part);
+      parts.push(part);
+    } else if (type !== "tool_result" && type !== "token_budget") leaveOut(LEFT_OUT.otherContent);
+  }
+  return parts.filter((part) => part.text.trim());
 }
 
 export function readClaude(item: unknown, leaveOut: LeaveOut): ForeignChat {
@@ -71,15 +123,19 @@ export function readClaude(item: unknown, leaveOut: LeaveOut): ForeignChat {
 
   const listed = chat.chat_messages ?? [];
   const idAt = (index: number): string => listed[index]?.uuid ?? `message-${index}`;
-  const messages = listed.map((message, index): ForeignMessage => {
-    const id = idAt(index);
-    const place = { id, parent: message.parent_message_uuid ?? idAt(index - 1), at: message.created_at };
-    const parts = blocksOf(message)
-      .flatMap((block) => partsOf(block, leaveOut))
-      .filter((part) => part.text.trim());
-    if (message.sender === "assistant") return { ...place, model: chat.model, answers: parts };
-    const text = parts.map((part) => part.text).join("\n\n");
-    return { ...place, asks: [...attachmentsOf(message, id), ...textParts(text)] };
+  const messages = listed.map((message, index): ForeignMessage & { message: Message } => ({
+    id: idAt(index),
+    parent: message.parent_message_uuid ?? idAt(index - 1),
+    at: message.created_at,
+    message,
+  }));
+  alongBranches(messages, new Map() as Documents, (read, before) => {
+    const documents = new Map(before);
+    const parts = partsOf(read.message, documents, leaveOut);
+    if (read.message.sender === "assistant") Object.assign(read, { model: chat.model, answers: parts });
+    else
+      read.asks = [...attachmentsOf(read.message, read.id), ...textParts(parts.map((part) => part.text).join("\n\n"))];
+    return documents;
   });
   return {
     app: "claude",

@@ -1,11 +1,15 @@
 // Other apps keep a tree of messages. Saywhen keeps a tree of runs, each one question and one answer to it.
 import { createHash } from "node:crypto";
 import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
+import type { FileRef } from "../../protocol/files.ts";
 import { Id } from "../../protocol/requests.ts";
 import { estimateTokens } from "../../util/tokens.ts";
+import { childrenOf } from "./along-branches.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
-export type AnswerPart = { kind: PartKind; text: string };
+/** `text` is what it was drawn from. */
+export type Picture = { kind: "picture"; fileId: string; text: string };
+export type AnswerPart = { kind: PartKind; text: string } | Picture;
 
 /** One with neither `asks` nor `answers` only holds the tree together. */
 export type ForeignMessage = {
@@ -48,17 +52,16 @@ const digest = (text: string): string => createHash("sha256").update(text).diges
 const safeId = (id: string): string => (Id.safeParse(id).success ? id : digest(id));
 
 /** Stands for a file until the import has read it. */
-export const filePart = (id: string, name: string): UserPart => ({
-  type: "file",
-  file: { id, name, kind: "text", mediaType: "text/plain", size: 0 },
-});
+const standIn = (id: string, name: string): FileRef => ({ id, name, kind: "text", mediaType: "text/plain", size: 0 });
+
+export const filePart = (id: string, name: string): UserPart => ({ type: "file", file: standIn(id, name) });
 
 export const textParts = (text: string): UserPart[] => (text.trim() ? [{ type: "text", text }] : []);
 
 const tokensOf = (parts: (UserPart | AnswerPart)[] = []): number =>
   parts.reduce((sum, part) => sum + ("text" in part ? estimateTokens(part.text) : 0), 0);
 
-function eventsOf(app: string, { question, answer, read }: Turn): EventBody[] {
+function eventsOf(app: string, { id, question, answer, read }: Turn): EventBody[] {
   const message = { id: safeId(question.id), parts: question.asks ?? NO_QUESTION };
   const parts = answer.flatMap((said) => said.answers ?? []);
   if (parts.length === 0) {
@@ -67,14 +70,40 @@ function eventsOf(app: string, { question, answer, read }: Turn): EventBody[] {
       { type: "run.ended", ending: { status: "failed", reason: "provider", error: NO_ANSWER } },
     ];
   }
-  const outputTokens = tokensOf(parts);
   const model = answer.findLast((said) => said.model)?.model ?? app;
+  const step: EventBody = { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: read };
+  const events: EventBody[] = [{ type: "run.started", message }];
+  // An answer has no parts for files, so a picture is the result of a call, and that ends a step.
+  let open: AnswerPart[] = [];
+  for (const [index, part] of joinNeighbours(parts).entries()) {
+    if (open.length === 0) events.push(step);
+    open.push(part);
+    if (part.kind === "picture") {
+      events.push(...drawing(digest(`${id} ${index}`), part, stepEnd(open)));
+      open = [];
+    } else events.push({ type: "part.written", id: `p${index}`, ...part });
+  }
   return [
-    { type: "run.started", message },
-    { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: read },
-    ...joinNeighbours(parts).map((part, index): EventBody => ({ type: "part.written", id: `p${index}`, ...part })),
-    { type: "step.ended", finish: "stop", usage: { inputTokens: 0, outputTokens, estimated: true } },
+    ...events,
+    ...(open.length > 0 ? [stepEnd(open)] : []),
     { type: "run.ended", ending: { status: "completed" } },
+  ];
+}
+
+function stepEnd(parts: AnswerPart[]): EventBody {
+  return {
+    type: "step.ended",
+    finish: "stop",
+    usage: { inputTokens: 0, outputTokens: tokensOf(parts), estimated: true },
+  };
+}
+
+function drawing(id: string, { fileId, text }: Picture, ended: EventBody): EventBody[] {
+  return [
+    { type: "call.requested", id, tool: "draw_picture", input: text ? { prompt: text } : {}, readOnly: false },
+    ended,
+    { type: "call.started", id },
+    { type: "call.ended", id, outcome: "done", output: "Drawn.", files: [standIn(fileId, "picture")] },
   ];
 }
 
@@ -82,22 +111,10 @@ function joinNeighbours(parts: AnswerPart[]): AnswerPart[] {
   const joined: AnswerPart[] = [];
   for (const part of parts) {
     const last = joined.at(-1);
-    if (last?.kind === part.kind) last.text += `\n\n${part.text}`;
+    if (last?.kind === part.kind && part.kind !== "picture") last.text += `\n\n${part.text}`;
     else joined.push({ ...part });
   }
   return joined;
-}
-
-/** Only `parent` is trusted: newer exports of ChatGPT leave out `children`. */
-function childrenOf(messages: Map<string, ForeignMessage>): Map<string | undefined, ForeignMessage[]> {
-  const children = new Map<string | undefined, ForeignMessage[]>();
-  for (const message of messages.values()) {
-    const parent = message.parent !== undefined && messages.has(message.parent) ? message.parent : undefined;
-    const siblings = children.get(parent) ?? [];
-    siblings.push(message);
-    children.set(parent, siblings);
-  }
-  return children;
 }
 
 function turnsOf(chat: ForeignChat, startedAt: number, leaveOut: LeaveOut): { turns: Turn[]; head?: string } {

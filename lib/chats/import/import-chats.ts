@@ -3,32 +3,40 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Database } from "../../db/database.ts";
-import { isOutage } from "../../db/errors.ts";
+import { DISK_FULL, isDiskFull, isOutage } from "../../db/errors.ts";
+import type { PreferencesBody } from "../../protocol/accounts.ts";
 import type { ImportReport, ImportUpdate } from "../../protocol/chats.ts";
 import { isRefusal, Refusal } from "../../protocol/errors.ts";
+import type { ProviderAddress } from "../../protocol/providers.ts";
 import { cleanTitle } from "../change-chat.ts";
+import type { Exporter } from "../export/export-json.ts";
 import { textStream } from "../text-stream.ts";
+import { preferencesToAdopt } from "./adopt-preferences.ts";
 import { type Archive, openArchive } from "./archive.ts";
 import { readChatGpt } from "./chatgpt.ts";
 import { readClaude } from "./claude.ts";
 import { fromForeign } from "./foreign-chat.ts";
 import { type ImportedChat, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
-import { jsonItems, NOT_AN_EXPORT, WHAT_TO_CHOOSE } from "./json-items.ts";
+import { jsonItems } from "./json-items.ts";
+import { describeOtherFile, has, NOT_AN_EXPORT, WHAT_TO_CHOOSE } from "./other-files.ts";
 import { readSaywhen } from "./saywhen.ts";
 import { storeChat } from "./store-chat.ts";
 
-export type Importer = { database: Database; userId: string; onError(error: unknown): void };
+export type Importer = Exporter & {
+  setPreferences(userId: string, change: PreferencesBody): Promise<void>;
+  onError(error: unknown): void;
+};
 
 const PROGRESS_EVERY_MS = 100;
 const MOST_EXAMPLES = 3;
 
-const has = <Key extends string>(item: unknown, key: Key): item is Record<Key, unknown> =>
-  typeof item === "object" && item !== null && key in item;
-
 /** Each app is known by the field that holds a chat's messages. */
-function readerFor(item: unknown, archive: Archive): ((leaveOut: LeaveOut) => ImportedChat) | undefined {
-  if (has(item, "runs")) return (leaveOut) => readSaywhen(item, leaveOut);
+function readerFor(
+  item: unknown,
+  archive: Archive,
+  providers: ProviderAddress[],
+): ((leaveOut: LeaveOut) => ImportedChat) | undefined {
+  if (has(item, "runs")) return (leaveOut) => readSaywhen(item, providers, leaveOut);
   if (has(item, "mapping")) return (leaveOut) => fromForeign(readChatGpt(item, archive.findAsset, leaveOut), leaveOut);
   if (has(item, "chat_messages")) return (leaveOut) => fromForeign(readClaude(item, leaveOut), leaveOut);
   return undefined;
@@ -66,11 +74,30 @@ async function importChat(
   report[stored]++;
   if (stored === "unchanged") return [];
   // A chat that was here already keeps its own options.
-  return stored === "added" ? leftOut : leftOut.filter((what) => what !== LEFT_OUT.allowedTools);
+  return stored === "added"
+    ? leftOut
+    : leftOut.filter((what) => what !== LEFT_OUT.allowedTools && what !== LEFT_OUT.provider);
+}
+
+/** What is left of an object once its list of chats has been read. */
+const isWrapper = (item: unknown): boolean => has(item, "chats") || has(item, "conversations");
+
+/** False if the wrapper has none. */
+async function importPreferences(importer: Importer, wrapper: unknown, report: ImportReport): Promise<boolean> {
+  if (!has(wrapper, "preferences") || !has(wrapper, "format") || wrapper.format !== "saywhen") return false;
+  const { database, userId, providers } = importer;
+  const leaveOut: LeaveOut = (what) => note(report, what);
+  const change = await preferencesToAdopt(database.orm, userId, wrapper.preferences, providers, leaveOut);
+  if (Object.keys(change).length > 0) {
+    await importer.setPreferences(userId, change);
+    report.preferences = Object.keys(change) as ImportReport["preferences"];
+  }
+  return true;
 }
 
 function problemOf(error: unknown): string {
   if (isRefusal(error)) return error.message;
+  if (isDiskFull(error)) return DISK_FULL;
   const cause = isOutage(error) ? "The database is out of reach." : "Something went wrong; see the server's log.";
   return `${cause} Import the file again to get the rest.`;
 }
@@ -80,11 +107,18 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
   const size = archive.documents.reduce((sum, document) => sum + document.size, 0);
   let bytesRead = 0;
   let chats = 0;
+  let hasPreferences = false;
   let lastProgress = 0;
   try {
     for (const document of archive.documents) {
       for await (const item of jsonItems(document, (bytes) => (bytesRead += bytes))) {
-        const read = readerFor(item, archive);
+        const other = describeOtherFile(item);
+        if (other && chats === 0) throw new Refusal("malformed", other);
+        const read = other ? undefined : readerFor(item, archive, importer.providers);
+        if (!read && isWrapper(item)) {
+          if (await importPreferences(importer, item, report)) hasPreferences = true;
+          continue;
+        }
         for (const what of read ? await importChat(importer, read, report) : [LEFT_OUT.unreadable])
           note(report, what, item);
         if (read) chats++;
@@ -98,8 +132,10 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
     if (!isRefusal(error)) importer.onError(error);
     report.problem = problemOf(error);
   }
-  if (chats === 0 && report.leftOut.length > 0) throw new Refusal("malformed", NOT_AN_EXPORT);
-  if (chats === 0) throw new Refusal("malformed", `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
+  if (chats === 0 && !hasPreferences) {
+    const isOther = report.leftOut.length > 0;
+    throw new Refusal("malformed", isOther ? NOT_AN_EXPORT : `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
+  }
   for (const _ of archive.otherData) note(report, LEFT_OUT.projects);
   yield { type: "report", report };
 }
@@ -112,6 +148,7 @@ export async function* importChats(
   importer: Importer,
   upload: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<ImportUpdate> {
+  await importer.database.requireRoom();
   const folder = await mkdtemp(join(tmpdir(), "saywhen-import-"));
   let archive: Archive | undefined;
   try {

@@ -6,7 +6,7 @@ import type { RunEvent } from "../../log/events.ts";
 export type ImportedFile = { id: string; load(): Promise<NewFile | undefined> };
 
 /** It has ended, and its parent comes before it in the chat's list. */
-export type ImportedRun = { id: string; parent?: string; at: number; events: RunEvent[] };
+export type ImportedRun = { id: string; parent?: string; at: number; leftAt?: number; events: RunEvent[] };
 
 type ChatInsert = typeof chats.$inferInsert;
 
@@ -33,11 +33,18 @@ export const LEFT_OUT = {
   empty: "Chats without messages",
   busy: "New turns of chats that are running here now",
   tools: "Tool calls and their results, such as web searches",
-  missingFile: "Attachments that the export does not hold",
+  missingFile: "Attachments and pictures that the export does not hold",
   unusableFile: "Attachments that are not text, PDF or an image",
+  madeFiles: "Files that ChatGPT's code made, which the export does not hold",
+  sources: "Citations whose source the export does not name",
+  edits: "Edits that could not be applied to their canvas or artifact",
   context: "Custom instructions and memories",
   projects: "Files of projects and memories",
-  otherContent: "Audio and other content that is not text",
+  otherContent: "Audio, maps and other content that is not text",
   allowedTools: "Permissions to run a tool without asking; it will ask again",
+  provider: "Providers that are not connected here; those chats will ask you to choose a model",
+  defaultModel: "Your default model, whose provider is not connected here",
+  preferences: "Instructions or preferences that you have already set otherwise here",
+  unreadablePreferences: "Instructions and preferences that could not be read",
   detached: "Messages that belong to no thread",
 } as const;

@@ -3,13 +3,11 @@ import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
 import { decoderOf, detectEncoding } from "../../util/text-encoding.ts";
 import { EXPORT_VERSION } from "../export/export-format.ts";
 import type { Document } from "./archive.ts";
+import { NOT_AN_EXPORT } from "./other-files.ts";
 
 /** One chat is in memory at a time, with its files. */
 const LARGEST_CHAT = 512 * 2 ** 20;
 const DEEPEST = 500;
-
-export const WHAT_TO_CHOOSE = "Choose the zip or conversations.json from ChatGPT or Claude, or JSON from Saywhen.";
-export const NOT_AN_EXPORT = `This is not an export of chats. ${WHAT_TO_CHOOSE}`;
 
 /** Exports are UTF-8, until an editor or PowerShell saves them again. */
 function decoderFor(start: Buffer): (bytes: Buffer) => Buffer | string {
@@ -22,23 +20,30 @@ function decoderFor(start: Buffer): (bytes: Buffer) => Buffer | string {
 function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
   const root = start.trimStart()[0];
   if (root !== "[" && root !== "{") throw new Refusal("malformed", NOT_AN_EXPORT);
-  const paths = root === "[" ? ["$.*"] : ["$.version", "$.chats.*", "$.conversations.*"];
-  const parser = new JSONParser({ paths, keepStack: false });
+  const paths = root === "[" ? ["$.*"] : ["$", "$.format", "$.version", "$.chats.*", "$.conversations.*"];
+  const parser = new JSONParser({ paths });
+  const stamp: Record<string, unknown> = {};
   let depth = 0;
   parser.onToken = ({ token }) => {
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
     if (depth > DEEPEST) throw new Error(`it is nested more than ${DEEPEST} deep`);
   };
-  parser.onValue = ({ key, value }) => {
-    if (key !== "version") return onItem(value);
-    if (typeof value !== "number" || value <= EXPORT_VERSION) return;
+  parser.onValue = ({ key, value, parent }) => {
+    // The parser would keep every chat in its list.
+    if (Array.isArray(parent)) parent.length = 0;
+    if (typeof key !== "string") return onItem(value);
+    stamp[key] = value;
+    if (stamp.format !== "saywhen" || !(Number(stamp.version) > EXPORT_VERSION)) return;
     throw new Refusal("malformed", "This export is from a newer release of Saywhen. Update this one to import it.");
   };
   return parser;
 }
 
-/** The chats of a document, one at a time. Where it is damaged, those before that place come first. */
+/**
+ * The chats of a document, one at a time. If it is an object, that comes last, without them: it may be a chat itself.
+ * Where it is damaged, those before that place come first.
+ */
 export async function* jsonItems(document: Document, onRead: (bytes: number) => void): AsyncGenerator<unknown> {
   const items: unknown[] = [];
   let decode: ReturnType<typeof decoderFor> | undefined;

@@ -28,3 +28,12 @@ export const maybeTime = maybe(
     ])
     .pipe(Moment),
 );
+
+/** JSON inside a string. */
+export function maybeJson<Schema extends z.ZodType>(schema: Schema, text: string): z.output<Schema> | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -2,9 +2,11 @@ import { cleanOptions } from "../../db/chat-rows.ts";
 import { importedFile } from "../../files/exported-file.ts";
 import { foldRun } from "../../log/run.ts";
 import { openCalls } from "../../log/schedule.ts";
+import type { ProviderAddress } from "../../protocol/providers.ts";
 import { isActive } from "../../protocol/receipt.ts";
 import { endedEvents } from "../ended-events.ts";
 import { ExportedChat } from "../export/export-format.ts";
+import { providerHere } from "../export/provider-marks.ts";
 import { type ImportedChat, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
 function checkedRun(run: ImportedRun): ImportedRun {
@@ -27,13 +29,22 @@ function parentsFirst(runs: ImportedRun[]): ImportedRun[] {
   return [...ordered];
 }
 
-export function readSaywhen(item: unknown, leaveOut: LeaveOut): ImportedChat {
-  const { id, origin, title, titled, pinned, options, createdAt, updatedAt, head, runs, files } =
+/** The first release's exports have no mark. Each step names the provider that it went to, by its fingerprint. */
+function lastFingerprint(runs: ImportedRun[]): string | undefined {
+  const step = runs.flatMap(({ events }) => events).findLast((event) => event.type === "step.started");
+  return /^([\da-f]{16})\//.exec(step?.origin ?? "")?.[1];
+}
+
+export function readSaywhen(item: unknown, connected: ProviderAddress[], leaveOut: LeaveOut): ImportedChat {
+  const { id, origin, title, titled, pinned, options, providerMark, createdAt, updatedAt, head, runs, files } =
     ExportedChat.parse(item);
   // Anyone can write such a file, and here a name may belong to another tool. Only a person can allow one.
   for (const _ of options.allowedTools) leaveOut(LEFT_OUT.allowedTools);
+  const mark = providerMark ?? (options.provider || options.model ? lastFingerprint(runs) : undefined);
+  const { provider, isAbsent } = providerHere(options.provider, mark, connected);
+  if (isAbsent) leaveOut(LEFT_OUT.provider);
   const row: ImportedChat["row"] = {
-    options: cleanOptions({ ...options, allowedTools: undefined }),
+    options: cleanOptions({ ...options, provider, allowedTools: undefined }),
     title,
     titled,
     pinned,

@@ -16,7 +16,24 @@ export type Stored = "added" | "updated" | "unchanged" | "busy";
 type Target = { userId: string; chatId: string; isNew: boolean };
 type TreeNode = { key: string; id: string; parentKey: string | null; createdAt: Date };
 
-const RUNS_PER_STATEMENT = 100;
+/** The embedded database does one thing at a time, so every stream waits for as long as a statement takes. */
+const RUNS_PER_BATCH = 50;
+const CHARACTERS_PER_BATCH = 250_000;
+
+type Batch = { runs: ImportedRun[]; characters: number };
+
+function batchesOf(added: ImportedRun[]): Batch[] {
+  const batches: Batch[] = [];
+  for (const run of added) {
+    const last = batches.at(-1);
+    const characters = JSON.stringify(run.events).length;
+    if (last && last.runs.length < RUNS_PER_BATCH && last.characters + characters <= CHARACTERS_PER_BATCH) {
+      last.runs.push(run);
+      last.characters += characters;
+    } else batches.push({ runs: [run], characters });
+  }
+  return batches;
+}
 
 async function findTarget(orm: Orm, userId: string, { origin, id }: ImportedChat): Promise<Target> {
   const [earlier] = await orm
@@ -41,31 +58,28 @@ function lacking(chat: ImportedChat, tree: TreeNode[]): ImportedRun[] {
   return chat.runs.filter(({ id }) => !known.has(id));
 }
 
+/** `keys` has the key of each run so far, by its id, and gains those of these. */
 async function insertRuns(
   tx: Orm,
   chatId: string,
   added: ImportedRun[],
-  tree: TreeNode[],
+  keys: Map<string, string>,
   adopted: Adopted,
 ): Promise<TreeNode[]> {
-  const keys = new Map(tree.map(({ id, key }) => [id, key]));
-  const rows = added.map(({ id, parent, at, events }) => {
+  const rows = added.map(({ id, parent, at, leftAt, events }) => {
     const key = randomUUID();
     keys.set(id, key);
     const status = events.reduce(statusAfter, "running");
     const row = { key, chatId, id, parentKey: keys.get(parent ?? "") ?? null, status, length: events.length };
-    return { ...row, createdAt: new Date(at), events };
+    return { ...row, createdAt: new Date(at), leftAt: leftAt ? new Date(leftAt) : null, events };
   });
-  for (let from = 0; from < rows.length; from += RUNS_PER_STATEMENT) {
-    const some = rows.slice(from, from + RUNS_PER_STATEMENT);
-    // JSON's operators fail on NUL and lone surrogates, so each event travels as a string.
-    const events = some.flatMap(({ key, events }) =>
-      events.map((event, seq) => ({ key, seq, data: JSON.stringify(withAdopted(event, adopted)) })),
-    );
-    await tx.insert(runs).values(some);
-    await tx.execute(sql`insert into events (run_key, seq, data) select key, seq, data::json
-      from json_to_recordset(${JSON.stringify(events)}::json) as event(key uuid, seq int, data text)`);
-  }
+  // JSON's operators fail on NUL and lone surrogates, so each event travels as a string.
+  const events = rows.flatMap(({ key, events }) =>
+    events.map((event, seq) => ({ key, seq, data: JSON.stringify(withAdopted(event, adopted)) })),
+  );
+  await tx.insert(runs).values(rows);
+  await tx.execute(sql`insert into events (run_key, seq, data) select key, seq, data::json
+    from json_to_recordset(${JSON.stringify(events)}::json) as event(key uuid, seq int, data text)`);
   return rows;
 }
 
@@ -78,16 +92,14 @@ function headOf(tree: TreeNode[], from: string | undefined): string | undefined 
   return head;
 }
 
-async function write(
-  tx: Orm,
-  { userId, chatId, isNew }: Target,
-  chat: ImportedChat,
-  adopted: Adopted,
-): Promise<Stored> {
-  if (isNew) {
-    await tx.insert(chats).values({ ...chat.row, title: cleanTitle(chat.row.title), id: chatId, userId });
-    await tx.insert(imports).values({ chatId, userId, origin: chat.origin });
-  }
+async function insertChat(tx: Orm, { userId, chatId }: Target, { row, origin }: ImportedChat): Promise<void> {
+  await tx.insert(chats).values({ ...row, title: cleanTitle(row.title), id: chatId, userId });
+  await tx.insert(imports).values({ chatId, userId, origin });
+}
+
+async function write(tx: Orm, target: Target, chat: ImportedChat, adopted: Adopted): Promise<Stored> {
+  const { userId, chatId, isNew } = target;
+  if (isNew) await insertChat(tx, target, chat);
   const mine = and(eq(chats.id, chatId), eq(chats.userId, userId));
   const [before] = isNew ? [] : await tx.select().from(chats).where(mine).for("update");
   const known = isNew ? [] : await treeOf(tx, chatId);
@@ -95,8 +107,9 @@ async function write(
   const added = lacking(chat, known);
   if (added.length === 0) return "unchanged";
 
-  const turns = known.filter((run) => run.kind === "turn");
-  const tree = [...turns, ...(await insertRuns(tx, chatId, added, turns, adopted))];
+  const tree: TreeNode[] = known.filter((run) => run.kind === "turn");
+  const keys = new Map(tree.map(({ id, key }) => [id, key]));
+  for (const batch of batchesOf(added)) tree.push(...(await insertRuns(tx, chatId, batch.runs, keys, adopted)));
   await attachAdopted(tx, chatId, adopted);
   // A chat that has been used here since the export keeps its branch and its place in the list.
   const usedHere = before && before.updatedAt > chat.row.updatedAt ? before : undefined;
@@ -105,10 +118,27 @@ async function write(
     .update(chats)
     .set({ headKey, updatedAt: (usedHere ?? chat.row).updatedAt })
     .where(eq(chats.id, chatId));
-  return isNew ? "added" : "updated";
+  return before?.headKey ? "updated" : "added";
 }
 
-/** Adds the chat, or the turns that an earlier copy of it lacks: all or nothing. It never changes a stored turn. */
+/**
+ * A long chat goes in a batch at a time, with everyone else's queries in between. Until its last batch it has no head,
+ * so no list shows it, and if the import gets no further the next one completes it.
+ */
+async function writeAhead(
+  database: Database,
+  target: Target,
+  chat: ImportedChat,
+  batches: Batch[],
+  adopted: Adopted,
+): Promise<void> {
+  await database.transaction((tx) => insertChat(tx, target, chat));
+  const keys = new Map<string, string>();
+  for (const batch of batches)
+    await database.transaction((tx) => insertRuns(tx, target.chatId, batch.runs, keys, adopted));
+}
+
+/** Adds the chat, or the turns that an earlier copy of it lacks. It never changes a stored turn. */
 export async function storeChat(
   database: Database,
   userId: string,
@@ -118,9 +148,13 @@ export async function storeChat(
   const { orm } = database;
   async function attempt(): Promise<Stored> {
     const target = await findTarget(orm, userId, chat);
-    if (!target.isNew && lacking(chat, await treeOf(orm, target.chatId)).length === 0) return "unchanged";
-    const adopted = await adoptFiles(orm, target, chat.files, leaveOut);
-    return database.transaction((tx) => write(tx, target, chat, adopted));
+    const batches = batchesOf(lacking(chat, target.isNew ? [] : await treeOf(orm, target.chatId)));
+    if (batches.length === 0) return "unchanged";
+    await database.requireRoom(batches.reduce((sum, { characters }) => sum + characters, 0));
+    const adopted = await adoptFiles(database, target, chat.files, leaveOut);
+    const isLong = target.isNew && batches.length > 1;
+    if (isLong) await writeAhead(database, target, chat, batches.slice(0, -1), adopted);
+    return database.transaction((tx) => write(tx, { ...target, isNew: target.isNew && !isLong }, chat, adopted));
   }
   // Another import of the same file may have been quicker.
   return attempt().catch((error: unknown) => (isUniqueViolation(error) ? attempt() : Promise.reject(error)));
