@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { claimOf } from "../../lib/files/new-file.ts";
 import { judgeFile } from "../../lib/files/readers/judge-file.ts";
 import { decodeText } from "../../lib/util/text-encoding.ts";
-import { PNG, pdfOf } from "./samples.ts";
+import { PNG, pdfOf } from "../chats/samples.ts";
 
 const judge = (bytes: Uint8Array) => judgeFile("sample", bytes, claimOf("ada"));
 
