@@ -90,19 +90,21 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await button("Attach files").click();
   await (await chooser).setFiles([
     { name: "prices.csv", mimeType: "application/vnd.ms-excel", buffer: Buffer.from("\uFEFFMüller;12", "utf16le") },
+    { name: "menu.txt", mimeType: "text/plain", buffer: Buffer.from("café", "latin1") },
     { name: "song.txt", mimeType: "text/plain", buffer: Buffer.from("OggS\0\0\0\x01\x02\x03\0\0\x04\0\0\0\0") },
   ]);
   await expect(page.getByRole("main").getByRole("alert")).toContainText("“song.txt” is audio or video");
+  await expect(page.getByRole("list", { name: "Attachments" })).toContainText("too short to be sure of its encoding");
   await hand(page, "drop", "main.ts", "export const dropped = 1;");
   await hand(page, "paste", "wide.png");
-  await expect(button("Remove wide.jpg")).toBeVisible();
+  await expect(button("Remove wide.png")).toBeVisible();
 
   await button("Send").click();
   await expect(page.getByText("Not sent. A file was not attached.")).toBeVisible();
   await button("Remove song.txt").click();
   await button("Send").click();
   await expect(log).toContainText("Read.");
-  await expect(log.getByRole("img", { name: "wide.jpg" })).toHaveJSProperty("naturalWidth", 2048);
+  await expect(log.getByRole("img", { name: "wide.png" })).toHaveJSProperty("naturalWidth", 4096);
   expect(script.requests[0]!.prompt).toContain("Müller;12");
   expect(script.requests[0]!.prompt).toContain("export const dropped = 1;");
 });
@@ -113,7 +115,7 @@ test("an answer says when the model was not shown a picture", async ({ page, mod
   const { type, button, log } = chatPage(page);
   await type(script.tag);
   await hand(page, "paste", "wide.png");
-  await expect(button("Remove wide.jpg")).toBeVisible();
+  await expect(button("Remove wide.png")).toBeVisible();
   await button("Send").click();
   await expect(log).toContainText("refused an image");
   await page.reload();

@@ -28,9 +28,9 @@ export function AttachButton({ session }: { session: Session }): ReactNode {
   );
 }
 
-type ChipProps = { name: string; icon: ReactNode; problem?: string; onRemove(): void };
+type ChipProps = { name: string; icon: ReactNode; problem?: string; warning?: string; onRemove(): void };
 
-function Chip({ name, icon, problem, onRemove }: ChipProps): ReactNode {
+function Chip({ name, icon, problem, warning, onRemove }: ChipProps): ReactNode {
   return (
     <li
       className={cx(
@@ -44,7 +44,14 @@ function Chip({ name, icon, problem, onRemove }: ChipProps): ReactNode {
           {problem.includes(name) ? problem : `“${name}” was not attached. ${problem}`}
         </span>
       ) : (
-        <span className="max-w-48 truncate">{name}</span>
+        <span className="min-w-0">
+          <span className="block max-w-48 truncate">{name}</span>
+          {warning && (
+            <span role="status" className="block text-muted text-xs">
+              {warning}
+            </span>
+          )}
+        </span>
       )}
       <IconButton size="sm" label={`Remove ${name}`} onClick={onRemove}>
         <X />
@@ -83,6 +90,7 @@ export function Attachments({ session }: { session: Session }): ReactNode {
             <Chip
               key={file.id}
               name={file.name}
+              warning={file.warning}
               icon={
                 file.kind === "image" ? (
                   <img src={fileUrl(file.id)} alt="" className="-ml-1 size-7 rounded-md object-cover" />

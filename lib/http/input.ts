@@ -40,15 +40,22 @@ export async function readText(request: Request, limit: number): Promise<string>
   return new TextDecoder().decode(Buffer.concat(pieces));
 }
 
+/** Searched for natively, since a data URL is a string of megabytes. */
+function endOfString(json: string, start: number): number {
+  for (let at = json.indexOf('"', start + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
+}
+
 /** Judged on the text, because parsing megabytes of brackets is itself the harm. */
 function nestsDeeperThan(json: string, limit: number): boolean {
   let depth = 0;
-  let inString = false;
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
-    if (character === "\\") at++;
-    else if (character === '"') inString = !inString;
-    else if (inString) continue;
+    if (character === '"') at = endOfString(json, at);
     else if (character === "]" || character === "}") depth--;
     else if ((character === "[" || character === "{") && ++depth > limit) return true;
   }

@@ -10,7 +10,13 @@ const plain = (width: number, height: number, background = "#39c") =>
   sharp({ create: { width, height, channels: 4, background } });
 const fileOf = async (image) => newFile("sample", await image.toBuffer(), claimOf("ada"));
 const sizesOf = ({ rendered }) =>
-  Promise.all(rendered.map(async (bytes) => sharp(bytes).metadata().then(({ width, height }) => [width, height])));
+  Promise.all(
+    rendered.map(async (bytes) =>
+      sharp(bytes)
+        .metadata()
+        .then(({ width, height }) => [width, height]),
+    ),
+  );
 
 test("a small, upright, opaque image goes as it is, whatever its name", async () => {
   const file = await fileOf(plain(40, 20).png());
@@ -49,7 +55,13 @@ test("an image of too many pixels is refused by its header alone", async () => {
   await expect(newFile("huge.png", png, claimOf("ada"))).rejects.toThrow(/30000 × 30000 pixels.*120 megapixels/);
 });
 
-const image = (n: number, size = 1000) => ({ id: `${n}`, name: `${n}.png`, kind: "image", mediaType: "image/png", size });
+const image = (n: number, size = 1000) => ({
+  id: `${n}`,
+  name: `${n}.png`,
+  kind: "image",
+  mediaType: "image/png",
+  size,
+});
 const turnOf = (files) =>
   foldRun("run", [
     { type: "run.started", at: 0, message: { id: "m", parts: files.map((file) => ({ type: "file", file })) } },
@@ -66,7 +78,9 @@ test("old images leave a request in batches, so that its start seldom changes", 
 
 test("the model reads images in order and by name, and is told which are left out", () => {
   const runs = [turnOf([image(1, 6e6)]), turnOf([image(2, 4e6), image(3, 2e6)])];
-  const files = new Map(sentOf(runs).map((n) => [`${n}`, { kind: "image", mediaType: "image/png", pictures: [`p${n}`] }]));
+  const files = new Map(
+    sentOf(runs).map((n) => [`${n}`, { kind: "image", mediaType: "image/png", pictures: [`p${n}`] }]),
+  );
   const [first, , second] = toHistory(runs, { files });
   expect(first.content).toEqual([{ type: "text", text: expect.stringMatching(/"1.png" is left out/) }]);
   expect(second.content.map((part) => part.text ?? part.data.data)).toEqual([

@@ -60,13 +60,16 @@ test("a table keeps its empty cells, its wrapped cells and its numbers set to th
 
 test("one column is read before the next, also on a page that is turned", async () => {
   const columns = at(50, 500, "One") + at(50, 488, "two") + at(300, 500, "three") + at(300, 488, "four");
-  for (const turn of ["", "0 1 -1 0 600 0 cm "]) expect((await read(turn + columns)).text).toBe("One\ntwo\nthree\nfour");
+  for (const turn of ["", "0 1 -1 0 600 0 cm "])
+    expect((await read(turn + columns)).text).toBe("One\ntwo\nthree\nfour");
 });
 
 test("Japanese in a standard CMap is read", async () => {
   const system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>";
   const inner = `<< /Type /Font /Subtype /CIDFontType0 /BaseFont /Mincho ${system} /FontDescriptor << /FontName /Mincho /Flags 4 >> >>`;
-  const objects = [`<< /Type /Font /Subtype /Type0 /BaseFont /Mincho /Encoding /90ms-RKSJ-H /DescendantFonts [${inner}] >>`];
+  const objects = [
+    `<< /Type /Font /Subtype /Type0 /BaseFont /Mincho /Encoding /90ms-RKSJ-H /DescendantFonts [${inner}] >>`,
+  ];
   expect((await read("BT /F2 10 Tf 50 700 Td <93fa967b8cea> Tj ET", { objects })).text).toBe("日本語");
 });
 
@@ -78,7 +81,9 @@ test("Arabic is read from the right, with its ligatures in order", async () => {
 });
 
 test("characters that the font does not name are said to be unread", async () => {
-  expect(await read(at(50, 700, "Sum") + at(50, 680, "ab", "F2 10"), { objects: fontOf(["\ue001", "\ue002"]) })).toEqual({
+  expect(
+    await read(at(50, 700, "Sum") + at(50, 680, "ab", "F2 10"), { objects: fontOf(["\ue001", "\ue002"]) }),
+  ).toEqual({
     text: "Sum\n��",
     warning: "Some characters on page 1 could not be read.",
   });

@@ -34,7 +34,7 @@ async function upload(original: File): Promise<FileRef> {
     .slice(0, 1)
     .arrayBuffer()
     .catch(() => Promise.reject(new Error(`“${original.name}” can't be read. If it is a folder, attach its files.`)));
-  const file = await shrinkImage(original);
+  const file = await shrinkImage(original, LARGEST_BYTES);
   const tooLarge = new Error(`“${file.name}” is too large at ${formatBytes(file.size)}. Attach a part of it.`);
   if (file.size > LARGEST_BYTES) throw tooLarge;
   return api<FileRef>(`/api/files?${new URLSearchParams({ name: file.name })}`, { body: file }).catch((error) => {
