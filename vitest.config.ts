@@ -1,11 +1,15 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { testFiles } from "./tests/support/needs.ts";
 
 export default defineConfig({
   resolve: { alias: [{ find: /^@\//, replacement: fileURLToPath(new URL("./", import.meta.url)) }] },
   test: {
-    include: ["tests/**/*.test.ts"],
+    projects: [
+      { extends: true, test: { name: "quick", include: testFiles("quick") } },
+      { extends: true, test: { name: "slow", include: testFiles("slow") } },
+    ],
     globalSetup: "tests/support/global-setup.ts",
     // Vitest would leave one core idle, which on a small machine is half of it.
     maxWorkers: Math.min(availableParallelism(), 8),

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { createOpenAI } from "@ai-sdk/openai";
 import { convertToModelMessages, streamText } from "ai";
 
-const { OPENAI_BASE_URL: baseURL, OPENAI_MODEL: name } = process.env;
+const { OPENAI_BASE_URL: baseURL, OPENAI_MODEL: name = "" } = process.env;
 const provider = createOpenAI({ baseURL, apiKey: "unused" });
 
 const server = createServer(async (incoming, outgoing) => {
@@ -18,4 +18,7 @@ const server = createServer(async (incoming, outgoing) => {
   });
   result.pipeUIMessageStreamToResponse(outgoing);
 });
-server.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }, () => process.send(server.address().port));
+server.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }, () => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  process.send?.(port);
+});

@@ -28,7 +28,7 @@ const filesIn = (paths) => paths.flatMap((path) => filesAt(join(root, path)));
 function importsOf(file) {
   const code = readFileSync(file, "utf8").replace(/^import type [^;]*;/gm, "");
   return [...code.matchAll(/(?:from |import[ (])["'](@|\.\.?)\/([^"'\n]+)["']/g)]
-    .map(([, start, rest]) => (start === "@" ? join(root, rest) : join(dirname(file), start, rest)))
+    .map(([, start = "", rest = ""]) => (start === "@" ? join(root, rest) : join(dirname(file), start, rest)))
     .flatMap((path) => [path, `${path}.ts`, `${path}.tsx`])
     .filter((path) => statOf(path)?.isFile());
 }

@@ -1,7 +1,9 @@
 import { mutate } from "swr";
 import type { ImportReport, ImportUpdate } from "../protocol/chats.ts";
 import type { ErrorBody } from "../protocol/errors.ts";
+import { PAGE_USER_HEADER } from "../protocol/headers.ts";
 import { refreshChats } from "./chat-list.ts";
+import { pageUserId } from "./page-user.ts";
 import { createStore } from "./store.ts";
 
 export type ImportState =
@@ -60,5 +62,7 @@ export function importChats(file: File): void {
 
   show("uploading", 0);
   request.open("POST", "/api/import");
+  const user = pageUserId();
+  if (user) request.setRequestHeader(PAGE_USER_HEADER, user);
   request.send(file);
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const TESTS = join(import.meta.dirname, "..");
-/** They start the built app, a database, or an MCP server. */
+/** They run the built app, a database (every test of one reaches `postgres.ts`), or an MCP server. */
 const SLOW_SUPPORT = ["app.ts", "postgres.ts", "mcp-lab.ts"].map((name) => join(TESTS, "support", name));
 const RELATIVE_IMPORT = /^(?:import|export) (?!type )[^;]*?"(\.[^"]+)";/gm;
 
