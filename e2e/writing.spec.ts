@@ -103,7 +103,7 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await expect(page.getByText("Not sent. A file was not attached.")).toBeVisible();
   await button("Remove song.txt").click();
   await button("Send").click();
-  await expect(log).toContainText("Read.");
+  await expect(log).toContainText(/too short to be sure of its encoding.*Read\./);
   await expect(log.getByRole("img", { name: "wide.png" })).toHaveJSProperty("naturalWidth", 4096);
   expect(script.requests[0]!.prompt).toContain("Müller;12");
   expect(script.requests[0]!.prompt).toContain("export const dropped = 1;");

@@ -39,8 +39,13 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
       <span className="sr-only">You:</span>
       {files.length > 0 && (
         <div className="mb-1 flex max-w-full flex-wrap items-end justify-end gap-2">
-          {files.map(({ url, filename, mediaType }) => (
-            <FileLink key={url} url={url} name={filename ?? "File"} image={mediaType.startsWith("image/")} />
+          {files.map(({ url, filename, mediaType, providerMetadata }) => (
+            <div key={url} className="flex min-w-0 max-w-full flex-col items-end gap-1">
+              <FileLink url={url} name={filename ?? "File"} image={mediaType.startsWith("image/")} />
+              {providerMetadata?.saywhen?.warning && (
+                <p className="max-w-xs text-right text-muted text-xs">{String(providerMetadata.saywhen.warning)}</p>
+              )}
+            </div>
           ))}
         </div>
       )}

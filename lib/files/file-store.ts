@@ -18,6 +18,7 @@ export async function upload(
   bytes: Uint8Array,
   claim: Claim,
 ): Promise<FileRef> {
+  await database.requireRoom(bytes.length);
   return storeFile(database.orm, claim.userId, await newFile(name, bytes, claim), claim.signal);
 }
 

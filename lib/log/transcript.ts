@@ -1,6 +1,6 @@
 // A run as the messages that a reader sees. `chunks.ts` tells the same story piece by piece.
 import type { DynamicToolUIPart } from "ai";
-import { fileUrl } from "../protocol/files.ts";
+import { toFilePart } from "../protocol/files.ts";
 import type { ChatMessage } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import { withMetadata } from "./call-metadata.ts";
@@ -19,7 +19,7 @@ export const steeringMessage = ({ id, text }: Steer): Extract<Part, { type: "ste
 
 function userPart(part: UserPart): Part {
   if (part.type === "text") return { type: "text", text: part.text };
-  return { type: "file", url: fileUrl(part.file.id), filename: part.file.name, mediaType: part.file.mediaType };
+  return toFilePart(part.file);
 }
 
 function writtenPart(id: string, kind: PartKind, text: string, state: "streaming" | "done"): Part {

@@ -1,3 +1,5 @@
+import type { FileUIPart } from "ai";
+
 /** `binary` is any other file that a tool made: it can be downloaded, and the model knows only its name. */
 export const FILE_KINDS = ["image", "text", "pdf", "binary"] as const;
 
@@ -25,6 +27,12 @@ export type FileContent =
 export type ModelFile = { kind: "text"; text: string } | { kind: "image"; pictures: string[]; mediaType: string };
 
 export const fileUrl = (id: string): string => `/api/files/${id}`;
+
+/** A file as a part of a message. */
+export function toFilePart({ id, name, mediaType, warning }: FileRef): FileUIPart {
+  const part = { type: "file", url: fileUrl(id), filename: name, mediaType } as const;
+  return warning ? { ...part, providerMetadata: { saywhen: { warning } } } : part;
+}
 
 /** One chat's own files, by name. A file joins the chat when all of it is stored, so a cancelled call leaves no half. */
 export interface ChatFiles {

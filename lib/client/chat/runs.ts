@@ -1,7 +1,6 @@
 // Beginning, continuing and watching runs, and what follows when a stream ends.
-import type { FileUIPart } from "ai";
 import { messageOf } from "../../protocol/errors.ts";
-import { fileUrl } from "../../protocol/files.ts";
+import { toFilePart } from "../../protocol/files.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Answer, ReceiptCall } from "../../protocol/receipt.ts";
 import { hasStatus } from "../api.ts";
@@ -87,9 +86,7 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
 const textParts = (text: string): ChatMessage["parts"] => (text.trim() ? [{ type: "text", text }] : []);
 
 export function sendDraft(session: Session, draft: Draft & { id?: string }): Promise<void> {
-  const files = draft.files.map(
-    ({ id, name, mediaType }): FileUIPart => ({ type: "file", url: fileUrl(id), filename: name, mediaType }),
-  );
+  const files = draft.files.map(toFilePart);
   return beginRun(session, { parts: [...files, ...textParts(draft.text)], typed: draft });
 }
 
