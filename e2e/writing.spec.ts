@@ -94,7 +94,7 @@ test("files come by button, paste and drop, and one that cannot be used says why
     { name: "song.txt", mimeType: "text/plain", buffer: Buffer.from("OggS\0\0\0\x01\x02\x03\0\0\x04\0\0\0\0") },
   ]);
   await expect(page.getByRole("main").getByRole("alert")).toContainText("“song.txt” is audio or video");
-  await expect(page.getByRole("list", { name: "Attachments" })).toContainText("too short to be sure of its encoding");
+  await expect(page.getByRole("list", { name: "Attachments" })).toContainText("encoding was guessed");
   await hand(page, "drop", "main.ts", "export const dropped = 1;");
   await hand(page, "paste", "wide.png");
   await expect(button("Remove wide.png")).toBeVisible();
@@ -103,7 +103,7 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await expect(page.getByText("Not sent. A file was not attached.")).toBeVisible();
   await button("Remove song.txt").click();
   await button("Send").click();
-  await expect(log).toContainText(/too short to be sure of its encoding.*Read\./);
+  await expect(log).toContainText(/encoding was guessed.*Read\./);
   await expect(log.getByRole("img", { name: "wide.png" })).toHaveJSProperty("naturalWidth", 4096);
   expect(script.requests[0]!.prompt).toContain("Müller;12");
   expect(script.requests[0]!.prompt).toContain("export const dropped = 1;");

@@ -1,8 +1,9 @@
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import type { Database, Orm } from "../db/database.ts";
 import { files } from "../db/schema/files.ts";
 import type { ChatFiles, FileRef, FileStore } from "../protocol/files.ts";
 import { cleanName } from "../util/file-names.ts";
+import { cleanText } from "../util/text.ts";
 import type { Claim } from "../workers/turns.ts";
 import { acceptFiles } from "./accept-files.ts";
 import { bytesOf, FILE_COLUMNS, findFiles, refOf, storeFile, textOf } from "./file-rows.ts";
@@ -35,7 +36,9 @@ function filesOfChat(orm: Orm, chatId: string, claim: Claim): ChatFiles {
     },
 
     async read(name) {
-      const file = (await findFiles(orm, and(inChat, eq(files.name, cleanName(name))))).at(-1);
+      // The first release let some direction marks into names.
+      const named = inArray(files.name, [cleanName(name), cleanText(name)]);
+      const file = (await findFiles(orm, and(inChat, named))).at(-1);
       if (!file) return undefined;
       const { kind, mediaType } = file;
       if (kind === "image" || kind === "binary") return { kind, mediaType, data: await bytesOf(orm, file) };

@@ -35,8 +35,8 @@ describe("text", () => {
     ["shift_jis", "氏名,価格\n山田太郎,12\nこれはテスト用のファイルです"],
   ] as const)("%s is read", async (encoding, text) => expect(await read(iconv.encode(text, encoding))).toBe(text));
 
-  test("a guess from a few words is said to be one", async () => {
-    expect((await judge(Buffer.from("café", "latin1"))).warning).toMatch(/too short to be sure/);
+  test("a guess is said to be one", async () => {
+    expect((await judge(Buffer.from("café", "latin1"))).warning).toMatch(/encoding was guessed/);
     expect((await judge(Buffer.from("café"))).warning).toBeUndefined();
   });
 

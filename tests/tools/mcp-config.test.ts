@@ -59,9 +59,9 @@ test("variables are filled in, in each app's spelling", () => {
   });
 });
 
-test("a whole command line, an envFile, and other apps' names for things", () => {
+test("a whole command line, an envFile in UTF-16, and other apps' names for things", () => {
   const folder = temporaryFolder();
-  writeFileSync(join(folder, ".env"), "\uFEFFA=1\r\nB='two'\r\n");
+  writeFileSync(join(folder, ".env"), Buffer.from("\uFEFFA=1\r\nB='two'\r\n", "utf16le"));
   expect(read({ command: 'npx -y "a b"', envFile: ".env", alwaysAllow: ["t"], disabled: true }, folder)).toMatchObject({
     target: { command: "npx", args: ["-y", "a b"], env: { A: "1", B: "two" } },
     autoApprove: ["t"],

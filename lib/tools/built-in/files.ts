@@ -8,7 +8,7 @@ const name = z.string().min(1).describe("The file's name, such as notes.md.");
 
 async function fileNamed(files: ChatFiles, fileName: string): Promise<FileRef> {
   const all = await files.list();
-  const file = all.find(({ name }) => name === cleanName(fileName));
+  const file = all.find(({ name }) => cleanName(name) === cleanName(fileName));
   if (file) return file;
   const names = all.map(({ name }) => name);
   throw new Error(`This chat has no file named "${fileName}". It has: ${names.join(", ") || "none"}.`);
