@@ -4,8 +4,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readEntry } from "../../lib/tools/mcp/config-entry.ts";
-import { decodeText, entriesIn } from "../../lib/tools/mcp/config-text.ts";
+import { entriesIn } from "../../lib/tools/mcp/config-text.ts";
 import { describeTarget } from "../../lib/tools/mcp/secrets.ts";
+import { decodeText } from "../../lib/util/text-encoding.ts";
 import { temporaryFolder } from "./support.ts";
 
 const ENTRY = '{ "command": "uvx", "args": ["café €"] }';
@@ -32,8 +33,8 @@ test.each([
   ["UTF-16", Buffer.from(`\uFEFF${PLAIN}`, "utf16le")],
   ["UTF-16, big-endian", Buffer.from(`\uFEFF${PLAIN}`, "utf16le").swap16()],
   ["Windows-1252", Buffer.from(PLAIN.replace("€", "\x80"), "latin1")],
-])("saved as %s", async (_, bytes) => {
-  expect(entriesIn(await decodeText(bytes))).toEqual(EXPECTED);
+])("saved as %s", (_, bytes) => {
+  expect(entriesIn(decodeText(bytes))).toEqual(EXPECTED);
 });
 
 test.each([
