@@ -1,56 +1,59 @@
 // Puts Saywhen together, the same way for the server, the terminal and the library.
-import { type Accounts, openAccounts } from "./accounts/open-accounts.ts";
-import { providerRoutes } from "./accounts/provider-routes.ts";
-import { accountRoutes } from "./accounts/routes.ts";
+import { accountsCapability } from "./accounts/capability.ts";
+import { openAccounts } from "./accounts/open-accounts.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
 import type { AgentParts } from "./agent/runtime.ts";
 import { startAgent } from "./agent/start-agent.ts";
-import { chatExtensions } from "./chats/extensions/chat-extensions.ts";
-import { type Chats, openChats } from "./chats/open-chats.ts";
-import { chatRoutes } from "./chats/routes.ts";
-import type { Database } from "./db/database.ts";
+import type { Capability, CoreServices } from "./capability.ts";
+import { chatsCapability } from "./chats/capability.ts";
+import { openChats } from "./chats/open-chats.ts";
 import { documentsIn } from "./db/documents.ts";
 import { openDatabase } from "./db/open-database.ts";
 import { revokeGrants } from "./db/revoke-grants.ts";
-import { fileRoutes } from "./files/routes.ts";
+import { filesCapability } from "./files/capability.ts";
 import { agentRoutes } from "./http/agent-routes.ts";
 import { healthRoute } from "./http/health-route.ts";
 import { withOpenApi } from "./http/openapi.ts";
 import type { Route } from "./http/route.ts";
-import type { Models } from "./models/model.ts";
 import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
-import type { McpControl } from "./protocol/mcp.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
 import { withToolInstructions } from "./tools/tool-instructions.ts";
 
-export type Parts = {
-  database: Database;
-  accounts: Accounts;
-  models: Models;
-  mcp: McpControl;
-  chats: Chats;
-  agent: Agent;
-};
+const mcpCapability = ({ mcp }: CoreServices): Capability => ({
+  routes: () => mcpRoutes(mcp),
+  extensions: () => [{ beforeStep: (_, offer) => withToolInstructions(offer) }],
+});
 
-/** The whole API: a line for each capability. */
-export const routesOf = ({ database, accounts, models, mcp, chats, agent }: Parts): Route[] =>
+/** A line for each. Their extensions are asked in this order. */
+export const capabilitiesOf = (services: CoreServices): Capability[] => [
+  chatsCapability(services),
+  filesCapability(services),
+  accountsCapability(services),
+  mcpCapability(services),
+];
+
+export type Parts = CoreServices & { agent: Agent; capabilities: Capability[] };
+
+/** The whole API. */
+export const routesOf = ({
+  database,
+  agent,
+  capabilities,
+}: Pick<Parts, "database" | "agent" | "capabilities">): Route[] =>
   withOpenApi([
     healthRoute(database),
     ...agentRoutes(agent),
-    ...chatRoutes(chats, agent),
-    ...fileRoutes(chats),
-    ...accountRoutes(accounts, agent),
-    ...providerRoutes(accounts, models),
-    ...mcpRoutes(mcp),
+    ...capabilities.flatMap(({ routes }) => routes?.(agent) ?? []),
   ]);
 
 /** What a program brings in place of Saywhen's own. */
-export type OwnParts = Offer &
+export type OwnParts = Omit<Offer, "catalog"> &
   Partial<Pick<AgentParts, "system" | "settings">> & {
     model?: OwnModel;
     /** In place of the stored preferences. */
@@ -92,20 +95,32 @@ export async function openParts({
       setPreferences: accounts.setPreferences,
       onError: observer.onError,
     });
-    const extensionsFor = ({ system }: OwnParts): AgentParts["extensions"] => [
-      ...chatExtensions(database, system !== undefined),
-      { beforeStep: (_, offer) => withToolInstructions(offer) },
-    ];
+    const services = {
+      settings,
+      database,
+      documents,
+      accounts,
+      models,
+      mcp: toolbox.mcp,
+      chats,
+      onError: observer.onError,
+    };
+    const capabilities = capabilitiesOf(services);
+    const catalog = Object.assign({ ...BUILT_INS }, ...capabilities.map(({ tools }) => tools));
+    const extensionsFor = ({ system }: OwnParts): AgentParts["extensions"] =>
+      capabilities.flatMap(({ extensions }) => extensions?.({ hasOwnSystemText: system !== undefined }) ?? []);
     const agent = startAgent({
       settings,
       database,
       models,
-      tools: toolbox,
+      tools: toolbox.offering({ catalog }),
       files: chats.files,
       extensions: extensionsFor({}),
       profile: accounts.profile,
       observer,
     });
+
+    const stops = capabilities.flatMap(({ start }) => start?.(agent) ?? []);
 
     const agentWith = (own: OwnParts): Agent =>
       agent.with({
@@ -113,16 +128,17 @@ export async function openParts({
         system: own.system,
         extensions: extensionsFor(own),
         chatModels: own.model ? modelsOf(own.model, settings) : models,
-        tools: toolbox.offering(own),
+        tools: toolbox.offering({ ...own, catalog }),
         profile: async (userId) => ({ ...(await accounts.profile(userId)), ...own.profile }),
       });
 
     async function close(): Promise<void> {
       await agent.close();
+      await Promise.allSettled(stops.map((stop) => stop()));
       await Promise.allSettled([toolbox.close(), models.close(), chats.close()]);
       await database.close();
     }
-    return { database, accounts, models, mcp: toolbox.mcp, chats, agent, agentWith, close };
+    return { ...services, capabilities, agent, agentWith, close };
   } catch (error) {
     await database.close();
     throw error;

@@ -7,7 +7,6 @@ import { readEnvironment } from "../settings/read-environment.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Environment } from "../settings/variables.ts";
-import { BUILT_IN_NAMES, type BuiltInName } from "../tools/built-in/catalog.ts";
 import { openChat } from "./chat.ts";
 import { isNextBuild, isNextServer, openOnce } from "./inside-next.ts";
 import { openLanes } from "./lanes.ts";
@@ -17,7 +16,7 @@ import { hostUserId, storedUserId } from "./users.ts";
 type Options = Omit<AgentOptions, "tools"> & { tools?: object };
 
 /** A program that names no built-in tools gets these. An upgrade must give its model no new powers, so never add one. */
-const USUAL_BUILT_INS: BuiltInName[] = [
+const USUAL_BUILT_INS = [
   "ask_user",
   "run_javascript",
   "fetch_url",
@@ -58,8 +57,6 @@ async function ownPartsOf({
   system,
   instructions,
 }: Options): Promise<OwnParts> {
-  const unknown = builtIns.find((name) => !BUILT_IN_NAMES.includes(name));
-  if (unknown) throw new TypeError(`"${unknown}" is no built-in tool. They are ${BUILT_IN_NAMES.join(", ")}.`);
   return {
     model: typeof model === "string" ? undefined : model,
     tools: tools && (await (await import("./own-tools.ts")).runnableTools(tools)),
@@ -81,7 +78,14 @@ export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Pro
   const opened = isNextBuild()
     ? undefined
     : await (isNextServer() ? openOnce(JSON.stringify(overrides), open) : open());
-  const core = opened?.agentWith(own);
+  let core: ReturnType<OpenParts["agentWith"]> | undefined;
+  try {
+    core = opened?.agentWith(own);
+  } catch (error) {
+    // Under Next.js other agents share what is open.
+    if (!isNextServer()) await opened?.close();
+    throw error;
+  }
   const lanes = openLanes();
   let closed: Promise<void> | undefined;
 

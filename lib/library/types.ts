@@ -4,7 +4,6 @@ import type { FlexibleSchema, JSONSchema7, LanguageModel } from "ai";
 import type { ChatPage } from "../protocol/chats.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
 import type { Answer, Hook, Question, Receipt } from "../protocol/receipt.ts";
-import type { BuiltInName } from "../tools/built-in/catalog.ts";
 
 /** Whose call this is. `userId` is the one given to `agent.chat` or by `authenticate`, and otherwise `"local"`. */
 export type CallOwner = { userId: string; chatId: string; runId: string };
@@ -50,7 +49,7 @@ export type AgentOptions<Inputs = Record<string, unknown>> = {
   /** By name. They are offered beside the built-in tools and those of MCP servers. */
   tools?: { [Name in keyof Inputs]: Tool<Inputs[Name]> };
   /** The built-in tools to offer. The default is those of the first release, and stays so. */
-  builtIns?: readonly BuiltInName[];
+  builtIns?: readonly string[];
   /** In place of Saywhen's own system text. */
   system?: string | ((chat: { userId: string; chatId: string }) => string | PromiseLike<string>);
   instructions?: string;
@@ -66,8 +65,6 @@ export type AgentOptions<Inputs = Record<string, unknown>> = {
   /** Something failed in the background, and will be tried again or was given up. */
   onTrouble?(doing: string, error: unknown): void;
 };
-
-export type { BuiltInName };
 
 export type CallOptions = {
   /** Cancels this call's run, and no other. The call then rejects with its reason, once the run is stored. */

@@ -1,5 +1,5 @@
 import type { McpControl } from "../protocol/mcp.ts";
-import { BUILT_IN_NAMES, type BuiltInName, type BuiltInSettings, loadBuiltIns } from "./built-in/catalog.ts";
+import { BUILT_INS, type BuiltIn, type BuiltInSettings, loadBuiltIns } from "./built-in/catalog.ts";
 import { type McpOptions, openMcp } from "./mcp/open-mcp.ts";
 import type { Tool, ToolRequest, ToolSource } from "./tool.ts";
 
@@ -7,8 +7,10 @@ import type { Tool, ToolRequest, ToolSource } from "./tool.ts";
 export type Offer = {
   /** A program's own tools. One that has a built-in tool's name replaces it. */
   tools?: Tool[];
-  /** The default is all of them. */
-  builtIns?: readonly BuiltInName[];
+  /** The built-in tools that there are. */
+  catalog?: Record<string, BuiltIn>;
+  /** Which of those. The default is all of them. */
+  builtIns?: readonly string[];
 };
 
 export type ToolboxOptions = McpOptions & Offer & { settings: BuiltInSettings };
@@ -23,12 +25,16 @@ export type Toolbox = ToolSource & {
 export function openToolbox(options: ToolboxOptions): Toolbox {
   const mcp = openMcp(options);
 
-  function offering({ tools: ownTools = [], builtIns = BUILT_IN_NAMES }: Offer): ToolSource {
-    const localNames = new Set([...BUILT_IN_NAMES, ...ownTools.map(({ name }) => name)]);
+  function offering({ tools: ownTools = [], catalog = BUILT_INS, builtIns }: Offer): ToolSource {
+    const names = Object.keys(catalog);
+    const unknown = builtIns?.find((name) => !names.includes(name));
+    if (unknown) throw new TypeError(`"${unknown}" is no built-in tool. They are ${names.join(", ")}.`);
+    const chosen = Object.fromEntries(Object.entries(catalog).filter(([name]) => builtIns?.includes(name) ?? true));
+    const localNames = new Set([...names, ...ownTools.map(({ name }) => name)]);
     const offers = new WeakMap<Tool[], Map<string, Promise<Tool[]>>>();
 
     async function assemble(mcpTools: Tool[], request: ToolRequest): Promise<Tool[]> {
-      const builtIn = await loadBuiltIns(builtIns, request, options.settings);
+      const builtIn = await loadBuiltIns(chosen, request, options.settings);
       return [...new Map([...builtIn, ...mcpTools, ...ownTools].map((tool) => [tool.name, tool])).values()];
     }
 

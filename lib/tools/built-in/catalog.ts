@@ -4,16 +4,17 @@ import type { Tool, ToolRequest } from "../tool.ts";
 
 export type BuiltInSettings = Pick<Settings, "shell" | "fetchAllowedHosts">;
 
-type Entry = {
+export type BuiltIn = {
   load(settings: BuiltInSettings): Promise<Tool | Tool[]>;
   /** Absent: to everyone. */
   isOffered?(request: ToolRequest, settings: BuiltInSettings): boolean;
 };
 
-const files: Entry = { load: async () => (await import("./files.ts")).fileTools };
-const demo: Entry = { load: async () => (await import("./demo.ts")).demoTools, isOffered: (request) => request.demo };
+const files: BuiltIn = { load: async () => (await import("./files.ts")).fileTools };
+const demo: BuiltIn = { load: async () => (await import("./demo.ts")).demoTools, isOffered: (request) => request.demo };
 
-const BUILT_INS = {
+/** Those that need nothing but a call's context. A capability brings its own. */
+export const BUILT_INS: Record<string, BuiltIn> = {
   ask_user: { load: async () => (await import("./ask-user.ts")).askUser },
   run_javascript: { load: async () => (await import("./run-javascript.ts")).runJavascript() },
   fetch_url: { load: async (settings) => (await import("./fetch-url.ts")).fetchUrl(settings.fetchAllowedHosts) },
@@ -27,20 +28,15 @@ const BUILT_INS = {
   },
   demo_wait: demo,
   demo_send: demo,
-} satisfies Record<string, Entry>;
+};
 
-export type BuiltInName = keyof typeof BUILT_INS;
-
-export const BUILT_IN_NAMES = Object.keys(BUILT_INS) as BuiltInName[];
-
-/** Those of the named tools that this request is offered. */
+/** Those of these tools that this request is offered. */
 export async function loadBuiltIns(
-  names: readonly BuiltInName[],
+  catalog: Record<string, BuiltIn>,
   request: ToolRequest,
   settings: BuiltInSettings,
 ): Promise<Tool[]> {
-  const loading = names.map(async (name) => {
-    const { load, isOffered }: Entry = BUILT_INS[name];
+  const loading = Object.entries(catalog).map(async ([name, { load, isOffered }]) => {
     if (isOffered && !isOffered(request, settings)) return [];
     return [await load(settings)].flat().filter((tool) => tool.name === name);
   });
