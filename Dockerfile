@@ -7,7 +7,7 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
 
 FROM node:24-slim
 WORKDIR /app
-COPY --from=build /app/package.json ./
+COPY --from=build /app/package.json /app/next.config.mjs ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/.next .next
 COPY --from=build /app/bin bin

@@ -112,7 +112,8 @@ describe.each(DATABASES)("export (%s)", (kind) => {
         { ...cloud, id: "environment" },
         { ...local, base: local.base.replace("127.0.0.1", "localhost"), id: "here" },
       ];
-      for (const file of [one, firstRelease])
+      const onItsDefault = firstRelease.replace(/"options":\{.*?\}/, '"options":{"allowedTools":[]}');
+      for (const file of [one, firstRelease, onItsDefault])
         expect(await importedBy(newId(), file)).toEqual({ provider: "here", leftOut: [] });
     });
 

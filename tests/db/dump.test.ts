@@ -41,6 +41,8 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
   const closers: (() => unknown)[] = [lab.close];
   let app: Opened;
   let model: ModelServer;
+  /** Read before any test goes on with a chat. */
+  const restored = new Map<string, Transcript>();
 
   beforeAll(async () => {
     const server = kind === "server" ? await startPostgres() : undefined;
@@ -54,6 +56,7 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
     const env = { DATABASE_URL: databaseUrl, SAYWHEN_DATA_DIR: dataDir, SAYWHEN_MCP_CONFIG: lab.configFile };
     app = await openWithAccounts({ ...model.env, ...env });
     closers.push(app.close);
+    for (const { transcript } of shown.chats) restored.set(transcript.id, await chat(transcript.id).transcript());
   });
   afterAll(async () => {
     for (const close of closers.toReversed()) await close();
@@ -64,13 +67,13 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
     return model.untagged.requests.at(-1)!;
   }
 
-  test("each chat reads as it did, and the one that was running is lost with its text", async () => {
+  test("each chat reads as it did, and the one that was running is lost with its text", () => {
     for (const { transcript } of shown.chats) {
-      if (transcript.id !== "running") expect(await chat(transcript.id).transcript()).toMatchObject(transcript);
+      if (transcript.id !== "running") expect(restored.get(transcript.id)).toMatchObject(transcript);
     }
-    const [asked, answered] = (await chat("branches").transcript()).messages;
+    const [asked, answered] = restored.get("branches")!.messages;
     expect([textOf(asked), textOf(answered)]).toEqual([`Keep this: ${AWKWARD}`, `Kept: ${AWKWARD}`]);
-    const [, lost] = (await chat("running").transcript()).messages;
+    const [, lost] = restored.get("running")!.messages;
     expect([endingOf(lost?.metadata), textOf(lost)]).toEqual(["failed: lost", "Still streaming "]);
   });
 

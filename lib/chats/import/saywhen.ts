@@ -40,8 +40,7 @@ export function readSaywhen(item: unknown, connected: ProviderAddress[], leaveOu
     ExportedChat.parse(item);
   // Anyone can write such a file, and here a name may belong to another tool. Only a person can allow one.
   for (const _ of options.allowedTools) leaveOut(LEFT_OUT.allowedTools);
-  const mark = providerMark ?? (options.provider || options.model ? lastFingerprint(runs) : undefined);
-  const { provider, isAbsent } = providerHere(options.provider, mark, connected);
+  const { provider, isAbsent } = providerHere(options.provider, providerMark ?? lastFingerprint(runs), connected);
   if (isAbsent) leaveOut(LEFT_OUT.provider);
   const row: ImportedChat["row"] = {
     options: cleanOptions({ ...options, provider, allowedTools: undefined }),
