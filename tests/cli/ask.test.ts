@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
 import { appForFile, expectEnding, textIn } from "../server/support.ts";
 import { SAYWHEN } from "../support/app.ts";
@@ -97,7 +97,8 @@ test.runIf(hasTerminal)("Ctrl-C at an approval stops the blocked run", async () 
   await expectEnding(running.app, tag, "cancelled", "user");
 });
 
-test("last, a server that dies or is gone is said to be", async () => {
+test("a server that dies or is gone is said to be", async () => {
+  onTestFinished(async () => void (await running.app.start()));
   const { printed, ended } = saywhen("ask", running.model.script(hang("Half")).tag);
   await expect.poll(() => printed.stdout).toBe("Half");
   await running.app.crash();

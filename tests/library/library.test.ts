@@ -182,16 +182,20 @@ describe("a program's own", () => {
   });
 });
 
-test("last, close() ends runs and waits, and frees the folder for an agent with its own model", async () => {
-  const { chat, script, tag } = scripted(silence, say("Mine"));
+test("close() ends runs and waits, and frees the folder for an agent with its own model", async () => {
+  const { script, tag } = scripted(silence, say("Mine"));
+  const ownDir = await newDataDir();
+  onTestFinished(() => rmSync(ownDir, { recursive: true }));
+  const first = await openAgent({ dataDir: ownDir, env: server.env });
+  const chat = first.chat(tag);
   const calls = [chat.prompt(tag), chat.prompt(tag, { whileRunning: "followUp" })].map((it) => it.catch((e) => e.name));
   await script.arrived(0);
-  await agent.close();
+  await first.close();
   expect(await Promise.all(calls)).toEqual(["AbortError", "AbortError"]);
   await expect(chat.messages()).rejects.toMatchObject({ code: "unavailable" });
 
   const model = createOpenAICompatible({ name: "own", baseURL: server.url })("own-model");
-  const next = await openAgent({ dataDir, model, env: server.env });
+  const next = await openAgent({ dataDir: ownDir, model, env: server.env });
   onTestFinished(next.close);
   expect(await next.chat(tag).prompt(tag)).toMatchObject({ text: "Mine", model: "own-model" });
   script.task.add(say("By the task model"));

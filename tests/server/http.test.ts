@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request as httpRequest } from "node:http";
 import { buffer, json } from "node:stream/consumers";
 import { DefaultChatTransport } from "ai";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { startApp } from "../support/app.ts";
 import { labTool } from "../support/mcp-lab.ts";
 import { call, hang, listenOnLoopback, MODEL_KEY, refuse, say, silence } from "../support/model-server.ts";
@@ -207,7 +207,8 @@ test("a wrong setting, a taken port or a folder in use stops the start with its 
   await expect(startApp({ SAYWHEN_DATA_DIR })).rejects.toThrow(/in use/);
 });
 
-test("last, SIGTERM ends each run, tells its client, and leaves no child", async () => {
+test("SIGTERM ends each run, tells its client, and leaves no child", async () => {
+  onTestFinished(async () => void (await running.app.start()));
   const script = running.model.script(call([labTool("write"), { label: "late", hold: true }]));
   const chat = browserChat(script.tag);
   const streaming = chat.sendMessage({ text: script.tag });

@@ -94,7 +94,8 @@ test("a peer that answers no ping loses its run, and one that does stays", async
   expect(alive.socket.readyState).toBe(WebSocket.OPEN);
 });
 
-test("last, a shutdown delivers each run's ending before it closes the socket", async () => {
+test("a shutdown delivers each run's ending before it closes the socket", async () => {
+  onTestFinished(async () => void (await running.app.start()));
   const script = running.model.script(silence);
   const { socket, send, frames } = await connect();
   send({ type: "send", requestId: "1", ...chatBody(script.tag) });
