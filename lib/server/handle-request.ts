@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
 import type { Handler } from "../http/handler.ts";
+import { refuseOtherOrigins } from "../http/origin.ts";
 import { decodePath } from "../http/router.ts";
 import { setCommonPolicy, setPagePolicy } from "./browser-policy.ts";
 import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
 import type { NextApp } from "./next-app.ts";
-import { serveWith } from "./node-adapter.ts";
+import { requestOf, serveWith } from "./node-adapter.ts";
 import type { ServerParts } from "./server-parts.ts";
 
 const LINGER_MS = 5000;
@@ -43,6 +44,7 @@ export async function handleRequest(
     decodePath(path);
     noteClient(request, parts.settings);
     if (path.startsWith("/api/")) return await serveWith(api, request, response);
+    if (request.headers.origin !== undefined) refuseOtherOrigins(requestOf(request), parts.settings.listedHosts);
     setPagePolicy(request, response, app.dev);
     await app.handle(request, response);
   } catch (error) {

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Handler } from "../http/handler.ts";
+import { Refusal } from "../protocol/errors.ts";
 
 /** Takes a piece only when it is asked for, and never destroys the socket, so that a refusal can still be sent. */
 function bodyOf(incoming: IncomingMessage): ReadableStream<Uint8Array> {
@@ -21,6 +22,7 @@ function bodyOf(incoming: IncomingMessage): ReadableStream<Uint8Array> {
 
 export function requestOf(incoming: IncomingMessage, signal?: AbortSignal): Request {
   const { method = "GET", url } = incoming;
+  if (method === "TRACE") throw new Refusal("malformed", "This server does not answer TRACE.");
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
   const body = method === "GET" || method === "HEAD" ? undefined : bodyOf(incoming);
   const init = { method, headers, body, signal, duplex: "half" };

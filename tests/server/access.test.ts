@@ -104,6 +104,7 @@ test("signed out, or with a wrong key: 401", async () => {
 test("from another site's page: 403, even for the administrator", async () => {
   const headers = { ...admin.headers, origin: "http://other.test" };
   expect(await statuses(routes, { headers })).toEqual(all(routes, 403));
+  expect((await running.app.request("GET", "/", undefined, { headers })).status).toBe(403);
 });
 
 test("an administrator's route, for anyone else: 403", async () => {
