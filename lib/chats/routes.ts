@@ -1,5 +1,4 @@
 import { noContent, type Route, route } from "../http/route.ts";
-import { ChatOptions } from "../protocol/chat-options.ts";
 import { ChatPageReply, ImportLine, SearchReply } from "../protocol/chat-replies.ts";
 import { ChatChanges, ExportQuery, ListQuery, SearchQuery } from "../protocol/chat-requests.ts";
 import { ChatPath } from "../protocol/paths.ts";
@@ -81,8 +80,6 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
       summary: "Import an export of Saywhen, ChatGPT or Claude, as JSON or zip",
       // Not in a host's app: a file would let a client set the instructions and models that are the host's to choose.
       rawBody: "import",
-      // An imported chat brings its own.
-      setsOptions: () => ChatOptions.keyof().options,
       replies: {
         200: {
           description: "Lines of progress, and last the report.",

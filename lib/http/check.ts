@@ -26,6 +26,8 @@ function expectation(issue: z.core.$ZodRawIssue): string | undefined {
       return `expected ${KINDS[issue.expected] ?? issue.expected}`;
     case "invalid_value":
       return `expected ${oneOf(issue.values)}`;
+    case "invalid_union":
+      return Array.isArray(issue.options) ? `expected ${oneOf(issue.options)}` : undefined;
     case "too_small":
       return `expected ${issue.inclusive ? "at least" : "more than"} ${amount(issue.minimum, issue.origin)}`;
     case "too_big":

@@ -94,7 +94,7 @@ test("only chats, runs and files are served", async () => {
     const reply = await as(null)(method, path.replace("/api", "").replace(/\{.*?\}/g, "any"));
     if (reply.status !== 404) served.add(path.split("/")[2]!);
   }
-  expect([...served].sort()).toEqual(["chat", "chats", "export", "files", "health", "import", "run", "search"]);
+  expect([...served].sort()).toEqual(["chat", "chats", "export", "files", "health", "run", "search"]);
   expect((await as("ada")("PUT", "/chats")).headers.get("allow")).toBe("GET");
 });
 
@@ -115,8 +115,7 @@ describe("a client's options", () => {
     expect(allowed.status).not.toBe(403);
   });
 
-  test("an import, which brings options, is refused, and what concerns only the client is not", async () => {
-    expect(await status(as("ben")("POST", "/import", []))).toBe(403);
+  test("what concerns only the client is theirs to set", async () => {
     expect(await status(as("ben")("PATCH", "/chats/own", { title: "Mine", onDisconnect: "continue" }))).toBe(204);
   });
 });

@@ -133,15 +133,19 @@ describe("a refused request changes nothing", () => {
 
   test.each([
     ["not JSON", "{id:", /not valid JSON/],
-    ["no object", "null", /expected object/],
-    ["no messages", { id: "refused", messages: [] }, /^messages:/],
-    ["a system message", { id: "refused", messages: [{ role: "system", parts: [] }] }, /^role:/],
-    ["an id with a slash", chatBody("a/b"), /^id:/],
-    ["a deadline that no timer holds", { ...chatBody("refused"), timeoutMs: 2 ** 31 }, /^timeoutMs:/],
+    ["no object", "null", /^The body must be an object/],
+    ["no messages", { id: "refused", messages: [] }, /"messages" must be/],
+    [
+      "a system message",
+      { id: "refused", messages: [{ role: "system", parts: [] }] },
+      /"role" must be "user" or "assistant"/,
+    ],
+    ["an id with a slash", chatBody("a/b"), /"id" must be/],
+    ["a deadline that no timer holds", { ...chatBody("refused"), timeoutMs: 2 ** 31 }, /"timeoutMs" must be at most/],
     ["deep nesting", `{"id": "refused", "messages": ${deep}}`, /nested more than 200/],
   ])("%s", async (_, body, message) => {
     const { status, json } = await running.app.request("POST", "/api/chat", body);
-    expect([status, json.error]).toEqual([400, { code: "malformed", message: expect.stringMatching(message) }]);
+    expect([status, json.error]).toMatchObject([400, { code: "malformed", message: expect.stringMatching(message) }]);
     expect((await running.app.request("GET", "/api/chat/refused")).status).toBe(404);
   });
 
