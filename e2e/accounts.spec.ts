@@ -148,6 +148,8 @@ test("an old tab neither shows one person's chat to the next, nor sends as them"
   await chooseFromUserMenu(other, "Sign out", BOB.name);
   await expect(page).toHaveURL(`${app.url}/sign-in`);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Bob's draft");
+  await signIn(page, ADA);
+  await expect(box).toHaveValue("Ada's draft");
 });
 
 test("while the database is down a page says so, and comes back by itself", async ({ page, ownApp }) => {

@@ -136,7 +136,7 @@ export function takeNewChat(): NewChat | undefined {
 
 /** On signing out. */
 export function forgetDrafts(): void {
-  for (const key of keysUnder(PREFIX)) remove(key);
+  for (const key of keysUnder(ownersPrefix())) remove(key);
 }
 
 function markOwnRecords(open: boolean): void {

@@ -5,8 +5,6 @@ import { leavePage, tellTabsOfUser } from "./page-user.ts";
 export async function signOut(): Promise<void> {
   await api("/api/auth/sign-out", { body: {} });
   forgetDrafts();
-  // A page that closes keeps its queued messages as drafts.
-  addEventListener("pagehide", forgetDrafts);
   tellTabsOfUser(null);
   leavePage("/sign-in");
 }

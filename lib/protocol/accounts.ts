@@ -32,18 +32,23 @@ export type ApiKey = { id: string; name: string; ending: string; createdAt: stri
 /** `first`: nobody has an account yet. */
 export type SignUp = "first" | "open" | "closed";
 
-const line = (what: string, longest: number): z.ZodString =>
+const line = (longest: number): z.ZodString =>
   z
     .string()
     .overwrite((text) => cleanText(text).trim())
-    .min(1, `expected ${what}`)
+    .min(1, "expected filled in")
     .max(longest, `expected at most ${longest} characters`);
 
-const Name = line("a name", 100);
-const ModelName = line("a model's name", 500);
+const Name = line(100);
+const ModelName = line(500);
 const Password = z.string().min(8, "expected at least 8 characters").max(128, "expected at most 128 characters");
 
-export const Email = z.string().trim().toLowerCase().max(254).pipe(z.email("expected an email address"));
+export const Email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .pipe(z.email("expected an address such as ada@example.com"));
 
 export const PreferencesBody = z
   .object({
@@ -56,7 +61,7 @@ export type PreferencesBody = z.infer<typeof PreferencesBody>;
 
 export const ProviderBody = z.object({
   name: Name,
-  baseUrl: line("an address", 2000),
+  baseUrl: line(2000),
   apiKey: z
     .string()
     .trim()
