@@ -26,7 +26,9 @@ test("approvals survive a reload, and are approved, denied with a reason, or alw
   await expect(button("Approve")).toHaveCount(1);
   // The second click of a double click must not approve the call that has moved under the pointer.
   await expect(button("Approve")).toBeEnabled();
-  await button("Approve").evaluate((next) => next.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 })));
+  await button("Approve").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await page.getByLabel("Reason for denying").fill("Not on a Friday");
   await button("Deny").click();
   await expect(log).toContainText("third");

@@ -16,8 +16,8 @@ import { Notices } from "./notices.tsx";
 
 const PLACEHOLDERS = {
   idle: "Ask anything",
-  running: "Add to your request while the model works",
-  blocked: "Reply above, or send a message to skip it",
+  running: "Add to your request",
+  blocked: "Reply above, or write a new message",
   compacting: "Write your next message",
 };
 

@@ -13,19 +13,23 @@ import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
 
 /** The model that the chat's next message goes to, and whether its provider is no longer connected. */
-function useChatModel(session: Session): { current?: ModelChoice; isGone: boolean; reload(): unknown } {
+function useChatModel(session: Session): { current: ModelChoice; isGone: boolean; reload(): unknown } {
   const options = useStore(session.state, (state) => state.options);
   // Listing models can mean asking every provider, so the picker does that and not each chat that is opened.
   const { value: catalog, reload } = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false });
-  const current = options.model || options.provider ? options : catalog?.default;
-  const isGone = Boolean(catalog && current?.provider && !catalog.providers.some(({ id }) => id === current.provider));
+  const lastUsed = useStore(session.state, ({ turns }) => receiptOf(turns.at(-1))?.model);
+  const { provider = catalog?.default?.provider } = options;
+  // A chat may name only its provider, and then gets that provider's default model.
+  const implied = provider === catalog?.default?.provider ? catalog?.default?.model : lastUsed;
+  const current = options.model ? options : { provider, model: implied };
+  const isGone = Boolean(catalog && current.provider && !catalog.providers.some(({ id }) => id === current.provider));
   return { current, isGone, reload };
 }
 
 export function ModelButton({ session }: { session: Session }): ReactNode {
   const [open, setOpen] = useState(false);
   const { current, isGone } = useChatModel(session);
-  const name = current?.provider === DEMO_PROVIDER ? "Demo model" : current?.model;
+  const name = current.provider === DEMO_PROVIDER ? "Demo model" : current.model;
   return (
     <>
       <Button
@@ -57,7 +61,7 @@ export function MissingProvider({ session }: { session: Session }): ReactNode {
   return (
     isGone && (
       <Notice tone="warn">
-        The provider of {current?.model ? `“${current.model}”` : "this chat's model"} is no longer connected. Choose a
+        The provider of {current.model ? `“${current.model}”` : "this chat's model"} is no longer connected. Choose a
         model below: the chat is not sent anywhere else until you do.
       </Notice>
     )

@@ -76,8 +76,9 @@ export async function compact(session: Session, command = ""): Promise<void> {
   await refresh(session);
 }
 
+/** A file that was refused ends the wait too: the person is told at once. */
 const isReady = ({ uploads, stopping, loaded, outOfTouch }: SessionState): boolean =>
-  uploads.every(({ problem }) => problem) && !stopping && (loaded || outOfTouch !== undefined);
+  (uploads.length === 0 || uploads.some(({ problem }) => problem)) && !stopping && (loaded || outOfTouch !== undefined);
 
 /** The text stays in the box meanwhile. Says whether the person still wants it sent. */
 async function waitUntilReady(session: Session): Promise<boolean> {
@@ -105,9 +106,9 @@ export async function submit(session: Session, { later = false } = {}): Promise<
     patch(session.draft, { text: "" });
     return compact(session, draft.text);
   }
-  if (uploads.length > 0) {
-    const which =
-      uploads.length === 1 ? "A file was not attached. Remove it" : "Some files were not attached. Remove them";
+  const refused = uploads.filter(({ problem }) => problem).length;
+  if (refused > 0) {
+    const which = refused === 1 ? "A file was not attached. Remove it" : "Some files were not attached. Remove them";
     return report(session, `Not sent. ${which} below to send the rest.`);
   }
   if (!hasContent(draft)) return;

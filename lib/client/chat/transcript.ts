@@ -38,7 +38,13 @@ export async function loadEnd(session: Session): Promise<void> {
   if (version === session.version) {
     if (session.reading) updateEarlierTurns(session, transcript?.messages ?? []);
     else if (transcript) showEnd(session, transcript);
-    else update(session, { turns: [], hasMore: false, deleted, ...(deleted && { first: false, title: "" }) });
+    else
+      update(session, {
+        turns: [],
+        hasMore: false,
+        deleted,
+        ...(deleted && { first: false, title: "", options: { allowedTools: [] } }),
+      });
   }
   const { title, options } = transcript ?? session.state.get();
   update(session, { title, options, loaded: true, outOfTouch: undefined });
