@@ -2,6 +2,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from "vitest";
 import type { Session } from "../../../lib/client/chat/session.ts";
 import { openParts, routesOf } from "../../../lib/compose.ts";
+import { admission } from "../../../lib/http/admission.ts";
 import { type Handler, handlerOf } from "../../../lib/http/handler.ts";
 import { LOCAL_USER } from "../../../lib/protocol/providers.ts";
 import { readSettings } from "../../../lib/settings/read-settings.ts";
@@ -57,8 +58,13 @@ export function useServer() {
     const own = { SAYWHEN_DATA_DIR: await newDataDir(), SAYWHEN_MCP_CONFIG: "/nonexistent/mcp.json" };
     const settings = readSettings({ ...server.model.env, ...own });
     const parts = await openParts({ settings, observer: { onSettled() {}, onError() {} } });
-    const admit = async () => ({ id: LOCAL_USER, name: "", email: "", admin: true });
-    handler = handlerOf({ routes: routesOf(parts), settings, admit, onError: console.error });
+    const everyone = admission({
+      identify: async () => ({ id: LOCAL_USER, name: "", admin: true }),
+      secretIn: () => undefined,
+      signInAdvice: "",
+      requestsPerMinute: undefined,
+    });
+    handler = handlerOf({ routes: routesOf(parts), settings, admission: everyone, onError: console.error });
     close = parts.close;
   });
   beforeEach(() => {
