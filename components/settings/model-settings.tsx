@@ -18,17 +18,25 @@ function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: Mod
   const isListed = catalog.providers.some(
     ({ id, models }) => id === chosen?.provider && models.some((model) => model.id === chosen.model),
   );
+  const isGone = Boolean(chosen?.provider) && !catalog.providers.some(({ id }) => id === chosen?.provider);
+  const [first] = catalog.providers;
+  // The catalog names the first provider's own choice only while the person has none.
+  const usual = !stored && catalog.default?.model ? `${catalog.default.model}, from` : "the usual model of";
   return (
     <Card>
-      <div>
+      <div className="flex flex-col gap-3">
         <SelectField
           label="Model for new chats"
           hint="Each chat remembers the model that you pick in it."
           value={chosen ? keyOf(chosen) : ""}
           onChange={({ target }) => choose(target.value ? JSON.parse(target.value) : null)}
         >
-          <option value="">The default of {catalog.providers[0]?.name}</option>
-          {chosen && !isListed && <option value={keyOf(chosen)}>{chosen.model}</option>}
+          <option value="">{`Automatic: ${usual} ${first?.name}`}</option>
+          {chosen && !isListed && (
+            <option
+              value={keyOf(chosen)}
+            >{`${chosen.model ?? "Your choice"}${isGone ? " (not connected)" : ""}`}</option>
+          )}
           {catalog.providers.map(({ id: provider, name, models }) => (
             <optgroup key={provider} label={name}>
               {models.map(({ id: model }) => (
@@ -39,6 +47,11 @@ function DefaultModel({ catalog, stored }: { catalog: ModelCatalog; stored?: Mod
             </optgroup>
           ))}
         </SelectField>
+        {isGone && (
+          <Notice tone="warn">
+            Its provider is no longer connected. Choose another model, or new chats cannot be sent.
+          </Notice>
+        )}
       </div>
     </Card>
   );
@@ -54,7 +67,7 @@ export function ModelSettings({ admin }: { admin: boolean }): ReactNode {
     <>
       {admin && <ProviderList catalog={catalog.value} onChange={reload} />}
       {!admin && demo && <Notice>No model is connected yet, so the demo model answers. Ask an administrator.</Notice>}
-      {!demo && (!admin || catalog.value) && (
+      {(!demo || stored) && (!admin || catalog.value) && (
         <Section title="Your model" description={admin ? undefined : "An administrator connects the providers."}>
           <Loaded remote={{ value: me.value && catalog.value, error: catalog.error ?? me.error, reload }}>
             {(value) => <DefaultModel catalog={value} stored={stored} />}

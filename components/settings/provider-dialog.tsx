@@ -7,10 +7,10 @@ import { Notice } from "@/components/ui/states.tsx";
 import { Switch } from "@/components/ui/switch.tsx";
 import { api } from "@/lib/client/api.ts";
 import { toast } from "@/lib/client/toast.ts";
+import { useAction } from "@/lib/client/use-action.ts";
 import type { ProviderBody, ProviderView } from "@/lib/protocol/accounts.ts";
 import { PRESETS, type Preset } from "@/lib/protocol/presets.ts";
 import { type ListedModel, PROVIDER_APIS, type ProviderApi, type ProviderCheck } from "@/lib/protocol/providers.ts";
-import { useAction } from "../../lib/client/use-action.ts";
 import { Disclosure } from "./parts.tsx";
 import { TestResult, useProviderTest } from "./use-provider-test.tsx";
 
@@ -22,24 +22,41 @@ const API_NAMES: Record<ProviderApi, string> = {
 };
 const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
-type Form = { name: string; baseUrl: string; apiKey: string; api: string; defaultModel: string; dropKey: boolean };
+type Form = {
+  name: string;
+  baseUrl: string;
+  apiKey: string;
+  api: string;
+  defaultModel: string;
+  dropKey: boolean;
+  /** Whether the provider's chats may follow it to another host. */
+  moveChats: boolean;
+};
+
+/** As typed, with its port. */
+const hostOf = (address: string): string =>
+  address
+    .trim()
+    .replace(/^.*?:\/\/|[/?].*$/g, "")
+    .toLowerCase();
 
 function formOf(from?: Pick<ProviderView, "name" | "baseUrl" | "api" | "defaultModel">): Form {
   const { name = "", baseUrl = "", api = "", defaultModel = "" } = from ?? {};
   // A preset without an address stands for any server, and its name for none.
-  return { name: baseUrl && name, baseUrl, api, defaultModel, apiKey: "", dropKey: false };
+  return { name: baseUrl && name, baseUrl, api, defaultModel, apiKey: "", dropKey: false, moveChats: false };
 }
 
 function bodyOf(form: Form): ProviderBody {
-  const host = form.baseUrl.trim().replace(/^.*:\/\/|\/.*$/g, "");
   return {
-    name: form.name.trim() || host.slice(0, 100) || "Provider",
+    name: form.name.trim() || hostOf(form.baseUrl).slice(0, 100) || "Provider",
     baseUrl: form.baseUrl,
     apiKey: form.dropKey ? null : form.apiKey.trim() || undefined,
     api: PROVIDER_APIS.find((api) => api === form.api) ?? null,
     defaultModel: form.defaultModel.trim() || null,
   };
 }
+
+const isAllWell = (result?: ProviderCheck): boolean => result?.ok === true && !result.warnings;
 
 type Props = { preset?: Preset; provider?: ProviderView; onSaved(): Promise<unknown>; onClose(): void };
 
@@ -53,6 +70,8 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
   const modelList = useId();
   const element = useRef<HTMLFormElement>(null);
   const hasKey = provider !== undefined && provider.key !== "none";
+  const hasMoved = provider !== undefined && hostOf(form.baseUrl) !== hostOf(provider.baseUrl);
+  const tested = test.wasNotMade ? undefined : test.result;
 
   // On a phone the outcome appears below the fold.
   useEffect(() => {
@@ -62,11 +81,11 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
   function edit(change: Partial<Form>): void {
     setForm({ ...form, ...change });
     saving.clear();
-    // A test says nothing about the name or the default model, so it still holds.
-    if (!("name" in change || "defaultModel" in change) || "baseUrl" in change) test.reset();
+    // These two are no part of what a test tries.
+    if (Object.keys(change).some((name) => name !== "name" && name !== "moveChats")) test.reset();
   }
 
-  const field = (name: Exclude<keyof Form, "dropKey">) => ({
+  const field = (name: Exclude<keyof Form, "dropKey" | "moveChats">) => ({
     value: form[name],
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => edit({ [name]: target.value }),
   });
@@ -75,25 +94,39 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
     const picked = PRESETS.find((each) => each.id === id);
     setPreset(picked);
     setModels([]);
-    edit(formOf(picked));
+    const { name, baseUrl, api } = formOf(picked);
+    const before = formOf(preset);
+    // What the person has typed stays. Only what the last kind filled in is replaced.
+    edit({
+      api,
+      name: form.name === before.name ? name : form.name,
+      baseUrl: form.baseUrl === before.baseUrl || picked?.needsKey ? baseUrl : form.baseUrl,
+    });
   }
 
   async function runTest(): Promise<ProviderCheck | undefined> {
     saving.clear();
     const result = await test.run({ ...bodyOf(form), id: provider?.id });
-    if (result?.ok) setModels(result.models);
+    if (result?.models) setModels(result.models);
     return result;
+  }
+
+  async function store(body: ProviderBody): Promise<void> {
+    if (!provider) return api("/api/providers", { body });
+    const path = `/api/providers/${provider.id}`;
+    if (!hasMoved || form.moveChats) return api(path, { method: "PATCH", body });
+    // Another server is another provider, so that no chat reaches it before its owner has chosen so.
+    await api("/api/providers", { body });
+    await api(path, { method: "DELETE" });
   }
 
   function submit(event: FormEvent): void {
     event.preventDefault();
     saving.run(async () => {
       // The first press finds what is wrong. A server that is only switched off can be saved by a second.
-      if (!test.result && !(await runTest())?.ok) return;
+      if (!tested && !isAllWell(await runTest())) return;
       const body = bodyOf(form);
-      await (provider
-        ? api(`/api/providers/${provider.id}`, { method: "PATCH", body })
-        : api("/api/providers", { body }));
+      await store(body);
       await onSaved();
       onClose();
       toast(`${body.name} is saved.`);
@@ -120,11 +153,19 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
           {...VERBATIM}
           {...field("baseUrl")}
         />
+        {hasMoved && (
+          <Switch
+            label="Send its chats to the new address"
+            hint="Turn this on if the same server has moved. If it stays off, a model must be chosen again in each of its chats."
+            checked={form.moveChats}
+            onChange={(moveChats) => edit({ moveChats })}
+          />
+        )}
         <TextField
           label="API key"
           type="password"
           disabled={form.dropKey}
-          placeholder={keyPlaceholder(provider, preset)}
+          placeholder={keyPlaceholder(provider, preset, form.baseUrl)}
           hint="It is stored encrypted, and never shown again."
           {...VERBATIM}
           autoComplete="new-password"
@@ -147,7 +188,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
         </div>
         <Disclosure summary="More options">
           <SelectField label="Protocol" {...field("api")}>
-            <option value="">Judge by the address</option>
+            <option value="">Automatic, from the address</option>
             {PROVIDER_APIS.map((api) => (
               <option key={api} value={api}>
                 {API_NAMES[api]}
@@ -173,7 +214,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
           </Button>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" busy={saving.busy}>
-            {test.result?.ok === false ? "Save anyway" : "Save"}
+            {tested && !isAllWell(tested) ? "Save anyway" : "Save"}
           </Button>
         </DialogActions>
       </form>
@@ -181,8 +222,8 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
   );
 }
 
-function keyPlaceholder(provider?: ProviderView, preset?: Preset): string {
-  if (provider?.key === "stored") return "Leave empty to keep the stored key";
-  if (provider?.key === "unreadable") return "Enter the key again";
+function keyPlaceholder(provider: ProviderView | undefined, preset: Preset | undefined, address: string): string {
+  if (provider?.key === "stored" && address.trim() === provider.baseUrl) return "Leave empty to keep the stored key";
+  if (provider && provider.key !== "none") return "Enter the key again";
   return preset?.needsKey ? "" : "If the server asks for one";
 }

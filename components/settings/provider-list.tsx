@@ -5,9 +5,9 @@ import { Button } from "@/components/ui/button.tsx";
 import { Card, Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { Notice } from "@/components/ui/states.tsx";
+import { useRemote } from "@/lib/client/use-remote.ts";
 import type { ModelCatalog, ProviderView } from "@/lib/protocol/accounts.ts";
 import { PRESETS, type Preset } from "@/lib/protocol/presets.ts";
-import { useRemote } from "../../lib/client/use-remote.ts";
 import { ProviderDialog } from "./provider-dialog.tsx";
 import { ProviderRow } from "./provider-row.tsx";
 

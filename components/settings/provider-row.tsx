@@ -20,7 +20,7 @@ type Props = {
   onChange(): Promise<unknown>;
 };
 
-const KEY_STATES = { none: "no key", stored: "key set", unreadable: "key unreadable" };
+const KEY_STATES = { none: "no key", stored: "key set", unreadable: "its key must be entered again" };
 
 export function ProviderRow({ provider, listed, onEdit, onChange }: Props): ReactNode {
   const { id, name, baseUrl, key, fixed } = provider;
@@ -46,7 +46,7 @@ export function ProviderRow({ provider, listed, onEdit, onChange }: Props): Reac
           fixed && (
             <Badge>
               <Lock className="size-3!" />
-              Fixed by the environment
+              Set when Saywhen starts
             </Badge>
           )
         }
@@ -65,6 +65,11 @@ export function ProviderRow({ provider, listed, onEdit, onChange }: Props): Reac
           />
         )}
       </RowHead>
+      {fixed && (
+        <p className="text-[0.8125rem] text-muted">
+          To change this provider, edit OPENAI_BASE_URL and OPENAI_API_KEY on the server, and restart Saywhen.
+        </p>
+      )}
       {test.result ? (
         <TestResult result={test.result} />
       ) : (
@@ -79,7 +84,7 @@ export function ProviderRow({ provider, listed, onEdit, onChange }: Props): Reac
       {removing && (
         <ConfirmDialog
           title={`Remove ${name}?`}
-          description="Its key is deleted. Its chats are kept, and go on with the first provider that is left."
+          description="Its key is deleted. Its chats are kept, and are sent nowhere until another model is chosen in them."
           action="Remove"
           onConfirm={() => api(`/api/providers/${id}`, { method: "DELETE" }).then(onChange)}
           onClose={() => setRemoving(false)}

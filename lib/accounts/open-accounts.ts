@@ -65,10 +65,7 @@ export async function openAccounts({
       cache.get(`preferences ${userId}`, () => readPreferences(context, userId)),
       userId === LOCAL_USER || cache.get(`admin ${userId}`, async () => (await people.find(userId))?.admin ?? false),
     ]);
-    const chosen = preferences.defaultModel?.provider;
-    // A model's name means nothing to the provider that stands in for one that is gone.
-    const isGone = chosen !== undefined && !connected.some(({ id }) => id === chosen);
-    return { ...preferences, defaultModel: isGone ? undefined : preferences.defaultModel, providers: connected, admin };
+    return { ...preferences, providers: connected, admin };
   }
 
   return {

@@ -23,7 +23,10 @@ export type Providers = {
 
 const unknownProvider = (): Refusal => new Refusal("not-found", "That provider is not connected.");
 const fixedProvider = (): Refusal =>
-  new Refusal("conflict", "This provider comes from the environment. Change the OPENAI_* variables and restart.");
+  new Refusal(
+    "conflict",
+    "This provider is set by the OPENAI_* environment variables. Change them, and restart Saywhen.",
+  );
 
 const withoutSlash = (address: string): string => address.trim().replace(/\/+$/, "");
 

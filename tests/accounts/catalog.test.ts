@@ -50,6 +50,14 @@ describe("the models that a person can pick", () => {
     expect(overruled.providers[0]!.models.map(({ contextTokens }) => contextTokens)).toEqual([1000, 2048, 1000]);
   });
 
+  test("a default whose provider is gone is replaced by no other", async () => {
+    const { accounts, catalog } = await start((await serve({})).env);
+    const { id } = await accounts.providers.add({ name: "Private", baseUrl: (await serve({})).url });
+    await accounts.setPreferences(LOCAL_USER, { defaultModel: { provider: id, model: "main" } });
+    await accounts.providers.remove(id);
+    expect((await catalog()).default).toEqual({ provider: id, model: "main" });
+  });
+
   test("a key that cannot be read is said to be so", async () => {
     const { provider } = await serve({});
     await (await open({ AUTH_SECRET: "the old one" })).providers.add(provider);

@@ -62,7 +62,7 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     expect((await profile(LOCAL_USER)).providers[0]!.contextTokens).toEqual({});
   });
 
-  test("preferences change one by one, and a default model goes with its provider", async () => {
+  test("preferences change one by one, and a default model outlives its provider", async () => {
     const { providers, profile, setPreferences } = await open();
     const { id } = await providers.add(WORK);
     const defaultModel = { provider: id, model: "big" };
@@ -79,7 +79,7 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     await setPreferences(LOCAL_USER, { instructions: null });
     expect(await profile(LOCAL_USER)).toMatchObject({
       instructions: undefined,
-      defaultModel: undefined,
+      defaultModel,
       providers: [],
     });
   });

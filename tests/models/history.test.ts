@@ -1,14 +1,18 @@
 // What the agent really sends to each API: after a Stop, after a restart, and after another model's turn.
 import { randomUUID } from "node:crypto";
+import { readUIMessageStream, simulateReadableStream, type UIMessage } from "ai";
+import { eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startAgent } from "../../lib/agent/start-agent.ts";
 import { openChats } from "../../lib/chats/open-chats.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
+import { chats as chatRows } from "../../lib/db/schema/chats.ts";
 import { openModels } from "../../lib/models/open-models.ts";
 import { LOCAL_USER } from "../../lib/protocol/providers.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
 import { openToolbox } from "../../lib/tools/open-toolbox.ts";
 import { openTestDatabase } from "../support/database.ts";
+import { hang, say } from "../support/model-server.ts";
 import { anthropic } from "./stand-ins/anthropic.ts";
 import { google } from "./stand-ins/google.ts";
 import { responses } from "./stand-ins/responses.ts";
@@ -131,4 +135,40 @@ test("a chat goes round all four APIs twice, and each gets only its own extras",
     const secrets = JSON.stringify(queue.requests.map(({ body }) => body)).match(/\w+-secret/g);
     expect([new Set(secrets), faults]).toEqual([new Set([`${provider.id}-secret`]), []]);
   }
+});
+
+test("a chat that was stored without a provider stays with the one that it went to, or asks", async () => {
+  const { provider: other, queue } = await startStandIn("anthropic", anthropic);
+  const script = fixture.server.script();
+  const forget = () =>
+    database.orm.update(chatRows).set({ options: sql`options - 'provider'` }).where(eq(chatRows.id, script.tag));
+  const sendWith = async (providers) => ended(await send(start(providers).chat(script.tag), script.tag));
+
+  await sendWith([fixture.server.provider]);
+  await forget();
+  expect((await sendWith([other, fixture.server.provider])).status).toBe("completed");
+  await forget();
+  expect((await sendWith([other])).error).toMatch(/nothing was sent\. Choose a model/);
+  expect([script.requests.length, queue.requests.length]).toEqual([2, 0]);
+});
+
+test("reasoning that only a closing tag marks is taken back from a reader's answer, and goes to no model", async () => {
+  const script = fixture.server.script(hang("They want a river."));
+  const chat = start([fixture.server.provider]).chat();
+  const stream = await send(chat, script.tag);
+  const chunks = [];
+  while (!chunks.some(({ type }) => type === "text-delta")) chunks.push(...(await stream.next()));
+  say("</think>", "The Nile.")(script.requests[0]);
+  for (let more = []; more; more = await stream.next()) chunks.push(...more);
+
+  let seen: UIMessage;
+  for await (seen of readUIMessageStream({ stream: simulateReadableStream({ chunks }) }));
+  const parts = [
+    { type: "step-start" },
+    { type: "reasoning", text: "They want a river." },
+    { type: "text", text: "The Nile." },
+  ];
+  expect([seen.parts, (await chat.transcript()).messages.at(-1).parts]).toMatchObject([parts, parts]);
+  await ended(await send(chat, "And?"));
+  expect(JSON.stringify(script.requests[1].body)).not.toContain("They want");
 });

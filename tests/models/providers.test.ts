@@ -1,6 +1,5 @@
 import { connect } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { providerOfOrigin } from "../../lib/models/choose-provider.ts";
 import { endpointOf } from "../../lib/models/transport/address.ts";
 import { PRESETS } from "../../lib/protocol/presets.ts";
 import { listenOnLoopback, refuse, say, startModelServer } from "../support/model-server.ts";
@@ -153,16 +152,6 @@ describe("resolve", () => {
     const choice = { provider: "demo", model: "demo" };
     expect((await open().resolve([], choice, never)).provider).toBe("demo");
     expect((await open().resolve([fixture.server.provider], choice, never)).name).toBe("main");
-  });
-
-  test("gives an origin by which the provider is found again", async () => {
-    const { provider } = fixture.server;
-    const { origin } = await open().resolve([provider], {}, never);
-    const others = [at("ftp://host"), at("http://host")];
-    expect([providerOfOrigin([...others, provider], origin), providerOfOrigin(others, origin)]).toEqual([
-      provider,
-      undefined,
-    ]);
   });
 
   test("is not held up by a list that never comes, unless it needs a name, and then an abort ends it", async () => {

@@ -50,13 +50,13 @@ export function optionChanges(runtime: Runtime, { profile, options, earlier }: T
   const { provider, model } = withChanges(options, changes);
   const { providers, defaultModel } = profile;
   const hasOwnModel = runtime.chatModels !== runtime.models;
-  if (provider || !providers[0] || hasOwnModel) return changes;
-  if (input.model) return { ...changes, provider: providers[0].id };
+  if (provider || hasOwnModel) return changes;
   // A chat of the first release may name none, but its steps say where they went.
   const origin = earlier.findLast(({ steps }) => steps.length > 0)?.steps.at(-1)?.start.origin;
-  const usual = !model && defaultModel?.provider ? defaultModel : { provider: providers[0].id };
-  const former = origin === undefined ? undefined : providerOfOrigin(providers, origin)?.id;
-  return { ...changes, ...(former && former !== usual.provider ? { provider: former } : usual) };
+  const former = origin === undefined || input.model ? undefined : providerOfOrigin(providers, origin);
+  const usual = !model && defaultModel?.provider ? defaultModel : { provider: providers[0]?.id };
+  const kept = former && former !== usual.provider ? { provider: former } : usual;
+  return kept.provider ? { ...changes, ...kept } : changes;
 }
 
 export async function gatherNotes({ extensions }: Runtime, turn: Turn, timeZone?: string): Promise<Note[]> {
