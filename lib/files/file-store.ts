@@ -6,7 +6,7 @@ import { cleanName } from "../util/file-names.ts";
 import { cleanText } from "../util/text.ts";
 import type { Claim } from "../workers/turns.ts";
 import { acceptFiles } from "./accept-files.ts";
-import { bytesOf, FILE_COLUMNS, findFiles, refOf, storeFile, textOf } from "./file-rows.ts";
+import { bytesOf, FILE_COLUMNS, findFiles, piecesOf, refOf, storeFile, textOf } from "./file-rows.ts";
 import { modelFiles } from "./model-files.ts";
 import { anyFile, claimOf, newFile } from "./new-file.ts";
 
@@ -43,6 +43,20 @@ function filesOfChat(orm: Orm, chatId: string, claim: Claim): ChatFiles {
       const { kind, mediaType } = file;
       if (kind === "image" || kind === "binary") return { kind, mediaType, data: await bytesOf(orm, file) };
       return { kind: "text", text: await textOf(orm, file) };
+    },
+
+    async bytes(name) {
+      const file = (await findFiles(orm, and(inChat, eq(files.name, cleanName(name))))).at(-1);
+      return file && piecesOf(orm, file);
+    },
+
+    async writeAll(writes) {
+      const refs: FileRef[] = [];
+      for (const { name, content } of writes)
+        refs.push(await storeFile(orm, claim.userId, await anyFile(name, content, claim)));
+      const ids = refs.map(({ id }) => id);
+      await orm.update(files).set({ chatId, version: sql`default` }).where(inArray(files.id, ids));
+      return refs;
     },
 
     async write(name, content) {

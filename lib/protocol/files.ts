@@ -1,4 +1,5 @@
 import type { FileUIPart } from "ai";
+import type { KeptCall } from "./receipt.ts";
 
 /** `binary` is any other file that a tool made: it can be downloaded, and the model knows only its name. */
 export const FILE_KINDS = ["image", "text", "pdf", "binary"] as const;
@@ -34,12 +35,39 @@ export function toFilePart({ id, name, mediaType, warning }: FileRef): FileUIPar
   return warning ? { ...part, providerMetadata: { saywhen: { warning } } } : part;
 }
 
+/** One write. Without `previous` it created the file. Without `lines` it is no text, or too large to compare. */
+export type FileChange = { file: FileRef; previous?: FileRef; lines?: { added: number; removed: number } };
+
+/** For each name in these writes: its last version, and the one before its first. */
+export function netChanges(changes: FileChange[]): Omit<FileChange, "lines">[] {
+  const byName = new Map<string, FileChange>();
+  for (const { file, previous } of changes) byName.set(file.name, { previous, ...byName.get(file.name), file });
+  return [...byName.values()];
+}
+
+/** `earlier`: the first release stored it, and kept no record of who made it. */
+export const VERSION_SOURCES = ["attachment", "model", "person", "undo", "redo", "earlier"] as const;
+
+/** What a name stood for from `at` on. Without `file`, Undo removed it. `runId` is the run that was written or undone. */
+export type FileVersion = { file?: FileRef; by: (typeof VERSION_SOURCES)[number]; at: number; runId?: string };
+
+/** The selected branch's files, and the ids of its runs whose changes are undone now. */
+export type BranchFiles = { files: FileRef[]; undone: string[] };
+
+export type UndoResult = { restored: string[]; kept: KeptCall[] };
+
+export type FileWrite = { name: string; content: string | Uint8Array };
+
 /** One chat's own files, by name. A file joins the chat when all of it is stored, so a cancelled call leaves no half. */
 export interface ChatFiles {
   list(): Promise<FileRef[]>;
   read(name: string): Promise<FileContent | undefined>;
+  /** The file as it was stored, of whatever kind, in pieces. */
+  bytes(name: string): Promise<AsyncIterable<Uint8Array> | undefined>;
   /** A new version of `name`, whatever it holds. Earlier versions stay reachable by id, for the messages that show them. */
   write(name: string, content: string | Uint8Array): Promise<FileRef>;
+  /** All of them join the chat, or none does. */
+  writeAll(writes: FileWrite[]): Promise<FileRef[]>;
 }
 
 export interface FileStore {

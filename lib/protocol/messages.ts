@@ -1,7 +1,7 @@
 import type { JSONValue } from "@ai-sdk/provider";
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { ChatOptions, OnDisconnect } from "./chat-options.ts";
-import type { FileRef } from "./files.ts";
+import type { FileChange, FileRef } from "./files.ts";
 import type { Outcome, Question, Receipt, Usage } from "./receipt.ts";
 
 export type Progress = { done?: number; total?: number; message?: string };
@@ -28,7 +28,14 @@ export type ChatData = {
 export type AskedQuestion = Question & { answer?: JSONValue; declined?: true; reason?: string };
 
 /** A call's `toolMetadata`: the files that it made, and the questions that it asked, oldest first. */
-export type CallMetadata = { files?: FileRef[]; questions?: AskedQuestion[] };
+export type CallMetadata = {
+  files?: FileRef[];
+  questions?: AskedQuestion[];
+  /** Its writes, which count even if it failed afterwards. */
+  changes?: FileChange[];
+  /** The run ended while the model was writing this call. Its input is what there was. */
+  cutOff?: true;
+};
 
 /**
  * Every call is a `dynamic-tool` part whose approval id is its call id. An interrupted or never started call is an

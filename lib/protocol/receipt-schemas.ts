@@ -50,6 +50,9 @@ export const Withheld = z.enum(["images", "tools"]);
 
 export const ReceiptCall = z.object({ id: text, tool: text, outcome: Outcome, hook: Hook.optional() });
 
+/** A call that may have had effects outside Saywhen, which nothing can undo. */
+export const KeptCall = ReceiptCall.pick({ id: true, tool: true });
+
 export const Receipt = z.object({
   status: RunStatus,
   reason: z.enum([...LimitReason.options, ...CancelReason.options, ...FailReason.options]).optional(),
@@ -65,6 +68,11 @@ export const Receipt = z.object({
   withheld: z.array(Withheld).optional().describe("What the model's server refused, in any step."),
   withheldTools: z.array(text).optional().describe("Single tools that it refused, or had no room for."),
   warnings: z.array(text).optional().describe("What to know about that server, in whole sentences."),
+  changes: z
+    .array(z.object({ name: text, kind: z.enum(["created", "changed"]) }))
+    .optional()
+    .describe("The files that the run wrote."),
+  kept: z.array(KeptCall).optional().describe("With `changes`: the calls whose effects Undo cannot take back."),
   /** Steers that were accepted and wait for the next step. Each then becomes a `steering-message` part. */
   steers: z.array(z.object({ id: text, text })),
 });

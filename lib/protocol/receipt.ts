@@ -10,6 +10,7 @@ export type Hook = z.infer<typeof schemas.Hook>;
 export type Answer = z.infer<typeof schemas.Answer>;
 export type Usage = z.infer<typeof schemas.Usage>;
 export type Withheld = z.infer<typeof schemas.Withheld>;
+export type KeptCall = z.infer<typeof schemas.KeptCall>;
 export type ReceiptCall = z.infer<typeof schemas.ReceiptCall>;
 
 /** An assistant message's `metadata`. Times are milliseconds since 1970. */

@@ -12,6 +12,8 @@ export type ToolDefinition<Input = JSONObject> = {
   input: z.ZodType<Input> | JSONSchema7;
   /** It changes nothing, so it may run beside its neighbours. */
   readOnly?: boolean;
+  /** It changes nothing but the chat's files, so Undo does not name it among the calls that it cannot take back. */
+  contained?: boolean;
   needsApproval?: boolean | ((input: Input, call: CallIdentity) => boolean | PromiseLike<boolean>);
   /** Returns text, or anything that JSON can hold. Files that it writes are shown on the call's card. */
   execute(input: Input, context: ToolContext): unknown;
@@ -40,7 +42,7 @@ function asJson(value: unknown): JSONValue {
 }
 
 export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>): RunnableTool {
-  const { name, description, readOnly = false, needsApproval = false } = definition;
+  const { name, description, readOnly = false, contained, needsApproval = false } = definition;
   if (!isValidName(name)) {
     throw new TypeError(`"${name}" cannot name a tool. Use up to 64 letters, digits, "_" and "-", a letter first.`);
   }
@@ -49,6 +51,7 @@ export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>
     name,
     description,
     readOnly,
+    contained,
     needsApproval:
       typeof needsApproval === "function" ? (input, call) => needsApproval(parse(input), call) : needsApproval,
     ...rules,
@@ -57,8 +60,12 @@ export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>
       const output = await definition.execute(parse(input), {
         ...context,
         files: {
-          list: () => context.files.list(),
-          read: (fileName) => context.files.read(fileName),
+          ...context.files,
+          async writeAll(writes) {
+            const written = await context.files.writeAll(writes);
+            files.push(...written);
+            return written;
+          },
           async write(fileName, content) {
             const file = await context.files.write(fileName, content);
             files.push(file);

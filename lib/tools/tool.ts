@@ -38,6 +38,10 @@ type ToolBase = {
   inputSchema: JSONSchema7;
   /** It changes nothing, so it may run beside its neighbours, and ahead of a call that waits for a person. */
   readOnly: boolean;
+  /** It changes nothing outside Saywhen, so Undo leaves nothing of it behind. */
+  contained?: boolean;
+  /** Its input is a draft: shown and stored while the model writes it, and kept if the run ends there. */
+  showsDraft?: boolean;
   /** What is wrong with this input, if anything. */
   check(input: JSONObject): string | undefined;
 };

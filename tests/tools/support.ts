@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { expect, onTestFinished } from "vitest";
 import { openToolbox } from "../../lib/tools/open-toolbox.ts";
 import { eventually, openMcpLab } from "../support/mcp-lab.ts";
@@ -32,10 +33,15 @@ export function memoryDocuments() {
 
 export function memoryFiles() {
   const stored = new Map();
-  return {
+  const files = {
     stored,
     list: async () => [...stored.values()].map(({ ref }) => ref),
     read: async (name) => stored.get(name)?.content,
+    async bytes(name) {
+      const content = stored.get(name)?.content;
+      return content && Readable.from([Buffer.from(content.text ?? content.data)]);
+    },
+    writeAll: (writes) => Promise.all(writes.map(({ name, content }) => files.write(name, content))),
     async write(name, data) {
       const [kind, mediaType] = typeof data === "string" ? ["text", "text/plain"] : ["image", "image/png"];
       const ref = { id: crypto.randomUUID(), name, mediaType, size: Buffer.byteLength(data), kind };
@@ -43,6 +49,7 @@ export function memoryFiles() {
       return ref;
     },
   };
+  return files;
 }
 
 /** Starts a call as the loop would, and keeps all that the tool does with its context. */

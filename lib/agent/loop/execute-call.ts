@@ -39,8 +39,7 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
   return {
     ...identityOf(job, callId),
     files: {
-      list: () => files.list(),
-      read: (name) => files.read(name),
+      ...files,
       async write(name, content) {
         signal.throwIfAborted();
         return files.write(name, content);
