@@ -44,6 +44,10 @@ test("questions leave a record, and what is typed into one is not lost", async (
   await log.getByLabel("Name").fill("Zoë");
   await page.keyboard.press("Escape");
   await expect(log.getByLabel("Name")).not.toBeFocused();
+  await page.route("**/answer", (route) => route.abort(), { times: 1 });
+  await button("Answer").click();
+  await expect(page.getByRole("main").getByRole("alert")).toBeVisible();
+  await expect(button("Answer")).toBeEnabled();
   await page.reload();
   await expect(log.getByLabel("Name")).toHaveValue("Zoë");
   await log.getByLabel("Seats").clear();

@@ -104,7 +104,7 @@ test("MCP servers are added by pasting JSON, show their tools or error, and can 
     await expect(notes.getByRole("listitem")).toHaveText([/write.*Runs without asking/, /publish/]);
     await expectUsable(page);
 
-    await notes.getByRole("switch", { name: "Offer publish" }).click();
+    await notes.getByRole("switch", { name: "publish" }).click();
     await expect(notes).toContainText("2 tools, 1 off");
     await pickFromMenu(page, "notes", "Edit");
     const shown = await dialog.getByLabel("JSON").inputValue();

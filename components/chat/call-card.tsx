@@ -62,7 +62,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
               <span className="min-w-0 flex-1 truncate text-muted">{view ? view.detail?.(input) : gistOf(input)}</span>
             )}
           </span>
-          <span className={cx("shrink-0 text-xs", tone)}>{words}</span>
+          <span className={cx("shrink-0 text-right text-xs max-sm:max-w-18", tone)}>{words}</span>
           <ChevronDown className="text-muted transition-transform group-open/call:rotate-180" />
         </summary>
         {open && (

@@ -1,4 +1,4 @@
-import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { giveBack } from "@/lib/client/chat/outbox.ts";
 import { answerHook } from "@/lib/client/chat/runs.ts";
@@ -27,7 +27,7 @@ function leaveField(event: KeyboardEvent<HTMLElement>): void {
 export function CallPrompt({ session, turn, call, input, place, canAnswer }: Props): ReactNode {
   const { id, hook } = call;
   const [kept, keep] = useKeptText(`${id}#${place}`);
-  // An answer that fails to arrive leaves its fields filled.
+  // The fields stay filled while an answer is on its way.
   const [sent, setSent] = useState("{}");
   const typed: Record<string, string> = JSON.parse(kept ?? sent);
 
@@ -36,6 +36,13 @@ export function CallPrompt({ session, turn, call, input, place, canAnswer }: Pro
     if (text) giveBack(session, [{ text, files: [] }]);
     keep(undefined);
   });
+  const isWaiting = useRef(false);
+  useEffect(() => {
+    isWaiting.current = hook !== undefined;
+    return () => {
+      isWaiting.current = false;
+    };
+  }, [hook]);
   useEffect(() => {
     if (!hook && kept) moveToMessageBox();
   }, [hook, kept]);
@@ -46,11 +53,13 @@ export function CallPrompt({ session, turn, call, input, place, canAnswer }: Pro
       keep(JSON.stringify({ ...typed, [field.name]: field.value }));
   }
 
-  function answer(given: Answer): void {
+  async function answer(given: Answer): Promise<void> {
     setSent(JSON.stringify(typed));
     keep(undefined);
     focusMessageBox();
-    void answerHook(session, turn, call, given);
+    await answerHook(session, turn, call, given);
+    // The answer did not arrive.
+    if (isWaiting.current) keep(kept);
   }
 
   if (!hook) return null;

@@ -88,7 +88,7 @@ export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
       {draft && (
         <FormDialog
           title={`Edit ${name}`}
-          description="Values that may be secret show as [hidden 1], and are kept if you leave them so. If you change the command, the address or a key, chats that always allowed its tools will ask again."
+          description="Values that may be secret are hidden. Leave a mark as it is to keep its value. If you change the command, the address or a key, its tools need approval again in every chat."
           action="Save"
           onSubmit={saveEdit}
           onClose={() => setDraft(undefined)}
@@ -99,7 +99,7 @@ export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
       {removing && (
         <ConfirmDialog
           title={`Remove ${name}?`}
-          description="It is stopped, and its settings and what chats always allowed it are deleted. To keep them, switch it off instead."
+          description="It is stopped, its settings are deleted, and every “Always allow” for its tools ends. To keep them, switch it off instead."
           action="Remove"
           onConfirm={() => api(path, { method: "DELETE" }).then(onChange)}
           onClose={() => setRemoving(false)}

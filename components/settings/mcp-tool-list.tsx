@@ -34,13 +34,18 @@ export function McpToolList({ tools, onSwitch }: Props): ReactNode {
       {error && <Notice tone="error">{error}</Notice>}
       <ul className="flex flex-col gap-2.5">
         {tools.map(({ name, description, autoApproved, enabled }) => (
-          <li key={name} className="wrap-anywhere flex items-start gap-3 text-[0.8125rem]">
-            <div className="min-w-0 grow">
-              <span className="mr-2 font-mono">{name}</span>
-              {autoApproved && <Badge tone="warn">Runs without asking</Badge>}
-              <p className="line-clamp-3 text-muted">{description}</p>
-            </div>
-            <Switch label={`Offer ${name}`} hideLabel checked={enabled} onChange={(on) => change({ [name]: on })} />
+          <li key={name} className="wrap-anywhere [&_label]:font-mono [&_label]:font-normal">
+            <Switch
+              label={name}
+              hint={
+                <>
+                  <span className="line-clamp-3">{description}</span>
+                  {autoApproved && <Badge tone="warn">Runs without asking</Badge>}
+                </>
+              }
+              checked={enabled}
+              onChange={(on) => change({ [name]: on })}
+            />
           </li>
         ))}
       </ul>

@@ -22,8 +22,11 @@ export function mcpToolName(server: string, tool: string): string {
   return `${hashedPrefix(server)}__${simplified(tool, 37) || "tool"}_${hash.digest("hex").slice(0, 8)}`;
 }
 
-/** Whether `mcpToolName` can give this name to a tool of this server. It errs towards yes: a hash cannot be undone. */
-export function mayNameToolOf(server: string, name: string): boolean {
-  if (name.startsWith(`${server}__`)) return true;
-  return name.startsWith(`${hashedPrefix(server)}__`) && /_[0-9a-f]{8}$/.test(name);
+/** Which of these servers a name that `mcpToolName` gave can belong to. Several, if simplifying it left no way to tell. */
+export function serversOfTool(name: string, servers: string[]): string[] {
+  const [, prefix, simpleTool = ""] = /^(.+?)__(.+)_[0-9a-f]{8}$/.exec(name) ?? [];
+  const certain = servers.filter((server) =>
+    [name.slice(`${server}__`.length), simpleTool].some((tool) => mcpToolName(server, tool) === name),
+  );
+  return certain.length > 0 ? certain : servers.filter((server) => hashedPrefix(server) === prefix);
 }

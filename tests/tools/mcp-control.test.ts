@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { mcpToolName, serversOfTool } from "../../lib/tools/names.ts";
 import { ended, memoryDocuments, newLab, newToolbox, outputOf } from "./support.ts";
 
 const signal = new AbortController().signal;
@@ -137,4 +138,11 @@ test("grants are taken back once when a name passes to another server, and only 
   grants.push("shop__buy");
   await lagging.mcp.overview();
   expect([await here.isReplaced("shop__buy", 1), grants.length]).toEqual([false, 3]);
+});
+
+test("a tool's name leads back to its server, also among servers whose names are alike", () => {
+  const servers = ["a", "a__b", "a b", "笔记", "日历"];
+  for (const server of servers) expect(serversOfTool(mcpToolName(server, "add_note"), servers)).toEqual([server]);
+  expect(serversOfTool(mcpToolName("笔记", "添加"), servers)).toEqual(["笔记", "日历"]);
+  expect(serversOfTool("fetch_url", servers)).toEqual([]);
 });

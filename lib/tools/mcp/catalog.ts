@@ -6,7 +6,7 @@ import type { McpDraft } from "../../protocol/mcp.ts";
 import type { Documents } from "../../protocol/providers.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { readTextFile } from "../../util/text-encoding.ts";
-import { mayNameToolOf } from "../names.ts";
+import { serversOfTool } from "../names.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import type { RawEntry } from "./config-text.ts";
 import { hideValues, restoreValues } from "./hidden-values.ts";
@@ -86,7 +86,10 @@ export function openCatalog(options: CatalogOptions): Catalog {
   const readStored = async (): Promise<Stored> => ({ ...NOTHING_STORED, ...(await documents.get<Stored>(KEY)) });
   const store = (change: (stored: Stored) => Partial<Stored>): Promise<void> =>
     documents.update(KEY, NOTHING_STORED, (stored) => ({ ...stored, ...change({ ...NOTHING_STORED, ...stored }) }));
-  const revokeGrants = (server: string): Promise<void> => options.revokeGrants((tool) => mayNameToolOf(server, tool));
+  const revokeGrants = async (server: string): Promise<void> => {
+    const servers = (await readStored()).holders.map(({ name }) => name);
+    await options.revokeGrants((tool) => serversOfTool(tool, servers).includes(server));
+  };
   const revisions = trackRevisions({
     change: (change) => store(({ holders }) => ({ holders: change(holders) })),
     revokeGrants,

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../protocol/errors.ts";
 import type { McpControl, McpServerState } from "../../protocol/mcp.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
-import { mayNameToolOf } from "../names.ts";
+import { serversOfTool } from "../names.ts";
 import type { RunnableTool, ToolRequest, ToolSource } from "../tool.ts";
 import { type CatalogOptions, type Contents, type Listing, openCatalog, unknownServer } from "./catalog.ts";
 import { describeTarget } from "./secrets.ts";
@@ -146,8 +146,16 @@ export function openMcp(options: McpOptions): Mcp {
     async isReplaced(tool, revision = 0) {
       // Another replica may have replaced it since the last reading.
       await refresh();
-      const holders = contents?.listings.filter(({ name }) => mayNameToolOf(name, tool)) ?? [];
-      return !holders.some((listing) => listing.config && listing.revision === revision);
+      const listings = contents?.listings ?? [];
+      const offering = [...servers].find(([, server]) => server.tools().some(({ name }) => name === tool));
+      const names = offering
+        ? [offering[0]]
+        : serversOfTool(
+            tool,
+            listings.map(({ name }) => name),
+          );
+      const holders = listings.filter(({ name }) => names.includes(name));
+      return holders.length === 0 || holders.some((listing) => !listing.config || listing.revision !== revision);
     },
     async close() {
       closed = true;
