@@ -8,6 +8,7 @@ const KEY = "sk-typed-into-the-page";
 
 test("a newcomer connects a model, and chats with it under their instructions", async ({ page, ownApp }) => {
   const model = await startModelServer({ key: KEY, models: [{ id: "main", context_length: 8192 }, { id: "spare" }] });
+  const other = await startModelServer();
   try {
     const app = await ownApp();
     const dialog = page.getByRole("dialog");
@@ -25,8 +26,11 @@ test("a newcomer connects a model, and chats with it under their instructions", 
     await expectUsable(page);
 
     await dialog.getByLabel("API key").fill(KEY);
+    await dialog.getByLabel("Kind").selectOption("vLLM");
+    await dialog.getByLabel("Kind").selectOption("Ollama");
+    await expect(dialog.getByLabel("API key")).toHaveValue(KEY);
     await dialog.getByRole("button", { name: "Test" }).click();
-    await expect(dialog.getByText("It works, and lists 2 models.")).toBeVisible();
+    await expect(dialog.getByText("It works: main answered, and the server lists 2 models.")).toBeVisible();
     await dialog.getByRole("button", { name: "Save", exact: true }).click();
 
     await page.getByRole("group", { name: "Ollama" }).getByText("2 models").click();
@@ -43,6 +47,7 @@ test("a newcomer connects a model, and chats with it under their instructions", 
     await dialog.getByLabel("Address").fill(`${model.url}/moved`);
     await dialog.getByRole("button", { name: "Test" }).click();
     await expect(dialog.getByRole("alert")).toContainText("enter the key again");
+    await expect(dialog.getByRole("button", { name: "Save anyway" })).toBeHidden();
     await page.keyboard.press("Escape");
 
     await page.getByRole("link", { name: "General" }).click();
@@ -67,17 +72,26 @@ test("a newcomer connects a model, and chats with it under their instructions", 
     expect(app.output).not.toContain(KEY);
 
     await chooseFromUserMenu(page, "Settings");
+    await pickFromMenu(page, "Ollama", "Edit");
+    await dialog.getByLabel("Address").fill(other.url);
+    await dialog.getByLabel("API key").fill(KEY);
+    await expect(dialog.getByRole("switch", { name: "Send its chats to the new address" })).not.toBeChecked();
+    await expectUsable(page);
+    await dialog.getByRole("button", { name: "Save" }).click();
+    await expect(page.getByText("Its provider is no longer connected")).toBeVisible();
+    await expectUsable(page);
+
     await pickFromMenu(page, "Ollama", "Remove");
     await dialog.getByRole("button", { name: "Remove" }).click();
     await expect(page.getByText("No model is connected yet")).toBeVisible();
   } finally {
-    await model.close();
+    await Promise.all([model.close(), other.close()]);
   }
 });
 
 test("the environment's provider is fixed, and can be tested", async ({ page }) => {
   await page.goto("/settings");
-  const row = page.getByRole("group").filter({ hasText: "Fixed by the environment" });
+  const row = page.getByRole("group").filter({ hasText: "Set when Saywhen starts" });
   await row.getByRole("button", { name: "Test" }).click();
   await expect(row.getByText("It works")).toBeVisible();
   await expect(row.getByRole("button", { name: /More for/ })).toHaveCount(0);
