@@ -125,7 +125,7 @@ test("MCP servers are added by pasting JSON, show their tools or error, and can 
     expect(shown).not.toContain(lab.entry.env.MCP_LAB_RECORD);
     await dialog.getByLabel("JSON").fill(shown.replace('"write"', '"publish"'));
     await dialog.getByRole("button", { name: "Save" }).click();
-    await expect(notes.getByRole("listitem").last()).toContainText("Runs without asking", { timeout: 15_000 });
+    await expect(notes.locator("li").last()).toContainText("Runs without asking");
 
     await notes.getByRole("switch", { name: "Use notes" }).press("Space");
     await expect(notes.getByRole("status")).toHaveText("Off");

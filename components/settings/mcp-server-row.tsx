@@ -88,7 +88,7 @@ export function McpServerRow({ server, isNew, onChange }: Props): ReactNode {
       {draft && (
         <FormDialog
           title={`Edit ${name}`}
-          description="Values that may be secret are hidden. Leave a mark as it is to keep its value. If you change the command, the address or a key, its tools need approval again in every chat."
+          description="Values that may be secret are hidden. Leave a mark as it is to keep its value. If you change the command, its arguments or the address, its tools need approval again in every chat."
           action="Save"
           onSubmit={saveEdit}
           onClose={() => setDraft(undefined)}

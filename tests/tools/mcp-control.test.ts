@@ -127,7 +127,7 @@ test("grants are taken back once when a name passes to another server, and only 
   const shared = { documents: memoryDocuments(), revokeGrants };
   const [here, lagging] = [1, 2].map(() => newToolbox({ shop: { command: "first" } }, shared));
   await lagging.mcp.overview();
-  writeFileSync(here.file, json({ shop: { command: "first", autoApprove: ["look"] } }));
+  writeFileSync(here.file, json({ shop: { command: "first", env: { KEY: "renewed" }, autoApprove: ["look"] } }));
   expect([await here.isReplaced("shop__buy"), grants.length]).toEqual([false, 3]);
 
   writeFileSync(here.file, json({}));

@@ -8,7 +8,7 @@ import { newLab } from "./support.ts";
 
 const filed = openMcpLab();
 const model = await startModelServer();
-const app = await startApp({ env: { ...model.env, SAYWHEN_MCP_CONFIG: filed.configFile } });
+const app = await startApp({ ...model.env, SAYWHEN_MCP_CONFIG: filed.configFile });
 
 afterAll(async () => {
   await app.close();
@@ -62,7 +62,7 @@ test.each([
   const { id: callId } = await publish(waiting, name);
 
   const successor = newLab();
-  await replace(successor);
+  await replace({ entry: { ...successor.entry, args: [...successor.entry.args, "another"] } });
   const answered = await ok("POST", `/api/chat/${waiting}/answer`, {
     callId,
     answer: { approved: true, always: true },

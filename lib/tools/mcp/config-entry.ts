@@ -25,7 +25,7 @@ export type ServerConfig = {
   autoApprove: string[];
   disabled: boolean;
   disabledTools: string[];
-  /** Differs between two entries that may lead to different servers, or to different accounts on one. */
+  /** Differs between two entries with different commands or addresses. */
   fingerprint: string;
   /** Values to keep out of error messages. */
   secrets: string[];
@@ -119,13 +119,10 @@ function secretsOf(target: ServerConfig["target"]): string[] {
   return [...headerWords, ...new URL(target.url).searchParams.values()];
 }
 
-/** `env` and `headers` count as they are written, so a key that is renewed in a variable changes nothing. */
-function fingerprintOf(target: ServerConfig["target"], { env, envFile, headers }: Entry): string {
+/** Variables and headers are left out: keys are renewed, and replicas may each have values of their own. */
+function fingerprintOf(target: ServerConfig["target"]): string {
   const place = target.kind === "stdio" ? [target.command, target.args, target.cwd] : [target.url];
-  const written = [env, headers].map((values) => Object.entries(values ?? {}).sort());
-  return createHash("sha256")
-    .update(JSON.stringify([place, envFile, written]))
-    .digest("hex");
+  return createHash("sha256").update(JSON.stringify(place)).digest("hex");
 }
 
 function check({ name, entry: given }: RawEntry, surroundings: Surroundings): ServerConfig {
@@ -153,7 +150,7 @@ function check({ name, entry: given }: RawEntry, surroundings: Surroundings): Se
     autoApprove: entry.autoApprove ?? [],
     disabled: entry.disabled === true || entry.enabled === false,
     disabledTools: entry.disabledTools ?? [],
-    fingerprint: fingerprintOf(target, entry),
+    fingerprint: fingerprintOf(target),
     secrets: [...secrets, ...secretsOf(target)],
   };
 }
