@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { startApp } from "../support/app.ts";
 import { openMcpLab } from "../support/mcp-lab.ts";
-import { call, startModelServer } from "../support/model-server.ts";
+import { call, say, startModelServer } from "../support/model-server.ts";
 import { newLab } from "./support.ts";
 
 const filed = openMcpLab();
@@ -31,7 +31,9 @@ async function publish(chatId, server) {
   await expect
     .poll(async () => (await ok("GET", "/api/mcp")).json.servers)
     .toContainEqual(expect.objectContaining(ready));
-  const { tag } = model.script(call([`${server}__publish`, {}]));
+  // A chat follows the script that its first message names, so that one has to last for three turns.
+  const turn = [call([`${server}__publish`, {}]), say("Published.")];
+  const { tag } = model.script(...turn, ...turn, ...turn);
   return (await ok("POST", "/api/run", { chatId, text: tag })).json.metadata.calls[0];
 }
 
