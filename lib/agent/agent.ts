@@ -1,6 +1,6 @@
 // What every way in (HTTP, WebSocket, terminal, library) can ask of the agent. Commands throw a `Refusal`.
 import type { MessageOptions } from "../protocol/chat-options.ts";
-import type { FileInput } from "../protocol/files.ts";
+import type { BranchFiles, FileInput, FileRef, FileVersion, UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, OnDisconnect, RunDetails, Transcript } from "../protocol/messages.ts";
 import type { Answer, Receipt } from "../protocol/receipt.ts";
 
@@ -32,6 +32,9 @@ export type Prompt = MessageOptions & {
   regenerate?: boolean;
 };
 
+/** A person's own version of a file. `base` is the id of the version that it replaces, or `none`: any other is kept. */
+export type FileEdit = { name: string; content: Uint8Array; base?: string };
+
 /** One reader's view of a run, until it ends or blocks. It holds a place in the log, and buffers nothing. */
 export interface RunStream {
   readonly runId: string;
@@ -58,6 +61,12 @@ export interface ChatCommands {
   /** Selects the branch through this run, as it was left. */
   select(runId: string): Promise<void>;
   details(runId: string): Promise<RunDetails>;
+  /** Of the selected branch. A chat that does not exist yet has none. */
+  files(): Promise<BranchFiles>;
+  fileVersions(name: string): Promise<FileVersion[]>;
+  saveFile(edit: FileEdit, signal?: AbortSignal): Promise<FileRef>;
+  /** Puts the files that this run wrote back as they were, or with `redo` as it left them. */
+  undo(runId: string, redo?: boolean): Promise<UndoResult>;
 }
 
 export interface Agent {

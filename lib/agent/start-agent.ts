@@ -10,6 +10,7 @@ import { BranchCache } from "./branch-cache.ts";
 import { answer } from "./commands/answer.ts";
 import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.ts";
 import { compact } from "./commands/compact.ts";
+import { fileVersions, listFiles, saveFile, undo } from "./commands/files.ts";
 import { prompt } from "./commands/prompt.ts";
 import { selectBranch, transcript } from "./commands/read-chat.ts";
 import { stop } from "./commands/stop.ts";
@@ -53,6 +54,10 @@ function commandsFor(scope: Scope): ChatCommands {
     transcript: (page) => transcript(scope, page),
     select: (runId) => selectBranch(scope, runId),
     details: async (runId) => toDetails((await requireRun(scope, await requireChat(scope), runId)).run),
+    files: () => listFiles(scope),
+    fileVersions: (name) => fileVersions(scope, name),
+    saveFile: (edit, signal) => saveFile(scope, edit, signal),
+    undo: (runId, redo) => undo(scope, runId, redo),
   };
 }
 

@@ -25,12 +25,6 @@ export async function ownChat(orm: Orm, userId: string, id: string): Promise<Sto
   return chat;
 }
 
-/** An id that nobody has used passes: it names a chat whose first message is still to come. */
-export async function refuseOthersChat(orm: Orm, userId: string, id: string): Promise<void> {
-  const chat = await findChat(orm, id);
-  if (chat && chat.userId !== userId) throw noSuchChat();
-}
-
 /** An unknown id makes the chat, so that its options can be set before its first message. */
 export async function changeChat(database: Database, userId: string, id: string, changes: ChatChanges): Promise<void> {
   const { title, pinned, ...options } = changes;

@@ -8,7 +8,7 @@ import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileRef, FileStore } from "../protocol/files.ts";
 import type { ProviderAddress } from "../protocol/providers.ts";
-import { changeChat, deleteChat, refuseOthersChat, sweepTraces } from "./change-chat.ts";
+import { changeChat, deleteChat, sweepTraces } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
 import type { ExportFormat } from "./export/export-chats.ts";
 import type { Exporter } from "./export/export-json.ts";
@@ -21,7 +21,6 @@ export interface Chats {
   files: FileStore;
   upload(userId: string, name: string | undefined, bytes: Uint8Array, signal?: AbortSignal): Promise<FileRef>;
   serveFile(userId: string, id: string, download: boolean): Promise<Response>;
-  listFiles(userId: string, chatId: string): Promise<FileRef[]>;
   list(userId: string, cursor?: string): Promise<ChatPage>;
   change(userId: string, id: string, changes: ChatChanges): Promise<void>;
   /** `stop` is called while the chat has an active run. */
@@ -65,10 +64,6 @@ export function openChats({ database, providers, setPreferences, onError }: Need
     files,
     upload: (userId, name, bytes, signal) => upload(database, name, bytes, claimOf(userId, signal)),
     serveFile: (userId, id, download) => serveFile(orm, userId, id, download),
-    async listFiles(userId, chatId) {
-      await refuseOthersChat(orm, userId, chatId);
-      return files.ofChat(chatId, userId).list();
-    },
     list: (userId, cursor) => listChats(orm, userId, cursor),
     change: (userId, id, changes) => changeChat(database, userId, id, changes),
     delete: (userId, id, stop) => deleteChat(database, userId, id, stop),

@@ -12,23 +12,24 @@ export type ChatState = {
   pinned: boolean;
   options: ChatOptions;
   headKey: string | null;
+  fileEdits: number;
   /** The run that is running or blocked. It is the head, unless it is a compaction. */
   activeKey: string | null;
 };
 
 type Text = string | null;
-type Row = [string, string, boolean, boolean, StoredOptions, Text, Text];
+type Row = [string, string, boolean, boolean, StoredOptions, Text, number, Text];
 
 const CHAT = `
-  select user_id, title, titled, pinned, options, head_key,
+  select user_id, title, titled, pinned, options, head_key, file_edits,
     (select key from runs where chat_id = chats.id and status in ('running', 'blocked'))
   from chats where id = $1`;
 
 export async function loadChat(database: Database, id: string): Promise<ChatState | undefined> {
   const [row] = await database.prepared<Row>(CHAT, [id]);
   if (!row) return undefined;
-  const [userId, title, titled, pinned, options, headKey, activeKey] = row;
-  return { userId, title, titled, pinned, options: withDefaults(options), headKey, activeKey };
+  const [userId, title, titled, pinned, options, headKey, fileEdits, activeKey] = row;
+  return { userId, title, titled, pinned, options: withDefaults(options), headKey, fileEdits, activeKey };
 }
 
 const DELETED = "select 1 from deleted_chats where id = $1 and user_id = $2";

@@ -1,5 +1,6 @@
 // Reading the log. Each read is one statement, so events and deltas are of one moment.
 import type { Delta, RunEvent } from "../log/events.ts";
+import type { RunEvents } from "../log/files.ts";
 import { applyDelta, applyEvent, foldRun, type Run } from "../log/run.ts";
 import type { Database } from "./database.ts";
 
@@ -39,16 +40,20 @@ const OF_CHAT = `select ${columns()} from runs r where r.chat_id = $1 and r.kind
 const NEWS = `select ${columns("and e.seq >= $2", "and d.start >= coalesce(($3::json ->> d.draft)::int, 0)")}
   from runs r where r.key = $1`;
 // The lateral lookup keeps each level of the walk on the primary key, whatever the planner guesses.
-const BRANCH = `
+const WALK = `
   with recursive branch as (
     select runs.*, 1 as height from runs where key = $1
     union all
     select parent.*, height + 1 from branch, lateral (select * from runs where key = branch.parent_key limit 1) parent
     where height < $2 and branch.parent_key is distinct from $3::uuid
-  )
-  select ${columns()} from branch r order by height desc`;
+  )`;
+const BRANCH = `${WALK} select ${columns()} from branch r order by height desc`;
+const FILE_EVENTS = `${WALK}
+  select r.id, (select json_agg(e.data order by e.seq) from events e where e.run_key = r.key and e.seq = any(r.file_events))
+  from branch r where cardinality(r.file_events) > 0 order by height desc`;
+const ALL_RUNS = 2 ** 31 - 1;
 
-export const arrayLiteral = (plainWords: string[]): string => `{${plainWords.join(",")}}`;
+export const arrayLiteral = (plainWords: (string | number)[]): string => `{${plainWords.join(",")}}`;
 
 const toDeltas = (rows: DeltaRow[] | null): Delta[] =>
   (rows ?? []).map(([id, kind, offset, json]) => ({ id, kind, offset, text: JSON.parse(json) }));
@@ -75,9 +80,15 @@ export async function loadChatRuns(database: Database, chatId: string): Promise<
 export async function loadBranch(
   database: Database,
   leafKey: string,
-  { limit = 2 ** 31 - 1, belowKey }: { limit?: number; belowKey?: string } = {},
+  { limit = ALL_RUNS, belowKey }: { limit?: number; belowKey?: string } = {},
 ): Promise<StoredRun[]> {
   return (await database.prepared<Row>(BRANCH, [leafKey, limit, belowKey ?? null])).map(toStoredRun);
+}
+
+/** Of the branch that ends in `leafKey`, only the events that concern files. */
+export async function loadFileEvents(database: Database, leafKey: string): Promise<RunEvents[]> {
+  const rows = await database.prepared<[string, RunEvent[]]>(FILE_EVENTS, [leafKey, ALL_RUNS, null]);
+  return rows.map(([id, events]) => ({ id, events }));
 }
 
 const PROGRESS = `

@@ -1,4 +1,5 @@
 // Storing a run that has only just begun. One statement makes or moves its chat, takes a slot and attaches its files.
+import { fileEventNumbers } from "../log/files.ts";
 import type { OptionChanges } from "../protocol/chat-options.ts";
 import { cleanOptions } from "./chat-rows.ts";
 import type { Database, Parameter } from "./database.ts";
@@ -11,16 +12,19 @@ export type NewRun = {
   chatId: string;
   /** The chat's head when the run was decided on. `undefined`: there was no chat, and this makes it. */
   expectedHead: string | null | undefined;
+  /** The chat's `fileEdits` then. */
+  fileEdits?: number;
   title: string;
   options?: OptionChanges;
   stored: StoredRun;
   lease: Lease;
 };
 
-const startIn = (chat: string, parameters: number, more = ""): string => `
+const startIn = (chat: string, parameters: number, more = "", fileEvents = "'{}'"): string => `
   with ${findSlot(parameters + 1)}, chat as (${chat}), run as (
-    insert into runs (key, chat_id, id, parent_key, kind, status, length, owner, lease_until, slot)
-    select $4, chat.id, $5, $6, $7, 'running', $8, $9, now() + make_interval(secs => $10), (select name from slot)
+    insert into runs (key, chat_id, id, parent_key, kind, status, length, owner, lease_until, slot, file_events)
+    select $4, chat.id, $5, $6, $7, 'running', $8, $9, now() + make_interval(secs => $10), (select name from slot),
+      ${fileEvents}
     from chat returning key
   ), written as (${insertEvents("$11", "0")}), stopped as (
     delete from early_stops where chat_id = $1 and run_id = $5 and user_id = $2 and exists (select from run) returning 1
@@ -28,9 +32,8 @@ const startIn = (chat: string, parameters: number, more = ""): string => `
   select case when exists (select from stopped) then 'stopped' when exists (select from run) then 'started'
     when exists (select from room) then 'conflict' else 'full' end`;
 
-// An upload may be older than what the agent has since written under its name, so sending it gives it a new version.
 const FOR_A_TURN = `, attached as (
-    update files set chat_id = $1, version = default
+    update files set chat_id = $1, follows_branch = true, version = default
     where id = any($14::text::text[]) and chat_id is null and exists (select from run)
   ), left_behind as (
     update runs set left_at = now() where key = $3::uuid and key is distinct from $6::uuid and exists (select from run)
@@ -39,27 +42,34 @@ const FOR_A_TURN = `, attached as (
 const MOVE_ON = `
   head_key = $4, updated_at = now(), options = jsonb_strip_nulls(chats.options || $13::text::jsonb),
   title = case when chats.head_key is null and not chats.titled then $12 else chats.title end
-  where chats.id = $1 and chats.user_id = $2 and chats.head_key is not distinct from $3::uuid`;
+  where chats.id = $1 and chats.user_id = $2 and chats.head_key is not distinct from $3::uuid
+    and chats.file_edits = $15::int`;
 
-const FIRST_TURN = startIn(
+const startTurnIn = (chat: string): string => startIn(chat, 16, FOR_A_TURN, "$16::text::int[]");
+
+const FIRST_TURN = startTurnIn(
   `insert into chats (id, user_id, head_key, title, options)
   select $1::text, $2::text, $4::uuid, $12::text, jsonb_strip_nulls($13::text::jsonb) from room
   on conflict (id) do update set ${MOVE_ON} returning id`,
-  14,
-  FOR_A_TURN,
 );
 
 // It never inserts, so a chat that was deleted meanwhile stays deleted.
-const NEXT_TURN = startIn(`update chats set ${MOVE_ON} and exists (select from room) returning id`, 14, FOR_A_TURN);
+const NEXT_TURN = startTurnIn(`update chats set ${MOVE_ON} and exists (select from room) returning id`);
 
 const COMPACTION = startIn(
   "select id from chats where id = $1 and user_id = $2 and head_key = $3 and exists (select from room) for update",
   11,
 );
 
-function turnParameters({ title, options = {}, stored }: NewRun): Parameter[] {
+function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun): Parameter[] {
   const fileIds = stored.run.message.parts.flatMap((part) => (part.type === "file" ? [part.file.id] : []));
-  return [title, JSON.stringify(cleanOptions(options)), arrayLiteral(fileIds)];
+  return [
+    title,
+    JSON.stringify(cleanOptions(options)),
+    arrayLiteral(fileIds),
+    fileEdits,
+    arrayLiteral(fileEventNumbers(stored.run.events)),
+  ];
 }
 
 export async function startRun(database: Database, start: NewRun): Promise<Claimed> {

@@ -1,5 +1,6 @@
 // Writing the log. Each write is one statement, so a process that freezes or dies holds no lock.
 import type { Delta, RunEvent } from "../log/events.ts";
+import { fileEventNumbers } from "../log/files.ts";
 import { draftClosedBy, statusAfter } from "../log/run.ts";
 import { isActive } from "../protocol/receipt.ts";
 import type { Database } from "./database.ts";
@@ -23,7 +24,7 @@ export const insertEvents = (packed: string, firstSeq: string): string => `
 const APPEND = `
   with run as (
     update runs set length = $2 + $3, status = $4, indexed = false, owner = $6::uuid,
-      lease_until = case when $6::uuid is not null then lease_until end
+      lease_until = case when $6::uuid is not null then lease_until end, file_events = file_events || $9::text::int[]
     where key = $1 and length = $2::int and owner is not distinct from $5::uuid
       and (status in ('running', 'blocked') or exists (select from chats where id = chat_id and head_key = key))
     returning key
@@ -54,8 +55,29 @@ export async function appendEvents(
     owner,
     packEvents(events),
     arrayLiteral(closed),
+    arrayLiteral(fileEventNumbers(events, stored.run.events.length)),
   ]);
   return rows.length > 0 && { owner };
+}
+
+// It writes the chat's row, as the start of a run does, so that of the two the later one sees the other.
+const APPEND_FILE_EDIT = `
+  with chat as (
+    update chats set file_edits = file_edits + 1, updated_at = now() where id = $1 and head_key = $2 returning id
+  ), run as (
+    update runs set length = length + 1, file_events = file_events || length
+    where key = $2 and length = $3::int and exists (select from chat) returning key
+  ), written as (${insertEvents("$4", "$3")})
+  select 1 from run`;
+
+/** Appends a person's edit or Undo to a run that has ended. False if it has another event, or is no longer the head. */
+export async function appendFileEdit(
+  database: Database,
+  chatId: string,
+  { key, run }: StoredRun,
+  event: RunEvent,
+): Promise<boolean> {
+  return (await database.prepared(APPEND_FILE_EDIT, [chatId, key, run.events.length, packEvents([event])])).length > 0;
 }
 
 const RESUME = `

@@ -15,7 +15,13 @@ const text = z.string();
 const ENCODED_AT_ONCE = 3 * 2 ** 16;
 
 export const ExportedFile = z
-  .object({ id: text, name: text, base64: text, warning: text.transform(cleanText).optional() })
+  .object({
+    id: text,
+    name: text,
+    base64: text,
+    warning: text.transform(cleanText).optional(),
+    followsBranch: z.boolean().optional(),
+  })
   .and(
     // A file is served under its media type, so an export cannot name just any.
     z.discriminatedUnion("kind", [
@@ -43,7 +49,16 @@ export async function* exportedFiles(orm: Orm, chatId: string): AsyncGenerator<s
     });
     if (!file) continue;
     const { id, name, kind, mediaType, encoding, extracted, warning, data } = file;
-    const facts = JSON.stringify({ id, name, kind, mediaType, encoding, extracted, warning });
+    const facts = JSON.stringify({
+      id,
+      name,
+      kind,
+      mediaType,
+      encoding,
+      extracted,
+      warning,
+      followsBranch: row.followsBranch,
+    });
     yield `${separator}${facts.slice(0, -1)},"base64":"`;
     for (let start = 0; start < data.length; start += ENCODED_AT_ONCE) {
       yield Buffer.from(data.subarray(start, start + ENCODED_AT_ONCE)).toString("base64");
@@ -56,7 +71,7 @@ export async function* exportedFiles(orm: Orm, chatId: string): AsyncGenerator<s
 /** Text is read as it was read before. An image's pictures are made again, and one that cannot be is only kept. */
 export async function importedFile({ base64, ...file }: z.infer<typeof ExportedFile>): Promise<NewFile> {
   const data = Buffer.from(base64, "base64");
-  if (file.kind === "image") return anyFile(file.name, data);
+  if (file.kind === "image") return { ...(await anyFile(file.name, data)), followsBranch: file.followsBranch };
   const extracted = file.kind === "pdf" ? cleanText(file.extracted) : undefined;
   return { ...file, name: cleanName(file.name), size: data.length, data, extracted };
 }

@@ -12,7 +12,7 @@ const PIECE_BYTES = 256 * 1024;
 
 const { data: _data, extracted: _extracted, ...SMALL_COLUMNS } = getTableColumns(files);
 /** All of a file but its content. */
-export const FILE_COLUMNS = { ...SMALL_COLUMNS, inPieces: sql<boolean>`${files.data} is null` };
+const FILE_COLUMNS = { ...SMALL_COLUMNS, inPieces: sql<boolean>`${files.data} is null` };
 export type FileRow = Omit<typeof files.$inferSelect, "data" | "extracted"> & { inPieces: boolean };
 
 type Part = (typeof filePieces.$inferSelect)["part"];

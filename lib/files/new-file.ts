@@ -7,7 +7,7 @@ import type { Claim } from "../workers/turns.ts";
 import { judgeFile } from "./readers/judge-file.ts";
 import type { Reading } from "./readers/reading.ts";
 
-export type NewFile = FileRef & Reading & { data: Uint8Array };
+export type NewFile = FileRef & Reading & { data: Uint8Array; followsBranch?: boolean };
 
 const UTF8_TEXT: Reading = { kind: "text", mediaType: "text/plain", encoding: "utf-8" };
 const UNREADABLE: Reading = { kind: "binary", mediaType: "application/octet-stream" };

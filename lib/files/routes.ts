@@ -1,13 +1,12 @@
 import { type Route, route } from "../http/route.ts";
-import { FileReply, FilesReply } from "../protocol/chat-replies.ts";
+import { FileReply } from "../protocol/chat-replies.ts";
 import { DownloadQuery, UploadQuery } from "../protocol/chat-requests.ts";
 import type { FileRef } from "../protocol/files.ts";
-import { ChatPath, IdPath } from "../protocol/paths.ts";
+import { IdPath } from "../protocol/paths.ts";
 
 type Files = {
   upload(userId: string, name: string | undefined, bytes: Uint8Array, signal: AbortSignal): Promise<FileRef>;
   serveFile(userId: string, id: string, download: boolean): Promise<Response>;
-  listFiles(userId: string, chatId: string): Promise<FileRef[]>;
 };
 
 export const fileRoutes = (files: Files): Route[] => [
@@ -35,15 +34,5 @@ export const fileRoutes = (files: Files): Route[] => [
       replies: { 200: { description: "The file. Unless it is downloaded, text is sent as UTF-8.", mediaType: "*/*" } },
     },
     ({ user, params, query }) => files.serveFile(user.id, params.id, query.download),
-  ),
-  route(
-    "GET /api/chats/{id}/files",
-    {
-      summary: "List a chat's files: attachments, and what the agent wrote",
-      mounted: true,
-      params: ChatPath,
-      replies: { 200: { description: "The current version of each.", schema: FilesReply } },
-    },
-    async ({ user, params }) => Response.json({ files: await files.listFiles(user.id, params.id) }),
   ),
 ];

@@ -202,6 +202,8 @@ export function openChat({ id, userId, commands: chat, remove, enterLane, onBloc
     watch,
     compact: ({ signal, instructions } = {}) =>
       within(signal, ({ wait }) => chat.compact({ signal: wait, instructions })),
+    undo: (runId, { redo } = {}) =>
+      within(undefined, ({ lane }) => lane.commands(() => chat.undo(check(MessageId, runId, "The run's id"), redo))),
     abort: () => ending("The chat was stopped.", () => chat.stop().catch(unlessNew)),
     delete: () => ending("The chat was deleted.", () => remove().catch(unlessNew)),
     messages: () => within(undefined, async () => (await chat.transcript().catch(unlessNew))?.messages ?? []),

@@ -2,6 +2,7 @@
 import type { JSONValue } from "@ai-sdk/provider";
 import type { FlexibleSchema, JSONSchema7, LanguageModel } from "ai";
 import type { ChatPage } from "../protocol/chats.ts";
+import type { UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
 import type { Answer, Hook, Question, Receipt } from "../protocol/receipt.ts";
 
@@ -102,6 +103,8 @@ export interface Chat {
   /** The running run from its first chunk, or nothing if none is running. Leaving or aborting cancels no run. */
   watch(options?: CallOptions): AsyncGenerator<ChatChunk, void>;
   compact(options?: CallOptions & { instructions?: string }): Promise<{ summary: string }>;
+  /** Puts the files that a run wrote back as they were, or with `redo` as it left them. */
+  undo(runId: string, options?: { redo?: boolean }): Promise<UndoResult>;
   /** Stop. It also withdraws follow-ups that are waiting. Resolves with the receipt, if the chat has a run. */
   abort(): Promise<Receipt | undefined>;
   messages(): Promise<ChatMessage[]>;

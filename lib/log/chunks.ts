@@ -4,7 +4,7 @@ import { withMetadata } from "./call-metadata.ts";
 import { asText, failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
-import { type Call, callOf, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
+import { type Call, callOf, callOfInputDraft, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
@@ -50,6 +50,8 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
     if (sent + text.length < length) text = text.replace(/[\ud800-\udbff]$/, "");
     if (!text) return false;
     if (kind === "output") chunks.push({ type: "data-output", data: { callId: id, text }, transient: true });
+    else if (kind === "input")
+      chunks.push({ type: "tool-input-delta", toolCallId: callOfInputDraft(id), inputTextDelta: text });
     else chunks.push(...textChunks(id, kind, sent, text));
     if (kind === "text") cursor.textPart = id;
     cursor.drafts.set(id, sent + text.length);
@@ -105,7 +107,7 @@ function resultChunk(run: Run, end: EventOf<"call.ended">): ChatChunk {
   const call = { toolCallId: end.id, dynamic: true, ...withMetadata(callOf(run, end.id)) };
   return end.outcome === "done"
     ? { type: "tool-output-available", ...call, output: end.output }
-    : { type: "tool-output-error", ...call, errorText: failureText(end) };
+    : { type: "tool-output-error", ...call, errorText: failureText(end, callOf(run, end.id).request) };
 }
 
 function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
@@ -116,6 +118,8 @@ function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
       return event.text ? [{ type: `${event.kind}-end`, id: event.id }] : [];
     case "step.ended":
       return [{ type: "finish-step" }];
+    case "call.drafted":
+      return [{ type: "tool-input-start", toolCallId: event.id, toolName: event.tool, dynamic: true }];
     case "call.requested":
       return [inputChunk(event)];
     // A client marks an answered question as the call's output. Sending the input again takes that back.

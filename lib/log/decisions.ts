@@ -3,6 +3,7 @@
 import { Refusal } from "../protocol/errors.ts";
 import { type Answer, type CancelReason, type Ending, isActive, type Usage } from "../protocol/receipt.ts";
 import { estimateTokens } from "../util/tokens.ts";
+import { closeDraftedCalls } from "./drafted-calls.ts";
 import type { EventBody } from "./events.ts";
 import { type Call, draftText, type Run, type Steer } from "./run.ts";
 import { openCalls } from "./schedule.ts";
@@ -14,18 +15,20 @@ const CLAIM_WINDOW_MS = 15_000;
 
 export function writeDrafts(run: Run): EventBody[] {
   return [...run.drafts].flatMap(([id, draft]) =>
-    draft.kind === "output" ? [] : [{ type: "part.written", id, kind: draft.kind, text: draftText(draft) }],
+    draft.kind === "output" || draft.kind === "input"
+      ? []
+      : [{ type: "part.written", id, kind: draft.kind, text: draftText(draft) }],
   );
 }
 
-/** For the latest step, which reported none. */
-export function estimateUsage(run: Run, moreOutput = ""): Usage {
+/** For the latest step, which reported none. The JSON of its finished `calls` stands in for their drafts. */
+export function estimateUsage(run: Run, calls = ""): Usage {
   const step = run.steps.at(-1);
   const written = [
     ...(step?.parts ?? []).map(({ text }) => text),
-    ...[...run.drafts.values()].map((draft) => draftText(draft)),
+    ...[...run.drafts.values()].map((draft) => (calls && draft.kind === "input" ? "" : draftText(draft))),
   ];
-  const outputTokens = estimateTokens(written.join("") + moreOutput);
+  const outputTokens = estimateTokens(written.join("") + calls);
   return { inputTokens: step?.start.promptTokens ?? 0, outputTokens, estimated: true };
 }
 
@@ -40,6 +43,7 @@ export function settle(run: Run, ending: Ending, cancelledAt?: number): EventBod
     const outcome = startedAt === undefined ? "not-started" : "interrupted";
     events.push({ type: "call.ended", id: request.id, outcome, output: printed && draftText(printed) });
   }
+  events.push(...closeDraftedCalls(run));
   const requested = run.cancelRequest;
   events.push(
     requested

@@ -50,6 +50,12 @@ const Compaction = z.object({
 });
 export type Compaction = z.infer<typeof Compaction>;
 
+const FileChange = z.object({
+  file: FileReply,
+  previous: FileReply.optional(),
+  lines: z.object({ added: count, removed: count }).optional(),
+});
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -75,11 +81,17 @@ export const EventBody = z.discriminatedUnion("type", [
     withheldTools: z.array(text).optional(),
     warnings: z.array(text).optional(),
   }),
+  // The model has begun to write a call whose input is shown as it grows. `call.requested` follows, under this id.
+  event("call.drafted", { id: text, tool: text }),
   event("call.requested", {
     id: text,
     tool: text,
     input: anyObject<JSONObject>(),
     readOnly: z.boolean(),
+    /** Its tool changes nothing outside Saywhen. */
+    contained: z.literal(true).optional(),
+    /** The model never finished writing it, and `input` is what there was. */
+    cutOff: z.literal(true).optional(),
     extras,
     /** Of the tool, if another has had its name before. */
     revision: count.int().optional(),
@@ -92,6 +104,12 @@ export const EventBody = z.discriminatedUnion("type", [
     byGrant: z.literal(true).optional(),
   }),
   event("call.started", { id: text }),
+  event("files.written", {
+    id: text,
+    changes: z.array(FileChange),
+    /** The files only hold the call's result. They are not among the run's changes, and Undo leaves them. */
+    isResult: z.literal(true).optional(),
+  }),
   event("call.ended", {
     id: text,
     outcome: FinalOutcome,
@@ -108,6 +126,14 @@ export const EventBody = z.discriminatedUnion("type", [
   event("run.ended", { ending: Ending, cancelledAt: Moment.optional() }),
   // The user's Stop arrived just after the disconnect that it caused.
   event("stop.claimed", {}),
+  // What a person does to files follows the ending of the branch's last run.
+  event("file.edited", { file: FileReply }),
+  event("changes.undone", {
+    runId: text,
+    redo: z.boolean(),
+    /** What each name stands for from here on. Without `file`, nothing. */
+    files: z.array(z.object({ name: text, file: FileReply.optional() })),
+  }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 
@@ -117,7 +143,7 @@ export type RunEvent = z.infer<typeof RunEvent>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 /**
- * A piece of text that is still growing: a part of the answer, or the output of the call with this `id`.
+ * A piece of text that is still growing: a part of the answer, or the input or the output of a call.
  * It is committed before anyone sees it, and dropped once an event holds the whole text.
  */
-export type Delta = { id: string; kind: PartKind | "output"; offset: number; text: string };
+export type Delta = { id: string; kind: PartKind | "input" | "output"; offset: number; text: string };

@@ -66,12 +66,12 @@ function userContent(part: UserPart, options: Sources): Content<"user"> {
   return part.text.trim() ? [text(part.text)] : [];
 }
 
-function resultOutput({ end, approval }: Call, options: Sources): LanguageModelV4ToolResultOutput {
+function resultOutput({ request, end, approval }: Call, options: Sources): LanguageModelV4ToolResultOutput {
   if (!end || end.outcome === "denied") {
     const reason = approval?.reason ? ` Their reason: ${approval.reason}` : "";
     return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
   }
-  const result = end.outcome === "done" ? asText(end.output) : failureText(end);
+  const result = end.outcome === "done" ? asText(end.output) : failureText(end, request);
   const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
   const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent(file, options) : []));

@@ -1,5 +1,6 @@
 import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
 import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
+import { effectsOf } from "./effects.ts";
 import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
 
 const union = <T>(known: T[] = [], more: T[] = []): T[] => [...new Set([...known, ...more])];
@@ -48,6 +49,14 @@ export function toReceipt(run: Run): Receipt {
     receipt.context = { tokens: (inputTokens || start.promptTokens) + outputTokens, ...(window && { window }) };
   }
   if (receipt.context) receipt.context.tokens = tokensSinceSummary(run) ?? receipt.context.tokens;
+  const { changes, kept } = effectsOf(run);
+  if (changes.length > 0) {
+    receipt.changes = changes.map(({ file, previous }) => ({
+      name: file.name,
+      kind: previous ? "changed" : "created",
+    }));
+    receipt.kept = kept;
+  }
   return receipt;
 }
 

@@ -1,4 +1,5 @@
 // A run's state: the fold of its events, and of the deltas that no event holds yet.
+import type { FileChange } from "../protocol/files.ts";
 import type { AskedQuestion } from "../protocol/messages.ts";
 import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
 import type { Compaction, Delta, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
@@ -19,6 +20,7 @@ export type Call = {
   /** Replaced and never changed, because chunks that are on their way hold it. */
   questions?: AskedQuestion[];
   startedAt?: number;
+  changes?: FileChange[];
   end?: EventOf<"call.ended">;
 };
 
@@ -36,6 +38,8 @@ export type Run = {
   id: string;
   events: RunEvent[];
   drafts: Map<string, Draft>;
+  /** The tools of the calls that the model is still writing, by call id. */
+  draftedCalls: Map<string, string>;
   message: UserMessage;
   notes: Note[];
   startedAt: number;
@@ -57,6 +61,7 @@ export function foldRun(id: string, events: RunEvent[], deltas: Delta[] = []): R
     id,
     events: [],
     drafts: new Map(),
+    draftedCalls: new Map(),
     message: first.message,
     notes: first.notes ?? [],
     startedAt: first.at,
@@ -76,8 +81,14 @@ export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
   return event.type === "run.resumed" ? "running" : status;
 }
 
+const INPUT_SUFFIX = "-input";
+/** A call's own id names the draft of its output. */
+export const inputDraftOf = (callId: string): string => callId + INPUT_SUFFIX;
+export const callOfInputDraft = (draftId: string): string => draftId.slice(0, -INPUT_SUFFIX.length);
+
 /** The draft whose whole text this event holds, if any. */
 export function draftClosedBy(event: RunEvent): string | undefined {
+  if (event.type === "call.requested") return inputDraftOf(event.id);
   return event.type === "part.written" || event.type === "call.ended" ? event.id : undefined;
 }
 
@@ -97,7 +108,16 @@ export function applyEvent(run: Run, event: RunEvent): void {
     case "step.ended":
       if (step) step.end = event;
       break;
+    case "call.drafted":
+      run.draftedCalls.set(event.id, event.tool);
+      break;
+    case "files.written": {
+      const call = callOf(run, event.id);
+      if (!event.isResult) call.changes = [...(call.changes ?? []), ...event.changes];
+      break;
+    }
     case "call.requested": {
+      run.draftedCalls.delete(event.id);
       const call: Call = { request: event };
       run.calls.push(call);
       step?.calls.push(call);

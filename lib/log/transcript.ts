@@ -5,6 +5,7 @@ import type { ChatMessage } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import { withMetadata } from "./call-metadata.ts";
 import { failureText } from "./call-result.ts";
+import { draftedInput } from "./drafted-calls.ts";
 import type { PartKind, UserPart } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
 import { type Call, callOf, draftText, type Run, type Steer } from "./run.ts";
@@ -44,15 +45,28 @@ function callPart(call: Call): DynamicToolUIPart {
     const ended = { ...base, ...approved };
     return end.outcome === "done"
       ? { ...ended, state: "output-available", output: end.output }
-      : { ...ended, state: "output-error", errorText: failureText(end) };
+      : { ...ended, state: "output-error", errorText: failureText(end, request) };
   }
   if (hook?.kind === "approval") return { ...base, state: "approval-requested", approval: { id } };
   if (approved && lastHook?.kind === "approval") return { ...base, ...approved, state: "approval-responded" };
   return { ...base, state: "input-available" };
 }
 
+function draftedPart(run: Run, id: string): DynamicToolUIPart {
+  const toolName = run.draftedCalls.get(id);
+  if (toolName === undefined) return callPart(callOf(run, id));
+  return {
+    type: "dynamic-tool",
+    toolName,
+    toolCallId: id,
+    state: "input-streaming",
+    input: draftedInput(run, id).input,
+  };
+}
+
 export function toAnswer(run: Run): ChatMessage & { metadata: Receipt } {
   const parts: Part[] = [];
+  const drafted = new Set<string>();
   let steersShown = 0;
   const showSteers = (count: number): void => {
     parts.push(...run.steers.slice(steersShown, count).map(steeringMessage));
@@ -64,13 +78,17 @@ export function toAnswer(run: Run): ChatMessage & { metadata: Receipt } {
       parts.push({ type: "step-start" });
     } else if (event.type === "part.written") {
       if (event.text) parts.push(writtenPart(event.id, event.kind, event.text, "done"));
-    } else if (event.type === "call.requested") parts.push(callPart(callOf(run, event.id)));
+    } else if (event.type === "call.drafted") {
+      drafted.add(event.id);
+      parts.push(draftedPart(run, event.id));
+    } else if (event.type === "call.requested" && !drafted.has(event.id)) parts.push(callPart(callOf(run, event.id)));
     else if (event.type === "history.compacted")
       parts.push({ type: "data-compaction", data: { summary: event.summary } });
     else if (event.type === "run.ended") showSteers(run.steers.length);
   }
   for (const [id, draft] of run.drafts) {
-    if (draft.kind !== "output") parts.push(writtenPart(id, draft.kind, draftText(draft), "streaming"));
+    if (draft.kind === "text" || draft.kind === "reasoning")
+      parts.push(writtenPart(id, draft.kind, draftText(draft), "streaming"));
   }
   return { id: run.id, role: "assistant", metadata: toReceipt(run), parts };
 }

@@ -31,11 +31,15 @@ export interface StepListener {
   partEnd(kind: "text" | "reasoning", extras: SharedV4ProviderMetadata): void;
   /** The model has begun to write a call. */
   callStart(tool: string): void;
+  /** More of the JSON of a call's input, never empty. The finished call has the same `key`. */
+  callInput?(key: number, tool: string, piece: string): void;
   /** The step will be tried again in `waitMs`. */
   retry(waitMs: number, message: string): void;
 }
 
 export type ModelCall = {
+  /** Under which the listener was given its input. */
+  key?: number;
   tool: string;
   input: JSONObject;
   /** Why its arguments cannot be used. Such a call never runs, and its `input` is `{}`. */

@@ -41,6 +41,10 @@ export class Output {
     if (!this.#signal.aborted) this.#listener.callStart(tool);
   }
 
+  callInput(key: number, tool: string, piece: string): void {
+    if (piece && !this.#signal.aborted) this.#listener.callInput?.(key, tool, piece);
+  }
+
   markAsReasoning(): void {
     this.flush();
     if (!this.#signal.aborted) this.#listener.markAsReasoning();

@@ -1,8 +1,16 @@
 // The replies about chats, files and search, for the OpenAPI document. The compiler holds each to its type.
 import { z } from "zod";
 import type { ChatPage, ImportUpdate, SearchResults } from "./chats.ts";
-import { FILE_KINDS, type FileRef } from "./files.ts";
+import {
+  type BranchFiles,
+  FILE_KINDS,
+  type FileRef,
+  type FileVersion,
+  type UndoResult,
+  VERSION_SOURCES,
+} from "./files.ts";
 import type { RunDetails } from "./messages.ts";
+import { KeptCall } from "./receipt-schemas.ts";
 import { ReceiptReply } from "./replies.ts";
 
 const text = z.string();
@@ -35,7 +43,26 @@ export const FileReply = z.object({
     .describe("What the model is shown in place of an image that had to be turned, shrunk or cut into tiles."),
 }) satisfies z.ZodType<FileRef>;
 
-export const FilesReply = z.object({ files: z.array(FileReply) });
+export const FilesReply = z.object({
+  files: z.array(FileReply),
+  undone: z.array(text).describe("The runs of this branch whose changes are undone now."),
+}) satisfies z.ZodType<BranchFiles>;
+
+export const VersionsReply = z.object({
+  versions: z.array(
+    z.object({
+      file: FileReply.optional().describe("Absent where Undo removed the file."),
+      by: z.enum(VERSION_SOURCES),
+      at: time,
+      runId: text.optional().describe("The run that attached or wrote it, or that was undone or redone."),
+    }),
+  ),
+}) satisfies z.ZodType<{ versions: FileVersion[] }>;
+
+export const UndoReply = z.object({
+  restored: z.array(text),
+  kept: z.array(KeptCall).describe("The calls that may have had effects outside, which nothing can undo."),
+}) satisfies z.ZodType<UndoResult>;
 
 const Snippet = z.array(z.object({ text, match: z.boolean() }));
 

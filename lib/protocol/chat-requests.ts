@@ -30,3 +30,7 @@ export type ChatChanges = z.infer<typeof ChatChanges>;
 export const ExportQuery = z.object({ format: z.enum(["markdown", "json"]).default("json") });
 export const UploadQuery = z.object({ name: z.string().optional() });
 export const DownloadQuery = z.object({ download: z.stringbool().default(false) });
+export const FileNameQuery = z.object({ name: z.string().trim().min(1) });
+export const SaveFileQuery = FileNameQuery.extend({
+  base: z.string().optional().describe("The id of the version that this replaces, or `none`. Any other is kept: 409."),
+});

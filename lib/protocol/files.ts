@@ -58,16 +58,32 @@ export type UndoResult = { restored: string[]; kept: KeptCall[] };
 
 export type FileWrite = { name: string; content: string | Uint8Array };
 
-/** One chat's own files, by name. A file joins the chat when all of it is stored, so a cancelled call leaves no half. */
+/** The files of a run's branch, by name. One joins it when all of it is stored, so a cancelled call leaves no half. */
 export interface ChatFiles {
   list(): Promise<FileRef[]>;
   read(name: string): Promise<FileContent | undefined>;
   /** The file as it was stored, of whatever kind, in pieces. */
   bytes(name: string): Promise<AsyncIterable<Uint8Array> | undefined>;
-  /** A new version of `name`, whatever it holds. Earlier versions stay reachable by id, for the messages that show them. */
-  write(name: string, content: string | Uint8Array): Promise<FileRef>;
+  /**
+   * A new version of `name`, whatever it holds. It counts even if the call fails later. A file that `isResult` only holds
+   * what the call returned, and is not among the run's changes.
+   */
+  write(name: string, content: string | Uint8Array, options?: { isResult?: true }): Promise<FileRef>;
   /** All of them join the chat, or none does. */
   writeAll(writes: FileWrite[]): Promise<FileRef[]>;
+}
+
+/** A version that is on every branch, as the first release's files are, and when it was stored. */
+export type SharedVersion = { file: FileRef; at: number };
+
+/** All versions of one chat's files, by id. The log says which of them a branch has. */
+export interface StoredFiles {
+  /** Oldest first. */
+  shared(): Promise<SharedVersion[]>;
+  read(id: string): Promise<FileContent>;
+  bytes(id: string): AsyncIterable<Uint8Array>;
+  /** Nobody sees it until an event names it. It is deleted with the chat. */
+  add(write: FileWrite): Promise<FileRef>;
 }
 
 export interface FileStore {
@@ -78,6 +94,6 @@ export interface FileStore {
   accept(userId: string, files: FileInput[], message?: { chatId?: string; signal?: AbortSignal }): Promise<FileRef[]>;
   /** By id. A file that is gone is left out. */
   contents(ids: string[]): Promise<Map<string, ModelFile>>;
-  /** The signal ends the reading of what is written. */
-  ofChat(chatId: string, userId: string, signal?: AbortSignal): ChatFiles;
+  /** The signal ends the reading and storing of what is added. */
+  ofChat(chatId: string, userId: string, signal?: AbortSignal): StoredFiles;
 }

@@ -90,3 +90,4 @@ export const TranscriptQuery = z.object({
   limit: z.coerce.number().int().min(1).max(1_000_000).optional().describe("How many messages, from the end."),
   before: MessageId.optional().describe("Only messages before the one with this id."),
 });
+export const UndoBody = z.object({ runId: Id, redo: z.boolean().optional() });

@@ -66,8 +66,8 @@ export function defineTool<Input = JSONObject>(definition: ToolDefinition<Input>
             files.push(...written);
             return written;
           },
-          async write(fileName, content) {
-            const file = await context.files.write(fileName, content);
+          async write(fileName, content, options) {
+            const file = await context.files.write(fileName, content, options);
             files.push(file);
             return file;
           },

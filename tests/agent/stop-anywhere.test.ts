@@ -8,15 +8,19 @@ const piece = fc.constantFrom("word ", " ", "\n", "🙂", "\ud83d", "\0", "<b>")
 const stepPlan = fc.record({
   reasoning: fc.array(piece, { maxLength: 1 }),
   text: fc.array(piece, { maxLength: 2 }),
-  tools: fc.array(fc.constantFrom("write", "read", "publish", "missing"), { minLength: 1, maxLength: 3 }),
+  tools: fc.array(fc.constantFrom("write", "read", "publish", "missing", "write_file"), { minLength: 1, maxLength: 3 }),
 });
 type StepPlan = typeof stepPlan extends fc.Arbitrary<infer Plan> ? Plan : never;
+
+/** `write` and `write_file` each make a file, which has the call's label as its name and its text. */
+const inputFor = (tool: string, label: string) =>
+  tool === "write_file" ? { name: label, content: label } : { label, ...(tool === "write" && { files: [label] }) };
 
 function toStep({ reasoning, text, tools }: StepPlan, step: number): Step {
   return (request) => {
     for (const thought of reasoning) request.reasoning(thought);
     for (const words of text) request.text(words);
-    call(...tools.map((tool, n): [string, object] => [tool, { label: `${step}.${n}` }]))(request);
+    call(...tools.map((tool, n): [string, object] => [tool, inputFor(tool, `${step}.${n}`)]))(request);
   };
 }
 
@@ -24,6 +28,7 @@ describe("Stop at any moment", () => {
   const rig = useRig("embedded");
 
   test("leaves a true receipt, the transcript that was seen, and a valid history", { timeout: 180_000 }, async () => {
+    let undone = 0;
     let onWrite = () => {};
     const tap: Tap = async (statement, _parameters, run) => {
       const rows = await run();
@@ -63,10 +68,20 @@ describe("Stop at any moment", () => {
       const wasStopped = endingOf(receipt) === "cancelled: user";
       if (!wasStopped) expect([endingOf(receipt), textOf(stored)!.endsWith("The end.")]).toEqual(["completed", true]);
       const labels = plans.flatMap(({ tools }, step) => tools.map((_, n) => `${step}.${n}`));
-      for (const [index, { outcome }] of receipt.calls.entries()) {
+      const written = (receipt.changes ?? []).map(({ name }) => name);
+      expect(await chat.files(rig.database)).toEqual(Object.fromEntries(written.map((name) => [name, name])));
+      for (const [index, { tool, outcome }] of receipt.calls.entries()) {
+        if (outcome !== "interrupted")
+          expect(written.includes(labels[index]!)).toBe(outcome === "done" && tool.startsWith("write"));
         const starts = chat.calls.filter((entry) => entry === `start ${labels[index]}`).length;
         expect(["done", "interrupted", "error", "not-started"]).toContain(outcome);
-        expect(starts).toBe(outcome === "done" || outcome === "interrupted" ? 1 : 0);
+        expect(starts).toBe(tool !== "write_file" && (outcome === "done" || outcome === "interrupted") ? 1 : 0);
+      }
+      expect(stored.parts.filter(({ state }) => state === "input-streaming")).toEqual([]);
+      if (written.length > 0) {
+        await chat.commands.undo("run");
+        expect(await chat.files(rig.database)).toEqual({});
+        undone++;
       }
       expect(remindersIn(await chat.goesOn())).toEqual([0, wasStopped ? 1 : 0]);
       return true;
@@ -78,5 +93,6 @@ describe("Stop at any moment", () => {
     });
     await fc.assert(property, { seed: 20261225, numRuns: 10, endOnFailure: true });
     expect(played).toBeGreaterThan(80);
+    expect(undone).toBeGreaterThan(10);
   });
 });

@@ -21,7 +21,7 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     const [file] = await world.chats.files.accept(user, [
       { url: dataUrl(Buffer.from("é", "latin1")), filename: "a.txt" },
     ]);
-    const image = await world.chats.files.ofChat(id, user).write("plot.png", PNG);
+    const image = await world.chats.files.ofChat(id, user).add({ name: "plot.png", content: PNG });
     const first = await world.turn(
       user,
       id,
@@ -78,7 +78,7 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     expect(await loadAlternatives(world.database, copy)).toEqual(await loadAlternatives(world.database, id));
     await world.chats.delete(first, id, async () => {});
     expect(withoutIds(await exportAll(second))).toEqual(withoutIds(exported));
-    expect(await world.chats.files.ofChat(copy, second).read("a.txt")).toEqual({ kind: "text", text: "é" });
+    expect(await world.read(second, copy, "a.txt")).toEqual({ kind: "text", text: "é" });
   });
 
   describe("on another server", () => {

@@ -54,21 +54,10 @@ describe.each(DATABASES)("files (%s)", (kind) => {
   test("someone else's files are not found", async () => {
     const [owner, other] = [newId(), newId()];
     const chat = await newChat(owner);
-    const { id } = await world.chats.files.ofChat(chat, owner).write("mine.txt", "secret");
+    const { id } = await world.chats.files.ofChat(chat, owner).add({ name: "mine.txt", content: "secret" });
     const notFound = { code: "not-found" };
     await expect(world.chats.serveFile(other, id, false)).rejects.toMatchObject(notFound);
     await expect(world.chats.files.accept(other, [{ url: fileUrl(id) }])).rejects.toMatchObject(notFound);
-    await expect(world.chats.listFiles(other, chat)).rejects.toMatchObject(notFound);
-  });
-
-  test("a chat lists the newest version of a name, and keeps the earlier", async () => {
-    const user = newId();
-    const mine = world.chats.files.ofChat(await newChat(user), user);
-    const first = await mine.write("notes.md", "one");
-    const second = await mine.write("notes.md", "t\0w\0o\0");
-    expect(await mine.list()).toEqual([second]);
-    expect(await mine.read("notes.md")).toEqual({ kind: "text", text: "t\0w\0o\0" });
-    expect(await (await world.chats.serveFile(user, first.id, false)).text()).toBe("one");
   });
 
   test("a file goes with its chat, but not from another chat that it was sent to", async () => {
@@ -79,7 +68,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     await send(user, two, await world.chats.files.accept(user, [{ url: fileUrl(sent[0]!.id) }]));
     await world.chats.delete(user, one, async () => {});
     expect((await rowsOf(user)).map((row) => row.chatId)).toEqual([two]);
-    expect(await world.chats.files.ofChat(two, user).read("a.txt")).toEqual({ kind: "text", text: "shared" });
+    expect(await world.read(user, two, "a.txt")).toEqual({ kind: "text", text: "shared" });
   });
 
   test("pictures of one name are all kept, and a document sent again is a new version", async () => {
@@ -96,7 +85,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     await accept([{ url: dataUrl(PNG), filename: "image.png" }, notes]);
     // As when the first message is edited.
     await accept([{ url: fileUrl(first.id) }]);
-    const names = (await world.chats.listFiles(user, chatId)).map(({ name }) => name);
+    const names = (await world.files(user, chatId)).map(({ name }) => name);
     expect(names.sort()).toEqual(["image (2).png", "image (3).png", "image.png", "notes.txt"]);
   });
 
@@ -105,7 +94,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     const mine = world.chats.files.ofChat(await newChat(user), user);
     for (const length of [0, 2 ** 18, 600_000]) {
       const bytes = Buffer.concat([Buffer.from("PK\x03\x04"), randomBytes(length)], length);
-      const ref = await mine.write("report\u202exslx.xlsx", bytes);
+      const ref = await mine.add({ name: "report\u202exslx.xlsx", content: bytes });
       expect(ref).toMatchObject({ name: "reportxslx.xlsx", kind: "binary", size: length });
       const saved = await world.chats.serveFile(user, ref.id, true);
       expect(bytes.equals(Buffer.from(await saved.arrayBuffer()))).toBe(true);

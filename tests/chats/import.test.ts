@@ -108,7 +108,7 @@ describe.each(DATABASES)("import (%s)", (kind) => {
       { type: "text", text: "```python\nprint(1)\n```\n\nA dot ([W](https://w.test))." },
     ]);
     expect(unanswered!.metadata).toMatchObject({ status: "failed" });
-    expect(await world.chats.listFiles(user, id)).toMatchObject([{ name: "dot.png", size: PNG.length }]);
+    expect(await world.files(user, id)).toMatchObject([{ name: "dot.png", size: PNG.length }]);
     expect(leftOut).toEqual({ [LEFT_OUT.context]: 1, [LEFT_OUT.tools]: 2, [LEFT_OUT.missingFile]: 1 });
   });
 
@@ -182,7 +182,7 @@ describe.each(DATABASES)("import (%s)", (kind) => {
     expect(chats).toMatchObject([{ title: "Sum these" }]);
     expect((await world.texts(id))[1]).toBe("```js\n1 + 2\n```\n\nThree.");
     expect(await loadAlternatives(world.database, id)).toEqual([["c-1", "c-2"]]);
-    expect(await world.chats.files.ofChat(id, user).read("n.csv")).toEqual({ kind: "text", text: "1,2" });
+    expect(await world.read(user, id, "n.csv")).toEqual({ kind: "text", text: "1,2" });
     expect(leftOut).toEqual({
       [LEFT_OUT.tools]: 1,
       [LEFT_OUT.missingFile]: 1,

@@ -4,10 +4,11 @@ import { setPreferences } from "../../lib/accounts/preferences.ts";
 import { type Chats, openChats } from "../../lib/chats/open-chats.ts";
 import { loadChat } from "../../lib/db/chat-rows.ts";
 import type { Database } from "../../lib/db/database.ts";
-import { loadBranch, type StoredRun } from "../../lib/db/read-runs.ts";
+import { loadBranch, loadFileEvents, type StoredRun } from "../../lib/db/read-runs.ts";
 import { startRun } from "../../lib/db/start-run.ts";
 import { appendEvents } from "../../lib/db/write-runs.ts";
 import type { EventBody, UserPart } from "../../lib/log/events.ts";
+import { currentFiles, foldFiles } from "../../lib/log/files.ts";
 import { applyEvent, foldRun } from "../../lib/log/run.ts";
 import { toMessages } from "../../lib/log/transcript.ts";
 import type { PreferencesBody } from "../../lib/protocol/accounts.ts";
@@ -72,6 +73,17 @@ export function useChats(kind: Database["kind"]) {
     async messages(chatId: string) {
       const { headKey } = (await loadChat(world.database, chatId))!;
       return (await loadBranch(world.database, headKey!)).flatMap(({ run }) => toMessages(run));
+    },
+
+    async files(userId: string, chatId: string) {
+      const { headKey } = (await loadChat(world.database, chatId))!;
+      const shared = await world.chats.files.ofChat(chatId, userId).shared();
+      return currentFiles(foldFiles(shared, await loadFileEvents(world.database, headKey!)));
+    },
+
+    async read(userId: string, chatId: string, name: string) {
+      const file = (await world.files(userId, chatId)).find((held) => held.name === name)!;
+      return world.chats.files.ofChat(chatId, userId).read(file.id);
     },
 
     async texts(chatId: string) {

@@ -79,7 +79,7 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
 
   test("files keep their bytes, search finds, and the other branch can be selected", async () => {
     const bytesOf = async (chatId: string, name: string) => {
-      const { id } = (await app.chats.listFiles(LOCAL_USER, chatId)).find((file) => file.name === name)!;
+      const { id } = (await app.agent.chat(chatId, LOCAL_USER).files()).files.find((file) => file.name === name)!;
       return Buffer.from(await (await app.chats.serveFile(LOCAL_USER, id, true)).arrayBuffer());
     };
     expect([await bytesOf("branches", "notes.txt"), await bytesOf("branches", "dot.png")]).toEqual([NOTES, PNG]);

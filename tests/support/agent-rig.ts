@@ -9,6 +9,7 @@ import { chatExtensions } from "../../lib/chats/extensions/chat-extensions.ts";
 import type { Database } from "../../lib/db/database.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
 import { fileStore } from "../../lib/files/file-store.ts";
+import { tellOfEdits } from "../../lib/files/tell-of-edits.ts";
 import { openModels } from "../../lib/models/open-models.ts";
 import type { ChatChunk, ChatMessage } from "../../lib/protocol/messages.ts";
 import type { Profile } from "../../lib/protocol/providers.ts";
@@ -34,12 +35,15 @@ const ToolInput = z.object({
   label: z.string(),
   mode: z.enum(["hold", "stubborn", "ask", "form", "fail"]).optional(),
   times: z.number().optional(),
+  /** Files to write first, each with the label as its text. */
+  files: z.array(z.string()).optional(),
 });
 
-async function act({ label, mode, times = 1 }: z.infer<typeof ToolInput>, context: ToolContext) {
+async function act({ label, mode, times = 1, files }: z.infer<typeof ToolInput>, context: ToolContext) {
   const chat = chats.get(context.chatId)!;
   chat.record(`start ${label}`);
   context.signal.addEventListener("abort", () => chat.has(`effect ${label}`) || chat.record(`cancel ${label}`));
+  if (files) await context.files.writeAll(files.map((name) => ({ name, content: label })));
   if (mode === "fail") throw new Error(`${label} broke`);
   if (mode === "ask") return `heard ${JSON.stringify(await context.ask({ message: `${label}?` }))}`;
   if (mode === "form") return context.ask({ message: label, schema: { type: "object" } });
@@ -156,6 +160,14 @@ export class TestChat {
   async last() {
     return (await this.commands.transcript()).messages.at(-1)!;
   }
+  /** The text of each file of the selected branch. */
+  async files(database: Database) {
+    const stored = fileStore(database).ofChat(this.id, "user");
+    const { files } = await this.commands.files();
+    return Object.fromEntries(
+      await Promise.all(files.map(async ({ id, name }) => [name, (await stored.read(id)).text])),
+    );
+  }
   /** Answers the hook of the call at `index`. */
   async answer(index: number, answer: Answer, options?: AnswerOptions) {
     const last = await this.last();
@@ -202,7 +214,7 @@ export function agentOver(
     database: tap ? ({ ...database, prepared } as Database) : database,
     models,
     tools,
-    extensions: chatExtensions(database),
+    extensions: [...chatExtensions(database), tellOfEdits],
     files: fileStore(database),
     profile: async () => ({ providers: [settings.provider!], onDisconnect: "stop", admin: true, ...profile }),
   });

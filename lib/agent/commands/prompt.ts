@@ -2,9 +2,10 @@
 import { randomUUID } from "node:crypto";
 import type { ChatState } from "../../db/chat-rows.ts";
 import { cursorAtStart } from "../../log/chunks.ts";
+import type { UserMessage } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
 import { withChanges, withDefaults } from "../../protocol/chat-options.ts";
-import { chatIdTaken, Refusal } from "../../protocol/errors.ts";
+import { chatIdTaken, isRefusal, Refusal } from "../../protocol/errors.ts";
 import type { Profile } from "../../protocol/providers.ts";
 import { pollFor } from "../../util/poll-for.ts";
 import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
@@ -49,7 +50,14 @@ async function findBlockedRun(scope: Scope, chat: ChatState | undefined): Promis
   return undefined;
 }
 
-type Start = { input: Prompt; chat: ChatState | undefined; profile: Profile; blockedKey: string | undefined };
+type Start = {
+  input: Prompt;
+  chat: ChatState | undefined;
+  profile: Profile;
+  blockedKey: string | undefined;
+  /** The message, if its files have been read already. */
+  message?: UserMessage;
+};
 
 /** Reads the message's files, and stores its run. */
 async function accept(scope: Scope, runId: string, start: Start, signal?: AbortSignal): Promise<Job> {
@@ -60,8 +68,8 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
   if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
   if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
   signal?.throwIfAborted();
-  const message =
-    input.regenerate && replaced ? replaced.run.message : await toUserMessage(scope, input.message, earlier, signal);
+  const known = input.regenerate && replaced ? replaced.run.message : start.message;
+  const message = known ?? (await toUserMessage(scope, input.message, earlier, signal));
   signal?.throwIfAborted();
   if (blockedKey) {
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {
@@ -76,12 +84,19 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
   const options = withChanges(stored, changes);
   const notes = await gatherNotes(runtime, { ...turn, options }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
-  const attempt = await claimNew(
-    scope,
-    { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
-    { title: firstTitle(message), options: changes, expectedHead },
-  );
-  return { ...scope, attempt, profile, chat: { options, titled: chat?.titled ?? false }, earlier: turn.earlier };
+  try {
+    const attempt = await claimNew(
+      scope,
+      { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
+      { title: firstTitle(message), options: changes, expectedHead, fileEdits: chat?.fileEdits },
+    );
+    return { ...scope, attempt, profile, chat: { options, titled: chat?.titled ?? false }, earlier: turn.earlier };
+  } catch (error) {
+    const now = chat && isRefusal(error) && error.code === "conflict" ? await findChat(scope) : undefined;
+    if (!now || now.headKey !== expectedHead || now.fileEdits === chat?.fileEdits) throw error;
+    // A person's edit or Undo got in first. The run has to see it, and the model to be told.
+    return accept(scope, runId, { input, chat: now, profile, blockedKey: undefined, message }, signal);
+  }
 }
 
 export async function prompt(scope: Scope, input: Prompt, options: AttemptOptions = {}): Promise<RunStream> {

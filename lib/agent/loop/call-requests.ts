@@ -1,15 +1,11 @@
 // From the calls that a model wrote to the events that record them, with all of a step's hooks asked at once.
-import { randomInt } from "node:crypto";
+import { readPartialInput } from "../../log/drafted-calls.ts";
 import type { EventBody } from "../../log/events.ts";
 import type { ModelCall, StepResult } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { holdBack } from "./approval.ts";
+import { type CallDrafts, newCallId } from "./call-drafts.ts";
 import type { Job } from "./job.ts";
-
-const ID_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
-
-/** Providers repeat and omit their own ids. Mistral takes only nine letters and digits, and so does every other. */
-const newCallId = (): string => Array.from({ length: 9 }, () => ID_ALPHABET[randomInt(ID_ALPHABET.length)]).join("");
 
 async function firstState(
   job: Job,
@@ -36,20 +32,24 @@ async function firstState(
 export async function requestCalls(
   job: Job,
   tools: Tool[],
-  calls: ModelCall[],
-  finish: StepResult["finish"],
+  { calls, finish }: StepResult,
+  drafts: CallDrafts,
 ): Promise<EventBody[]> {
   const events = calls.map(async (call): Promise<EventBody[]> => {
-    const id = newCallId();
+    const draft = drafts.shown(call.key);
+    const id = draft?.id ?? newCallId();
     const tool = tools.find(({ name }) => name === call.tool);
-    const { input, extras } = call;
+    // What the reader has seen of a draft stays, even if the call cannot run.
+    const broken = call.invalid && draft && readPartialInput(draft.json);
     const requested: EventBody = {
       type: "call.requested",
       id,
       tool: call.tool,
-      input,
+      input: broken ? broken.input : call.input,
       readOnly: tool?.readOnly ?? false,
-      extras,
+      extras: call.extras,
+      ...(tool?.contained && { contained: true }),
+      ...(broken && finish === "length" && { cutOff: true }),
       ...(tool?.revision && { revision: tool.revision }),
     };
     // Arguments that the token limit cut before their first byte look like a valid `{}`.

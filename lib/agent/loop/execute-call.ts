@@ -12,6 +12,7 @@ import type { RunnableTool, ToolContext, ToolResult } from "../../tools/tool.ts"
 import { excerpt } from "../../util/text.ts";
 import type { Attempt } from "../ownership/attempt.ts";
 import { traced } from "../tracing.ts";
+import { filesOfCall } from "./call-files.ts";
 import { identityOf, type Job } from "./job.ts";
 
 /** A card shows no more than this of a running call's output. */
@@ -30,21 +31,13 @@ async function ask(attempt: Attempt, call: Call, question: Question): Promise<JS
 }
 
 function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
-  const { attempt, runtime, chatId, userId } = job;
-  const { signal } = attempt;
+  const { attempt } = job;
   const callId = call.request.id;
-  const files = runtime.files.ofChat(chatId, userId, signal);
   let printed = 0;
   let asking: Promise<unknown> = Promise.resolve();
   return {
     ...identityOf(job, callId),
-    files: {
-      ...files,
-      async write(name, content) {
-        signal.throwIfAborted();
-        return files.write(name, content);
-      },
-    },
+    files: filesOfCall(job, call),
     ask(question) {
       // A call has one hook at a time.
       const answer = asking.then(() => ask(attempt, call, question));
@@ -74,7 +67,7 @@ async function shorten(result: ToolResult, callId: string, chatFiles: ChatFiles)
   // Through JSON, so that what readers get now is what they get after a reload.
   if (text.length <= RESULT_LIMIT)
     return { ...result, output: typeof result.output === "string" ? text : JSON.parse(text) };
-  const whole = await chatFiles.write(`result-${callId}.txt`, text).catch(() => undefined);
+  const whole = await chatFiles.write(`result-${callId}.txt`, text, { isResult: true }).catch(() => undefined);
   const advice = whole ? `The whole result is in the file ${whole.name}.` : "";
   const files = [...(result.files ?? []), ...(whole ? [whole] : [])];
   return { output: excerpt(text, RESULT_LIMIT - NOTE_LENGTH, advice), files };

@@ -1,11 +1,13 @@
 // One request to the model, with room made for it if the context is full.
 import { estimateUsage, writeDrafts } from "../../log/decisions.ts";
+import { closeDraftedCalls } from "../../log/drafted-calls.ts";
 import type { EventBody, Extras, PartKind } from "../../log/events.ts";
 import { draftText, type Run } from "../../log/run.ts";
 import type { Model, StepListener, StepResult } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Offer } from "../extension.ts";
 import { traced } from "../tracing.ts";
+import { CallDrafts } from "./call-drafts.ts";
 import { requestCalls } from "./call-requests.ts";
 import { type Job, showActivity } from "./job.ts";
 import { type PreparedStep, prepareStep } from "./step-request.ts";
@@ -44,8 +46,10 @@ export async function takeStep(job: Job, model: Model, offer: Offer): Promise<vo
   }
 }
 
+type PartWriter = StepListener & { hasOutput: boolean; calls: CallDrafts };
+
 /** Turns the model's stream into drafts, and each finished draft into a part. */
-function partWriter(job: Job): StepListener & { hasOutput: boolean } {
+function partWriter(job: Job, tools: Tool[]): PartWriter {
   const { attempt } = job;
   const prefix = `p${attempt.run.steps.length}-`;
   let count = 0;
@@ -71,8 +75,12 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
     return open.id;
   }
 
-  const listener: StepListener & { hasOutput: boolean } = {
+  const listener: PartWriter = {
     hasOutput: false,
+    calls: new CallDrafts(attempt, tools, () => {
+      close();
+      showActivity(job, undefined);
+    }),
     delta(kind, text) {
       if (attempt.notices.size > 0) showActivity(job, undefined);
       attempt.write(partOf(kind), kind, text);
@@ -87,6 +95,10 @@ function partWriter(job: Job): StepListener & { hasOutput: boolean } {
     callStart(tool) {
       listener.hasOutput = true;
       showActivity(job, { kind: "writing-call", tool });
+    },
+    callInput(key, tool, piece) {
+      listener.hasOutput = true;
+      listener.calls.add(key, tool, piece);
     },
     retry: (waitMs, message) => showActivity(job, { kind: "retrying", until: Date.now() + waitMs, message }),
   };
@@ -105,7 +117,7 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
   const { signal } = attempt;
   return traced("step", { "gen_ai.request.model": model.name }, async (span) => {
     signal.throwIfAborted();
-    const listener = partWriter(job);
+    const listener = partWriter(job, tools);
     const { name, origin, contextTokens: window } = model;
     // The request does not wait for this commit. Its deltas do, because an attempt's writes keep their order.
     attempt
@@ -130,7 +142,8 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
       "gen_ai.usage.input_tokens": result.usage?.inputTokens,
       "gen_ai.usage.output_tokens": result.usage?.outputTokens,
     });
-    const calls = await requestCalls(job, tools, result.calls, result.finish);
-    await attempt.decide((run) => [...endStep(run, result), ...calls]);
+    const calls = await requestCalls(job, tools, result, listener.calls);
+    const requested = calls.flatMap((event) => (event.type === "call.requested" ? event.id : []));
+    await attempt.decide((run) => [...endStep(run, result), ...calls, ...closeDraftedCalls(run, requested)]);
   });
 }

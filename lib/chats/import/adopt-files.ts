@@ -63,11 +63,24 @@ export async function attachAdopted(tx: Orm, chatId: string, adopted: Adopted): 
 }
 
 /** No id from an export stays in an event: it could name another user's file, which the model would then be given. */
-export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent {
+export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undefined {
   if (event.type === "call.ended" && event.files) {
     const files = event.files.flatMap(({ id }) => adopted.get(id) ?? []);
     if (files.length === event.files.length) return { ...event, files };
     return { ...event, files, output: `${asText(event.output)}\n[A file of this result was not imported.]` };
+  }
+  if (event.type === "files.written") {
+    const changes = event.changes.flatMap((change) => {
+      const file = adopted.get(change.file.id);
+      return file ? { ...change, file, previous: change.previous && adopted.get(change.previous.id) } : [];
+    });
+    return { ...event, changes };
+  }
+  if (event.type === "changes.undone")
+    return { ...event, files: event.files.map(({ name, file }) => ({ name, file: file && adopted.get(file.id) })) };
+  if (event.type === "file.edited") {
+    const file = adopted.get(event.file.id);
+    return file && { ...event, file };
   }
   if (event.type !== "run.started") return event;
   const parts = event.message.parts.map((part): UserPart => {

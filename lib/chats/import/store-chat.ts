@@ -4,6 +4,7 @@ import type { Database, Orm } from "../../db/database.ts";
 import { isUniqueViolation } from "../../db/errors.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
 import { imports } from "../../db/schema/imports.ts";
+import { fileEventNumbers } from "../../log/files.ts";
 import { statusAfter } from "../../log/run.ts";
 import { isActive, type RunStatus } from "../../protocol/receipt.ts";
 import { cleanTitle, findChat } from "../change-chat.ts";
@@ -66,16 +67,23 @@ async function insertRuns(
   keys: Map<string, string>,
   adopted: Adopted,
 ): Promise<TreeNode[]> {
-  const rows = added.map(({ id, parent, at, leftAt, events }) => {
+  const rows = added.map(({ id, parent, at, leftAt, events: exported }) => {
+    const events = exported.flatMap((event) => withAdopted(event, adopted) ?? []);
     const key = randomUUID();
     keys.set(id, key);
     const status = events.reduce(statusAfter, "running");
     const row = { key, chatId, id, parentKey: keys.get(parent ?? "") ?? null, status, length: events.length };
-    return { ...row, createdAt: new Date(at), leftAt: leftAt ? new Date(leftAt) : null, events };
+    return {
+      ...row,
+      createdAt: new Date(at),
+      leftAt: leftAt ? new Date(leftAt) : null,
+      fileEvents: fileEventNumbers(events),
+      events,
+    };
   });
   // JSON's operators fail on NUL and lone surrogates, so each event travels as a string.
   const events = rows.flatMap(({ key, events }) =>
-    events.map((event, seq) => ({ key, seq, data: JSON.stringify(withAdopted(event, adopted)) })),
+    events.map((event, seq) => ({ key, seq, data: JSON.stringify(event) })),
   );
   await tx.insert(runs).values(rows);
   await tx.execute(sql`insert into events (run_key, seq, data) select key, seq, data::json

@@ -4,11 +4,14 @@ import type { ChatChunk } from "../../protocol/messages.ts";
 const PACE_MS = 33;
 
 const isGrowth = ({ type }: ChatChunk): boolean =>
-  type === "text-delta" || type === "reasoning-delta" || type === "data-output";
+  type === "text-delta" || type === "reasoning-delta" || type === "data-output" || type === "tool-input-delta";
 
 function join(first: ChatChunk, next: ChatChunk): ChatChunk | undefined {
   if (first.type === "data-output" && next.type === "data-output" && first.data.callId === next.data.callId) {
     return { ...next, data: { ...next.data, text: first.data.text + next.data.text } };
+  }
+  if (first.type === "tool-input-delta" && next.type === first.type && first.toolCallId === next.toolCallId) {
+    return { ...next, inputTextDelta: first.inputTextDelta + next.inputTextDelta };
   }
   if ("delta" in first && "delta" in next && first.type === next.type && first.id === next.id) {
     return { ...next, delta: first.delta + next.delta };

@@ -30,6 +30,8 @@ export const chats = pgTable(
     options: jsonb("options").$type<StoredOptions>().notNull().default({}),
     /** The last run of the selected branch: always a leaf. */
     headKey: uuid("head_key"),
+    /** Counts a person's edits and undos. A run starts only on the count that it was prepared with. */
+    fileEdits: integer("file_edits").notNull().default(0),
     createdAt: moment("created_at").notNull().defaultNow(),
     updatedAt: moment("updated_at").notNull().defaultNow(),
   },
@@ -75,6 +77,8 @@ export const runs = pgTable(
     status: text("status").$type<RunStatus>().notNull(),
     /** How many events the run has. An append names the number that it expects, or is refused. */
     length: integer("length").notNull(),
+    /** The numbers of its events that concern files, so that listing files reads no others. */
+    fileEvents: integer("file_events").array().notNull().default([]),
     /** The id of the lease whose attempt may write deltas, until `leaseUntil`. */
     owner: uuid("owner"),
     leaseUntil: moment("lease_until"),

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import {
   bigserial,
+  boolean,
   customType,
   index,
   integer,
@@ -26,7 +27,9 @@ export const files = pgTable(
     /** Null for an upload that has not been sent yet. */
     chatId: text("chat_id").references(() => chats.id, { onDelete: "cascade" }),
     name: text("name").notNull(),
-    /** Of a chat's files with one name, the highest is the current one. */
+    /** The log says on which branches it is. Otherwise it is on all of them, as the first release's files are. */
+    followsBranch: boolean("follows_branch").notNull().default(false),
+    /** The order in which files joined their chats. */
     version: bigserial("version", { mode: "number" }).notNull(),
     kind: text("kind").$type<FileRef["kind"]>().notNull(),
     mediaType: text("media_type").notNull(),

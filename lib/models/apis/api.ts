@@ -20,7 +20,7 @@ export type Try = {
 };
 
 /** A call as the model wrote it: its input is text that has yet to be read. */
-export type WrittenCall = { name: string; args: string; extras?: SharedV4ProviderMetadata };
+export type WrittenCall = { key?: number; name: string; args: string; extras?: SharedV4ProviderMetadata };
 
 /** A name that the model made up goes back to it in the history, where strict servers check it. */
 export const validName = (name: string): string =>
@@ -29,8 +29,8 @@ export const validName = (name: string): string =>
     .replace(/[^\w-]/g, "_")
     .slice(0, 64) || "unnamed";
 
-function callOf({ name, args, extras }: WrittenCall, wasCut: boolean): ModelCall {
-  const call = { tool: validName(name), input: {}, ...(extras && { extras }) };
+function callOf({ key, name, args, extras }: WrittenCall, wasCut: boolean): ModelCall {
+  const call = { key, tool: validName(name), input: {}, ...(extras && { extras }) };
   const parsed = args.trim() === "" ? null : parseJson(args);
   // Some servers encode the arguments twice.
   const value = typeof parsed === "string" ? parseJson(parsed) : parsed;

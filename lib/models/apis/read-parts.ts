@@ -35,6 +35,9 @@ export async function readParts(
   const cancel = () => void reader.cancel().catch(() => {});
   const extras = new Map<string, SharedV4ProviderMetadata>();
   const announced = new Set<string>();
+  /** The calls whose input is still coming, by the provider's id, which a later call may have again. */
+  const growing = new Map<string, { key: number; tool: string }>();
+  let callsBegun = 0;
   const calls: WrittenCall[] = [];
   let finish: Finish | undefined;
 
@@ -72,12 +75,25 @@ export async function readParts(
           write("reasoning", part);
           break;
         case "tool-input-start":
-          if (!part.providerExecuted) announce(part.id, part.toolName);
+          if (part.providerExecuted) break;
+          announce(part.id, part.toolName);
+          growing.set(part.id, { key: callsBegun++, tool: validName(part.toolName) });
           break;
+        case "tool-input-delta": {
+          const call = growing.get(part.id);
+          if (call) output.callInput(call.key, call.tool, part.delta);
+          break;
+        }
         case "tool-call":
           if (part.providerExecuted) break;
           announce(part.toolCallId, part.toolName);
-          calls.push({ name: part.toolName, args: part.input, extras: part.providerMetadata });
+          calls.push({
+            key: growing.get(part.toolCallId)?.key,
+            name: part.toolName,
+            args: part.input,
+            extras: part.providerMetadata,
+          });
+          growing.delete(part.toolCallId);
           break;
         case "finish":
           finish = part;

@@ -56,7 +56,10 @@ const readFile: typeof readText = {
 
 const writeFile = defineTool({
   name: "write_file",
-  description: "Create or replace a text file in this chat. The user can open and download it.",
+  description:
+    "Create or replace a text file in this chat, such as a Markdown document, a CSV table or a self-contained HTML " +
+    "page, which runs without a network. Give the name first. Begin a very long file here, and add to it with edit_file.",
+  contained: true,
   input: z.object({ name, content: z.string() }),
   async execute({ name, content }, { files }) {
     const file = await files.write(name, content);
@@ -66,7 +69,8 @@ const writeFile = defineTool({
 
 const editFile = defineTool({
   name: "edit_file",
-  description: "Replace an exact passage in one of this chat's text files.",
+  description: "Replace an exact passage in one of this chat's text files. Prefer it to writing a file again.",
+  contained: true,
   input: z.object({
     name,
     old_text: z.string().min(1).describe("It must occur exactly once, unless replace_all is set."),
@@ -92,4 +96,12 @@ const editFile = defineTool({
   },
 });
 
-export const fileTools = [listFiles, readFile, writeFile, editFile];
+const instructions =
+  "Put a long document or a web page in a file, and do not repeat it in your answer. The user reads and edits files " +
+  "in a panel beside the chat, and can undo your changes. Link to a file by its name: [the plan](plan.md).";
+
+export const fileTools = [
+  listFiles,
+  readFile,
+  ...[writeFile, editFile].map((tool) => ({ ...tool, instructions, showsDraft: true })),
+];

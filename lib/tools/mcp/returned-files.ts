@@ -34,6 +34,6 @@ export function keepFile({ files, signal }: ToolContext, name: string, content: 
     const { name: stem, ext } = posix.parse(name);
     let free = name;
     for (let copy = 2; taken.has(free); copy++) free = `${stem} (${copy})${ext}`;
-    return files.write(free, content);
+    return files.write(free, content, { isResult: true });
   });
 }

@@ -3,6 +3,11 @@ import { isJson, type Json, parseJson } from "../../failure.ts";
 
 export type Call = { id: string; index?: number; name: string; args: string; extraContent?: unknown };
 
+/** `key` is its place among the calls, and `unsent` the end of `args` that the listener has yet to get. */
+type GrowingCall = Call & { key: number; unsent: string };
+
+type CallListener = { start(name: string): void; input(key: number, name: string, piece: string): void };
+
 const textIn = (value: unknown): string => (typeof value === "string" ? value : "");
 const isWhole = (args: string): boolean => args.trimEnd().endsWith("}") && isJson(parseJson(args));
 const opens = (args: string): boolean => args.trimStart().startsWith("{");
@@ -20,7 +25,7 @@ function read(delta: Json): Call {
 }
 
 /** The call that a delta names, by its id, its index, or by coming next. */
-function addressee(calls: Call[], { id, index, name, args }: Call): Call | undefined {
+function addressee(calls: GrowingCall[], { id, index, name, args }: Call): GrowingCall | undefined {
   const atIndex = (call: Call) => index === undefined || call.index === undefined || call.index === index;
   const named = calls.findLast((call) => id !== "" && call.id === id && atIndex(call)) ?? calls.findLast(atIndex);
   if (named || name) return named;
@@ -42,19 +47,32 @@ function beginsAnother(call: Call, delta: Call, offered: readonly string[]): boo
   if (otherId && (isWhole(call.args) ? delta.name || delta.args : delta.name && (!delta.args || isWhole(delta.args)))) {
     return true;
   }
+  if (!opens(delta.args)) return false;
   // Others send "{}" with the name, and the real arguments after it.
   const wasPlaceholder = isEmptyObject(call.args) && (!delta.name || delta.id !== "");
-  return opens(delta.args) && !wasPlaceholder && isWhole(call.args);
+  return !wasPlaceholder && isWhole(call.args);
+}
+
+/** A server may repeat a call whole in its last chunk. That is still one call. */
+function isRepeat(call: GrowingCall, calls: GrowingCall[]): boolean {
+  return calls.some(
+    (earlier) =>
+      earlier.key < call.key &&
+      call.name === earlier.name &&
+      call.args === earlier.args &&
+      call.index === earlier.index &&
+      (call.id ? call.id === earlier.id : earlier.id !== ""),
+  );
 }
 
 export class CallDeltas {
-  readonly #calls: Call[] = [];
+  readonly #calls: GrowingCall[] = [];
   readonly #offered: readonly string[];
-  readonly #onStart: (name: string) => void;
+  readonly #listener: CallListener;
 
-  constructor(offered: readonly string[], onStart: (name: string) => void) {
+  constructor(offered: readonly string[], listener: CallListener) {
     this.#offered = offered;
-    this.#onStart = onStart;
+    this.#listener = listener;
   }
 
   push(json: Json): void {
@@ -65,27 +83,30 @@ export class CallDeltas {
     if (!call || beginsAnother(call, delta, this.#offered)) {
       // Without a name or an id of its own, it is one more call of the same tool.
       const again = call && !delta.name && (!delta.id || delta.id === call.id);
-      const begun = again ? { ...delta, name: call.name } : delta;
+      const begun = { ...delta, name: again ? call.name : delta.name, key: this.#calls.length, unsent: delta.args };
       this.#calls.push(begun);
-      if (begun.name) this.#onStart(begun.name);
+      if (begun.name) this.#listener.start(begun.name);
+      if (!isRepeat(begun, this.#calls)) this.#send(begun);
       return;
     }
-    if (delta.name && !call.name) this.#onStart(delta.name);
+    if (delta.name && !call.name) this.#listener.start(delta.name);
     call.name = delta.name.startsWith(call.name) ? delta.name : call.name + delta.name;
     call.id ||= delta.id;
-    call.args = isEmptyObject(call.args) && opens(delta.args) ? delta.args : call.args + delta.args;
+    if (opens(delta.args) && isEmptyObject(call.args)) call.args = call.unsent = "";
+    call.args += delta.args;
+    call.unsent += delta.args;
     call.extraContent ??= delta.extraContent;
+    this.#send(call);
   }
 
-  /** A server may repeat a call whole in its last chunk. That is still one call. */
-  all(): Call[] {
-    const isRepeat = (call: Call, earlier: Call) =>
-      call.name === earlier.name &&
-      call.args === earlier.args &&
-      call.index === earlier.index &&
-      (call.id ? call.id === earlier.id : earlier.id !== "");
-    return this.#calls.filter(
-      (call, n) => (call.name || call.args) && !this.#calls.slice(0, n).some((earlier) => isRepeat(call, earlier)),
-    );
+  all(): GrowingCall[] {
+    return this.#calls.filter((call) => (call.name || call.args) && !isRepeat(call, this.#calls));
+  }
+
+  #send(call: GrowingCall): void {
+    const mayBePlaceholder = call.unsent.length === call.args.length && isEmptyObject(call.unsent);
+    if (!call.name || mayBePlaceholder) return;
+    this.#listener.input(call.key, call.name, call.unsent);
+    call.unsent = "";
   }
 }

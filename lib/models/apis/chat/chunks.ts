@@ -40,9 +40,12 @@ export class Chunks {
       },
       isTagTheTopic,
     });
-    this.#calls = new CallDeltas(offered, (name) => {
-      this.flush(true);
-      output.callStart(validName(name));
+    this.#calls = new CallDeltas(offered, {
+      start: (name) => {
+        this.flush(true);
+        output.callStart(validName(name));
+      },
+      input: (key, name, piece) => output.callInput(key, validName(name), piece),
     });
   }
 
@@ -81,7 +84,12 @@ export class Chunks {
       // They are needed only to carry reasoning across calls, and may arrive after its text has ended.
       const reasoningDetails = n === 0 && this.#reasoningDetails.length > 0 ? this.#reasoningDetails : undefined;
       const chat = { ...(thoughtSignature && { thoughtSignature }), ...(reasoningDetails && { reasoningDetails }) };
-      return { name: call.name, args: call.args, extras: thoughtSignature || reasoningDetails ? { chat } : undefined };
+      return {
+        key: call.key,
+        name: call.name,
+        args: call.args,
+        extras: thoughtSignature || reasoningDetails ? { chat } : undefined,
+      };
     });
     const { prompt_tokens, completion_tokens } = this.#usage ?? {};
     return stepResult(finish, calls, { inputTokens: countIn(prompt_tokens), outputTokens: countIn(completion_tokens) });
