@@ -4,6 +4,8 @@ import { JSONParser } from "@streamparser/json";
 import type { EventBody } from "./events.ts";
 import { draftText, inputDraftOf, type Run } from "./run.ts";
 
+const LONGEST_ESCAPE = "\\ud83d\\ude42".length;
+
 export type PartialInput = { input: JSONObject; isWhole: boolean };
 
 /** The fields that the start of a JSON object has, the last of which may be a text that breaks off. */
@@ -15,7 +17,10 @@ export function readPartialInput(json: string): PartialInput {
   };
   // What came before a mistake is still worth keeping.
   parser.onError = () => {};
-  parser.write(json);
+  // The parser reports nothing of a text whose input ends within an escape, so the end is given byte by byte.
+  const bytes = new TextEncoder().encode(json);
+  parser.write(bytes.subarray(0, -LONGEST_ESCAPE));
+  for (const byte of bytes.subarray(-LONGEST_ESCAPE)) parser.write([byte]);
   return { input: Object.fromEntries(fields), isWhole: parser.isEnded };
 }
 

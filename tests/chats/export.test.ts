@@ -81,6 +81,40 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     expect(await world.read(second, copy, "a.txt")).toEqual({ kind: "text", text: "é" });
   });
 
+  test("edits and undos come along on their branches, and a first-release file stays on all", async () => {
+    const [first, second, id] = [newId(), newId(), newId()];
+    const root = await world.turn(first, id, "Hi", answer("Hello."));
+    const add = (name, content) => world.chats.files.ofChat(id, first).add({ name, content });
+    const [old, written, mine] = [await add("old.md", "Old"), await add("a.md", "Written"), await add("b.md", "Mine")];
+    await world.database.orm.update(files).set({ followsBranch: false }).where(eq(files.id, old.id));
+    const writes = [
+      { type: "call.requested", id: "c", tool: "write_file", input: {}, readOnly: false },
+      { type: "files.written", id: "c", changes: [{ file: written }] },
+      { type: "call.ended", id: "c", outcome: "done", output: "Wrote." },
+    ];
+    await world.turn(first, id, "Edit", [...answer("Fine."), { type: "file.edited", file: mine }]);
+    const { run } = await world.turn(first, id, "Write", [STEP, STEP_END, ...writes, COMPLETED], root.key);
+    const undone = (redo, file) => ({ type: "changes.undone", runId: run.id, redo, files: [{ name: "a.md", file }] });
+    await world.turn(first, id, "Then", [...answer("Yes."), undone(false), undone(true, written)]);
+
+    await world.import(second, await (await world.chats.exportAll(first)).text());
+    await world.chats.delete(first, id, async () => {});
+    const copy = (await world.chats.list(second)).chats[0]!.id;
+    const names = async () => (await world.files(second, copy)).map(({ name }) => name);
+    expect([await names(), await world.read(second, copy, "a.md")]).toMatchObject([
+      ["a.md", "old.md"],
+      { text: "Written" },
+    ]);
+    const edited = (await loadChatRuns(world.database, copy)).find(
+      ({ run }) => run.events.at(-1).type === "file.edited",
+    );
+    await world.turn(second, copy, "Back", answer("Here."), edited.key);
+    expect([await names(), await world.read(second, copy, "b.md")]).toMatchObject([
+      ["b.md", "old.md"],
+      { text: "Mine" },
+    ]);
+  });
+
   describe("on another server", () => {
     const local = { base: "http://127.0.0.1:11434/secret-path/v1", fingerprint: "0123456789abcdef" };
     const cloud = { base: "https://cloud.test/v1", fingerprint: "fedcba9876543210" };

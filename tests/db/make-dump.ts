@@ -1,5 +1,6 @@
 // Makes tests/fixtures/dump-<version>.jsonl and what its chats looked like: `npx tsx tests/db/make-dump.ts`.
 // A released version's dump is never made again. A release that stores something new adds its own.
+// Until then, the argument `next` makes the dump of what is not released yet.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
@@ -85,6 +86,16 @@ async function calls() {
   await chat.send("Never mind.", say("As you wish."));
 }
 
+async function edits() {
+  const chat = await newChat("edits");
+  const { id } = await chat.send("Write.", call(["write_file", { name: "a.md", content: "Theirs." }]), say("Done."));
+  await chat.undo(id);
+  await chat.saveFile({ name: "a.md", content: Buffer.from("Mine.") });
+  const begun = { name: "write_file", arguments: '{"name":"b.md","content":"Half' };
+  await read(chat.begin("More.", [(request) => request.delta({ tool_calls: [{ function: begun }] })]), "Half");
+  await chat.stop();
+}
+
 async function summaries() {
   const chat = await newChat("summaries");
   model.untagged.task.add(say("The first summary."), say("The latest summary."));
@@ -101,7 +112,7 @@ async function unfinished() {
 }
 
 try {
-  for (const make of [branchesAndFiles, endings, calls, summaries]) await make();
+  for (const make of [branchesAndFiles, endings, calls, edits, summaries]) await make();
   await (await chats.import(admin.id, new Response(JSON.stringify([tripChat()])).body!, AbortSignal.any([]))).text();
   const imported = (await chats.list(admin.id)).chats.find(({ id }) => !owners.has(id))!;
   owners.set(imported.id, admin.id);
@@ -119,7 +130,7 @@ try {
     transcript: await agent.chat(id, userId).transcript(),
   }));
   const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
-  const path = join(packageRoot, "tests", "fixtures", `dump-${version}`);
+  const path = join(packageRoot, "tests", "fixtures", `dump-${process.argv[2] ?? version}`);
   writeFileSync(`${path}.shown.json`, `${JSON.stringify({ apiKey, chats: await Promise.all(shown) }, null, 1)}\n`);
   const driver = await openDriver({ databaseUrl, dataDir: "", leaseSeconds: 15 });
   const output = new PassThrough();

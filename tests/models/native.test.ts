@@ -30,6 +30,7 @@ describe.each(Object.entries({ responses, anthropic, google }))("%s", (api, stan
       reasoning: "Hm.",
       text: "Let me see.",
       started: ["look"],
+      drafts: ['{"at":1}'],
       result: {
         finish: "stop",
         calls: [{ tool: "look", input: { at: 1 } }],

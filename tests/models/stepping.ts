@@ -63,6 +63,7 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
     }
     return openPart;
   };
+  const inputs = new Map();
   const listener = {
     delta(kind, text) {
       if (text === "" || /[\ud800-\udbff]$/.test(text)) broken.push(`the delta ${JSON.stringify(text)}`);
@@ -83,6 +84,9 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
       seen.started.push(name);
       heard("callStart");
     },
+    callInput(key, _tool, piece) {
+      inputs.set(key, (inputs.get(key) ?? "") + piece);
+    },
     retry(waitMs, message) {
       seen.retries.push({ waitMs, message });
       heard("retry");
@@ -90,6 +94,8 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
   };
   try {
     seen.result = await model.step({ prompt, tools, signal: controller.signal, ...more }, listener);
+    seen.drafts = seen.result.calls.map(({ key }) => inputs.get(key));
+    for (const call of seen.result.calls) delete call.key;
   } catch (error) {
     seen.error = error;
   }
