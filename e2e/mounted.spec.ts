@@ -79,7 +79,9 @@ test("in a host's app: Stop, a closed tab, a shutdown, and an approval after it"
   await page.close();
   await (await script.arrived(1)).closed;
   const tab = await context.newPage();
-  await tab.goto(address);
+  const errors: Error[] = [];
+  tab.on("pageerror", (error) => errors.push(error));
+  expect((await tab.goto(address))?.status(), "the server can render the chat").toBe(200);
   await expect(tab.getByText("Second half (stopped: disconnected)")).toBeVisible();
 
   await send(tab, "Once more");
@@ -93,4 +95,5 @@ test("in a host's app: Stop, a closed tab, a shutdown, and an approval after it"
   await tab.reload();
   await tab.getByRole("button", { name: "Approve" }).click();
   await expect(tab.getByText("[Refunded $500 to ada.] All settled.")).toBeVisible();
+  expect(errors).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { driverError } from "../db/errors.ts";
 import { admission } from "../http/admission.ts";
 import { type Handler, handlerOf } from "../http/handler.ts";
 import { readSettings } from "../settings/read-settings.ts";
+import { onFirstUse } from "../util/on-first-use.ts";
 import { type ClientOption, guardOptions } from "./client-options.ts";
 import { insideOf } from "./open-agent.ts";
 import type { Agent } from "./types.ts";
@@ -36,8 +37,9 @@ export function createHandler(agent: Agent, options: HandlerOptions): Handler {
   // A host has many people, who need the same protection from each other as accounts do.
   const settings = { ...given, limits: readSettings({ ...given.env, SAYWHEN_AUTH: "on" }).limits };
 
-  function open(): Handler {
-    const routes = routesOf({ ...parts(), agent: parts().agentWith({ ...own, settings }) });
+  const handler = onFirstUse(async (): Promise<Handler> => {
+    const opened = await parts();
+    const routes = routesOf({ ...opened, agent: opened.agentWith({ ...own, settings }) });
     return handlerOf({
       routes: routes.filter(({ spec }) => spec.mounted).map(guard),
       basePath: basePath.replace(/\/+$/, ""),
@@ -56,12 +58,7 @@ export function createHandler(agent: Agent, options: HandlerOptions): Handler {
       // The client is told that the server's log says what went wrong, so it has to be somewhere.
       onError: (error) => (onTrouble ? onTrouble("serving a request", error) : console.error(driverError(error))),
     });
-  }
+  });
 
-  // Not before the first request: during `next build` there is no database.
-  let handler: Handler | undefined;
-  return async (request) => {
-    handler ??= open();
-    return handler(request);
-  };
+  return async (request) => (await handler())(request);
 }

@@ -1,9 +1,8 @@
-// What differs when the program is a Next.js app. Next.js evaluates a module while it builds, again for each bundle
-// that imports it, and in development after every edit, so one `openAgent` in the source is many calls.
+// What differs when the program is a Next.js app. Next.js evaluates a module for each bundle that imports it, and in
+// development after every edit, so one `openAgent` in the source is many calls.
 import type { OpenParts } from "../compose.ts";
 
-export const isNextBuild = (): boolean => process.env.NEXT_PHASE === "phase-production-build";
-export const isNextServer = (): boolean => process.env.NEXT_RUNTIME === "nodejs";
+export const isInsideNext = (): boolean => process.env.NEXT_RUNTIME === "nodejs";
 
 /** Next.js leaves this package out of its bundles, so there is one copy of this map. */
 const opened = new Map<string, Promise<OpenParts>>();

@@ -1,14 +1,15 @@
+import type { ChatCommands } from "../agent/agent.ts";
 import { type OpenParts, type OwnParts, openParts } from "../compose.ts";
 import { check } from "../http/check.ts";
 import { ListQuery } from "../protocol/chat-requests.ts";
-import { Refusal } from "../protocol/errors.ts";
 import { Id } from "../protocol/ids.ts";
 import { readEnvironment } from "../settings/read-environment.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Environment } from "../settings/variables.ts";
+import { onFirstUse } from "../util/on-first-use.ts";
 import { openChat } from "./chat.ts";
-import { isNextBuild, isNextServer, openOnce } from "./inside-next.ts";
+import { isInsideNext, openOnce } from "./inside-next.ts";
 import { openLanes } from "./lanes.ts";
 import type { Agent, AgentOptions } from "./types.ts";
 import { hostUserId, storedUserId } from "./users.ts";
@@ -30,7 +31,12 @@ const USUAL_BUILT_INS = [
 ];
 
 /** What `createHandler` needs of an agent, and a program does not see. */
-export type Inside = { settings: Settings; own: OwnParts; parts(): OpenParts; onTrouble: Options["onTrouble"] };
+export type Inside = {
+  settings: Settings;
+  own: OwnParts;
+  parts(): Promise<OpenParts>;
+  onTrouble: Options["onTrouble"];
+};
 
 const insides = new WeakMap<Agent, Inside>();
 
@@ -67,6 +73,15 @@ async function ownPartsOf({
   };
 }
 
+/** Every command is asynchronous, so each can wait for the database to open. */
+function onceOpen(commands: () => Promise<ChatCommands>): ChatCommands {
+  const command =
+    (name: keyof ChatCommands) =>
+    async (...given: unknown[]): Promise<unknown> =>
+      Reflect.apply((await commands())[name], undefined, given);
+  return new Proxy({} as ChatCommands, { get: (_, name: keyof ChatCommands) => command(name) });
+}
+
 /** Settings come from the environment, and `options` override them. */
 export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Promise<Agent> {
   const { onBlocked, onTrouble } = options;
@@ -75,40 +90,32 @@ export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Pro
   const own = await ownPartsOf(options);
   const open = (): Promise<OpenParts> =>
     openParts({ settings, observer: { onSettled() {}, onError: (doing, error) => onTrouble?.(doing, error) } });
-  const opened = isNextBuild()
-    ? undefined
-    : await (isNextServer() ? openOnce(JSON.stringify(overrides), open) : open());
-  let core: ReturnType<OpenParts["agentWith"]> | undefined;
-  try {
-    core = opened?.agentWith(own);
-  } catch (error) {
-    // Under Next.js other agents share what is open.
-    if (!isNextServer()) await opened?.close();
-    throw error;
-  }
+  let opening: Promise<OpenParts> | undefined;
+  const parts = onFirstUse(() => {
+    opening = isInsideNext() ? openOnce(JSON.stringify(overrides), open) : open();
+    return opening;
+  });
+  const core = onFirstUse(async () => (await parts()).agentWith(own));
+  const closeParts = onFirstUse(async () => (await opening?.catch(() => undefined))?.close());
+  // Next.js also evaluates a route only to look at it: in the build, and in development in a process beside the server.
+  if (!isInsideNext()) await core().catch((error: unknown) => closeParts().then(() => Promise.reject(error)));
   const lanes = openLanes();
-  let closed: Promise<void> | undefined;
-
-  function running<Part>(part: Part | undefined): Part {
-    if (part) return part;
-    throw new Refusal("unavailable", "There are no chats during `next build`. Render this page on request.");
-  }
 
   const agent: Agent = {
     chat(id = crypto.randomUUID(), { userId } = {}) {
       const owner = storedUserId(userId);
-      const commands = running(core).chat(check(Id, id, "The chat's id"), owner);
-      const remove = (): Promise<void> => running(opened).chats.delete(owner, id, () => commands.stop());
+      check(Id, id, "The chat's id");
+      const commands = onceOpen(async () => (await core()).chat(id, owner));
+      const remove = async (): Promise<void> => (await parts()).chats.delete(owner, id, () => commands.stop());
       return openChat({ id, commands, remove, enterLane: () => lanes.enter(`${id} ${owner}`), onBlocked, userId });
     },
     list: async ({ userId, cursor } = {}) =>
-      running(opened).chats.list(storedUserId(userId), check(ListQuery, { cursor }, "The options").cursor),
-    async close() {
+      (await parts()).chats.list(storedUserId(userId), check(ListQuery, { cursor }, "The options").cursor),
+    close() {
       lanes.close();
-      closed ??= opened?.close();
-      await closed;
+      return closeParts();
     },
   };
-  insides.set(agent, { settings, own, parts: () => running(opened), onTrouble });
+  insides.set(agent, { settings, own, parts, onTrouble });
   return agent;
 }

@@ -27,11 +27,12 @@ test("a second openAgent has its own options, and reaches the first one's runs",
   expect(script.requests.map((request) => request.texts("system")[0]?.match(/^\w+/)?.[0])).toEqual(["Before", "After"]);
 });
 
-test("the build opens no database", async () => {
-  vi.stubEnv("NEXT_PHASE", "phase-production-build");
+test("a route that is only evaluated opens no database", async () => {
+  vi.stubEnv("NEXT_RUNTIME", "nodejs");
   const dataDir = join(import.meta.dirname, "never-made");
   const agent = await openAgent({ dataDir });
   createHandler(agent, { authenticate: () => null });
-  expect(() => agent.chat()).toThrow("next build");
+  agent.chat();
+  await agent.close();
   expect(existsSync(dataDir)).toBe(false);
 });

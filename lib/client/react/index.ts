@@ -21,11 +21,7 @@ export type SaywhenChat = UseChatHelpers<ChatMessage> & {
   loaded: boolean;
 };
 
-/**
- * What `useChat` returns, with the history loaded and a running answer resumed. `addToolApprovalResponse` and
- * `addToolOutput` continue the run at once. `stop()` is the user's Stop, and resolves when the answer has its ending.
- */
-export function useSaywhenChat({ id, api = "/api" }: SaywhenChatOptions): SaywhenChat {
+function useInBrowser({ id, api = "/api" }: SaywhenChatOptions): SaywhenChat {
   const client = useMemo(() => createChatClient(id, api), [id, api]);
   useEffect(() => client.show(), [client]);
   const helpers = useChat({ chat: client.chat });
@@ -33,3 +29,39 @@ export function useSaywhenChat({ id, api = "/api" }: SaywhenChatOptions): Saywhe
   const { sendMessage, stop, catchUp } = client;
   return { ...helpers, loaded, error: error ?? helpers.error, sendMessage, stop, resumeStream: catchUp };
 }
+
+/**
+ * What the browser's first render has too. It calls no hook: Next.js's server leaves this package out of its bundle,
+ * so the React that this file imports there is not the one that renders.
+ */
+function onServer({ id }: SaywhenChatOptions): SaywhenChat {
+  const unusable = (): never => {
+    throw new Error("A chat can be used only in the browser.");
+  };
+  return {
+    id,
+    loaded: false,
+    status: "ready",
+    error: undefined,
+    messages: [],
+    experimental_queuedMessages: [],
+    sendMessage: unusable,
+    regenerate: unusable,
+    stop: unusable,
+    resumeStream: unusable,
+    setMessages: unusable,
+    clearError: unusable,
+    addToolResult: unusable,
+    addToolOutput: unusable,
+    addToolApprovalResponse: unusable,
+    experimental_removeQueuedMessage: unusable,
+    experimental_sendQueuedMessageNow: unusable,
+  };
+}
+
+/**
+ * What `useChat` returns, with the history loaded and a running answer resumed. `addToolApprovalResponse` and
+ * `addToolOutput` continue the run at once. `stop()` is the user's Stop, and resolves when the answer has its ending.
+ */
+export const useSaywhenChat: (options: SaywhenChatOptions) => SaywhenChat =
+  typeof window === "undefined" ? onServer : useInBrowser;
