@@ -43,6 +43,7 @@ beforeAll(async () => {
   stranger = await signUp(running.app, "stranger");
   const { tag } = running.model.script(say("Secret answer"));
   await running.app.request("POST", "/api/run", { chatId: "diary", runId: "entry", text: `Secret ${tag}` }, owner);
+  await running.app.request("PUT", "/api/chats/diary/files?name=page.txt", "Secret file", owner);
   owned.files = (await running.app.request("POST", "/api/files?name=a.txt", "Secret file", owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
 });
@@ -64,7 +65,7 @@ function aim({ method, path, spec }: Route, options?: RequestOptions) {
   const taken = Object.entries(fields).filter(([name]) => spec.body instanceof z.ZodObject && name in spec.body.shape);
   return running.app.request(
     method,
-    `${url}?q=Secret`,
+    `${url}?q=Secret&name=page.txt`,
     method === "GET" ? undefined : Object.fromEntries(taken),
     options,
   );
