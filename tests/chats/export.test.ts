@@ -1,9 +1,11 @@
 import { randomUUID as newId } from "node:crypto";
+import { eq } from "drizzle-orm";
 import { afterEach, describe, expect, test } from "vitest";
 import { readPreferences } from "../../lib/accounts/preferences.ts";
 import { LEFT_OUT } from "../../lib/chats/import/imported-chat.ts";
 import { loadAlternatives, loadChat } from "../../lib/db/chat-rows.ts";
 import { loadChatRuns } from "../../lib/db/read-runs.ts";
+import { files } from "../../lib/db/schema/files.ts";
 import { insertDeltas } from "../../lib/db/write-runs.ts";
 import { DATABASES } from "../support/database.ts";
 import { dataUrl, PNG } from "./samples.ts";
@@ -113,6 +115,17 @@ describe.each(DATABASES)("export (%s)", (kind) => {
       ["b.md", "old.md"],
       { text: "Mine" },
     ]);
+  });
+
+  test("a later export brings the edit that followed the last turn of an earlier one, once", async () => {
+    const [first, second, id] = [newId(), newId(), newId()];
+    const turn = await world.turn(first, id, "Hi", answer("Hello."));
+    await world.import(second, await exportAll(first));
+    const file = await world.chats.files.ofChat(id, first).add({ name: "a.md", content: "Mine" });
+    await world.append(turn, [{ type: "file.edited", file }]);
+    expect(await world.import(second, await exportAll(first))).toMatchObject({ updated: 1 });
+    expect(await world.import(second, await exportAll(first))).toMatchObject({ unchanged: 1 });
+    expect(await world.read(second, await onlyChatOf(second), "a.md")).toMatchObject({ text: "Mine" });
   });
 
   describe("on another server", () => {

@@ -101,6 +101,7 @@ async function summaries() {
   model.untagged.task.add(say("The first summary."), say("The latest summary."));
   for (const turn of ["one", "two"]) await chat.send(`Turn ${turn}.`, say(`Answer ${turn}. `.repeat(30)));
   await chat.send("Overflow.", overflow, say("Made room."));
+  await chat.send("Turn four.", say("Answer four."));
   await chat.compact();
 }
 

@@ -11,6 +11,7 @@ import { cleanTitle, findChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
 import { type Adopted, adoptFiles, attachAdopted, withAdopted } from "./adopt-files.ts";
 import type { ImportedChat, ImportedRun, LeaveOut } from "./imported-chat.ts";
+import { appendLaterEdits, findLaterEdits } from "./later-edits.ts";
 
 export type Stored = "added" | "updated" | "unchanged" | "busy";
 
@@ -113,7 +114,9 @@ async function write(tx: Orm, target: Target, chat: ImportedChat, adopted: Adopt
   const known = isNew ? [] : await treeOf(tx, chatId);
   if (!isNew && (!before || known.some((run) => isActive(run.status)))) return "busy";
   const added = lacking(chat, known);
-  if (added.length === 0) return "unchanged";
+  const edits = await findLaterEdits(tx, chat, known);
+  if (added.length === 0 && edits.length === 0) return "unchanged";
+  await appendLaterEdits(tx, chatId, edits, adopted);
 
   const tree: TreeNode[] = known.filter((run) => run.kind === "turn");
   const keys = new Map(tree.map(({ id, key }) => [id, key]));
@@ -146,7 +149,7 @@ async function writeAhead(
     await database.transaction((tx) => insertRuns(tx, target.chatId, batch.runs, keys, adopted));
 }
 
-/** Adds the chat, or the turns that an earlier copy of it lacks. It never changes a stored turn. */
+/** Adds the chat, or the turns and file edits that an earlier copy of it lacks. It never changes a stored event. */
 export async function storeChat(
   database: Database,
   userId: string,
@@ -156,8 +159,9 @@ export async function storeChat(
   const { orm } = database;
   async function attempt(): Promise<Stored> {
     const target = await findTarget(orm, userId, chat);
-    const batches = batchesOf(lacking(chat, target.isNew ? [] : await treeOf(orm, target.chatId)));
-    if (batches.length === 0) return "unchanged";
+    const known = target.isNew ? [] : await treeOf(orm, target.chatId);
+    const batches = batchesOf(lacking(chat, known));
+    if (batches.length === 0 && (await findLaterEdits(orm, chat, known)).length === 0) return "unchanged";
     await database.requireRoom(batches.reduce((sum, { characters }) => sum + characters, 0));
     const adopted = await adoptFiles(database, target, chat.files, leaveOut);
     const isLong = target.isNew && batches.length > 1;
