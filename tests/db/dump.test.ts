@@ -90,6 +90,18 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
     expect(textOf((await chat("branches").transcript()).messages.at(-1))).toBe("Vermilion.");
   });
 
+  test.runIf(dump === "dump-0.1.0.jsonl")("a text is read in the encoding that it was stored with", async () => {
+    const { id } = (await chat("branches").files()).files.find(({ name }) => name === "notes.txt")!;
+    expect(await (await app.chats.serveFile(LOCAL_USER, id, false)).text()).toContain("Café au lait");
+  });
+
+  test.skipIf(dump === "dump-0.1.0.jsonl")("an Undo and a person's edit still hold", async () => {
+    expect(await chat("edits").files()).toMatchObject({
+      files: [{ name: "a.md", size: 5 }],
+      undone: [expect.any(String)],
+    });
+  });
+
   test("people sign in, and their keys and the stored provider's still work", async () => {
     expect(await signIn(app, "admin")).toMatchObject({ id: LOCAL_USER, admin: true });
     const member = await signIn(app, "member");
@@ -106,7 +118,7 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
   });
 
   test.each([
-    ["branches", /Keep this: NUL.*Café au lait.*Page one.*Kept: NUL.*Name a colour/s],
+    ["branches", /Keep this: NUL.*Caf. au lait.*Page one.*Kept: NUL.*Name a colour/s],
     ["endings", /Answer in verse.*Broken.*Too long.*Stopped.*A steer that.*Left.*<system-reminder>.*One more/s],
     ["calls", /Wrote plan\.md.*A dot.*It went wrong.*Not yet.*Yes.*Be brief.*interrupted.*never started.*As you wish/s],
     ["summaries", /^(?!.*Turn one).*The latest summary/s],
