@@ -73,11 +73,11 @@ test("Japanese in a standard CMap is read", async () => {
   expect((await read("BT /F2 10 Tf 50 700 Td <93fa967b8cea> Tj ET", { objects })).text).toBe("日本語");
 });
 
-test("Arabic is read from the right, with its ligatures in order", async () => {
-  const objects = fontOf(["س", "لا", "م", "ي", "ا"]);
+test("Arabic is read from the right, with its ligatures and brackets in order", async () => {
+  const objects = fontOf(["س", "لا", "م", "ي", "ا", "(", ")"]);
   // Drawn from the left: the last word first, and each word from its last letter.
-  const content = at(50, 700, "cba", "F2 10") + at(74, 700, "ed", "F2 10");
-  expect((await read(content, { objects })).text).toBe("يا سلام");
+  const content = at(50, 700, "cba", "F2 10") + at(74, 700, "fedg", "F2 10");
+  expect((await read(content, { objects })).text).toBe("(يا) سلام");
 });
 
 test("characters that the font does not name are said to be unread", async () => {

@@ -1,5 +1,5 @@
 // A page's pieces of text as lines. They stay in the order of drawing, in which one column follows another.
-import { inReadingOrder } from "./pdf-right-to-left.ts";
+import { inReadingOrder, withBracketsFacing } from "./pdf-right-to-left.ts";
 
 export type Cell = { text: string; left: number; right: number };
 /** `baseline` grows upwards, and `size` is the font's. */
@@ -63,7 +63,7 @@ function cellOf(pieces: Piece[]): Cell {
     return [...(gap > WORD_GAP * main.size ? [" "] : []), withHeight(piece, main)];
   });
   return {
-    text: inReadingOrder(texts).join("").replace(/\s+/g, " ").trim(),
+    text: withBracketsFacing(inReadingOrder(texts).join("")).replace(/\s+/g, " ").trim(),
     left: pieces[0]?.left ?? 0,
     right: Math.max(...pieces.map(({ right }) => right)),
   };

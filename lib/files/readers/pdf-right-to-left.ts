@@ -1,4 +1,4 @@
-// A PDF draws Arabic and Hebrew from left to right. PDF.js turns each piece round, which leaves two things to do.
+// A PDF draws Arabic and Hebrew from left to right. PDF.js turns each piece round, which leaves a few things to do.
 import type { PDFPageProxy } from "pdfjs-dist";
 
 const WORDS = /[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+/g;
@@ -48,4 +48,10 @@ export function inReadingOrder(texts: string[]): string[] {
     else runs.push({ direction, texts: [text] });
   }
   return (main < 0 ? runs.reverse() : runs).flatMap((run) => (run.direction < 0 ? run.texts.reverse() : run.texts));
+}
+
+/** Some writers store a bracket as it looks and not as it is meant, which shows as )this(. */
+export function withBracketsFacing(line: string): string {
+  if (!line.match(WORDS) || !/^(\)\()+$/.test(line.replace(/[^()]/g, ""))) return line;
+  return line.replace(/[()]/g, (bracket) => (bracket === "(" ? ")" : "("));
 }
