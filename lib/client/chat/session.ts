@@ -64,6 +64,8 @@ export type Session = {
   stopping?: Promise<void>;
   /** Counts changes to the turns. A transcript that was asked for before the latest one is stale. */
   version: number;
+  /** The latest request for the transcript. */
+  loading?: Promise<void>;
   retry?: ReturnType<typeof setTimeout>;
 };
 

@@ -27,7 +27,7 @@ function updateEarlierTurns(session: Session, messages: Transcript["messages"]):
   toTurns(session.id, messages, earlier);
 }
 
-export async function loadEnd(session: Session): Promise<void> {
+async function fetchEnd(session: Session): Promise<void> {
   const version = ++session.version;
   let deleted = session.state.get().deleted || session.state.get().turns.some(receiptOf);
   const transcript = await api<Transcript>(chatApi(session, `?limit=${PAGE_MESSAGES}`)).catch((error: unknown) => {
@@ -48,6 +48,15 @@ export async function loadEnd(session: Session): Promise<void> {
   }
   const { title, options } = transcript ?? session.state.get();
   update(session, { title, options, loaded: true, outOfTouch: undefined });
+}
+
+/** Only the latest of several loads is shown, so one that is overtaken waits for it. */
+export async function loadEnd(session: Session): Promise<void> {
+  session.loading = fetchEnd(session);
+  for (let awaited: Promise<void> | undefined; awaited !== session.loading; ) {
+    awaited = session.loading;
+    await awaited;
+  }
 }
 
 /** Fetches the page before the first turn, and returns the function that shows it: the view has its place to keep. */
