@@ -20,6 +20,7 @@ import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import { tablesCapability } from "./tables/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
@@ -34,6 +35,7 @@ const mcpCapability = ({ mcp }: CoreServices): Capability => ({
 export const capabilitiesOf = (services: CoreServices): Capability[] => [
   chatsCapability(services),
   filesCapability(services),
+  tablesCapability(services),
   accountsCapability(services),
   mcpCapability(services),
 ];

@@ -25,7 +25,8 @@ export type TableRows = {
   rowCount: number;
   /** What was left out, and how doubtful values were read, in sentences for the person and the model. */
   notes: string[];
-  /** All sheets of the workbook that this is a sheet of. */
+  /** Of a workbook: the sheet that this is, and all of its sheets. */
+  sheet?: string;
   sheets?: string[];
 };
 
