@@ -62,10 +62,10 @@ test("JSON, Parquet and old encodings are tables", async () => {
 });
 
 test.each(["xlsx", "ods", "xls"])("each sheet of an .%s is a table", async (type) => {
-  const day = { t: "n", v: 46083, z: "yyyy-mm-dd" };
+  const day = { t: "n", v: 46083, z: "dd/mm/yyyy" };
   const sheets = {
     Q1: [["Till"], [], ["Day", "Sum"], [day, 1.234]],
-    Q2: [["Id"], ["007"], [{ t: "n", v: 42, z: "000" }]],
+    Q2: [["Id"], ["007"], [{ t: "n", v: 42, z: "000", w: "042" }]],
   };
   const { sql, rows } = await chatWith({ [`b.${type}`]: workbook(sheets, type) });
   const first = await sql(`from "b.${type}"`);
@@ -115,6 +115,7 @@ test("a query reaches no other file, no server, and nothing of an earlier query"
     'from "theirs.csv"',
     "from kept",
     `copy (select 1) to '${outside}'; select 1`,
+    `copy (pivot (select 1 as a) on a) to '${outside}'`,
     "load httpfs; select 1",
     "set memory_limit = '9GB'; select 1",
   ]) {

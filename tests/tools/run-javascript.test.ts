@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { runJavascript } from "../../lib/tools/built-in/run-javascript.ts";
 import { eventually } from "../support/mcp-lab.ts";
-import { begin, outputOf } from "./support.ts";
+import { begin, memoryFiles, outputOf } from "./support.ts";
 
 const threads = [];
 process.on("worker", (worker) => threads.push(worker));
@@ -52,4 +52,40 @@ test("an endless script streams its output, and its thread does not survive Stop
   call.stop();
   await expect(call.result).rejects.toThrow("Stopped");
   await expect.poll(() => threads.filter(({ threadId }) => threadId === -1).length).toBeGreaterThan(before);
+});
+
+test("a script reads only the files that it asks for, and sees its own writes", async () => {
+  const files = memoryFiles();
+  await files.write("a.txt", "é\0😀");
+  await files.write("b.bin", new Uint8Array([0, 255, 7]));
+  const [read, bytes] = [vi.spyOn(files, "read"), vi.spyOn(files, "bytes")];
+  const code = `
+    files.write("c.txt", files.read("a.txt") + "!");
+    files.write("d.bin", files.bytes("b.bin").subarray(1));
+    [files.list().map(({ name }) => name).join(), files.read("c.txt").length, files.bytes("d.bin")]`;
+  expect(await outputOf(runJavascript(), { code }, { files })).toBe(
+    'Wrote c.txt (8 bytes).\nWrote d.bin (2 bytes).\nResult: ["a.txt,b.bin,c.txt,d.bin", 5, [255, 7]]',
+  );
+  expect([read.mock.calls, bytes.mock.calls]).toEqual([[["a.txt"]], [["b.bin"]]]);
+  expect((await files.read("c.txt")).text).toBe("é\0😀!");
+});
+
+test.each([
+  ["throw new Error('no')", /no/],
+  ["files.read('gone.txt')", /no file named "gone.txt"/],
+  ["files.write('b.json', {})", /JSON.stringify/],
+  ["for (let n = 0; ; n++) files.write('file' + n, '')", /100 files/],
+  ["files.write('b.bin', new Uint8Array(33 * 2 ** 20))", /32 MB/],
+])("a script that fails with %s stores nothing", async (code, error) => {
+  const call = begin(runJavascript(), { code: `files.write('a.txt', 'begun'); ${code}` });
+  await expect(call.result).rejects.toThrow(error);
+  expect(await call.files.list()).toEqual([]);
+});
+
+test("Stop ends a script that waits for a file", async () => {
+  const list = vi.fn(() => new Promise(() => {}));
+  const call = begin(runJavascript(), { code: "files.list()" }, { files: { list } });
+  await expect.poll(() => list.mock.calls.length).toBe(1);
+  call.stop();
+  await expect(call.result).rejects.toThrow("Stopped");
 });

@@ -22,6 +22,10 @@ async function textAt(path: string): Promise<string> {
   return text;
 }
 
+/** DuckDB would round a whole number of more than 64 bits. Strings are matched only to be passed over. */
+const withLongIdsAsText = (json: string): string =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\w.+-])(\d{20,})(?![\w.])/g, (text, id) => (id ? `"${id}"` : text));
+
 const copy = (connection: DuckDBConnection, query: string, path: string): Promise<unknown> =>
   connection.run(`copy (${query}) to ${quotedString(path)} (format parquet, use_tmp_file false)`);
 
@@ -66,7 +70,7 @@ const LOADERS: Record<TableFormat, (path: string, name: string) => Promise<Loade
 
   async json(path) {
     const [utf8, target] = [`${path}.json`, `${path}.parquet`];
-    await writeFile(utf8, await textAt(path));
+    await writeFile(utf8, withLongIdsAsText(await textAt(path)));
     await withDatabase([utf8, target], async (connection) => {
       // Every row has a say in the types, and only ISO dates are dates: DuckDB would guess at 01-02-2024 in silence.
       const options = "sample_size = -1, dateformat = 'iso', timestampformat = 'iso', maximum_object_size = 104857600";

@@ -12,9 +12,9 @@ import { pickTable, sheetsOf, tablesOf } from "./load-tables.ts";
 import { columnsOf, firstRows } from "./result-rows.ts";
 import { saveResult } from "./save-result.ts";
 
-const { SELECT, CREATE, INSERT, UPDATE, DELETE, ALTER, DROP, SET, TRANSACTION } = StatementType;
-/** What stays inside the query's own database. DuckDB turns a PIVOT into several of these. Settings are locked. */
-const ALLOWED = [SELECT, CREATE, INSERT, UPDATE, DELETE, ALTER, DROP, SET, TRANSACTION];
+const { SELECT, CREATE, INSERT, UPDATE, DELETE, ALTER, DROP, MULTI } = StatementType;
+/** What stays inside the query's own database. */
+const ALLOWED = [SELECT, CREATE, INSERT, UPDATE, DELETE, ALTER, DROP];
 
 /** The result of the last statement that selects. */
 async function runStatements(connection: DuckDBConnection, query: string): Promise<DuckDBMaterializedResult> {
@@ -23,11 +23,15 @@ async function runStatements(connection: DuckDBConnection, query: string): Promi
   for (let at = 0; at < statements.count; at++) {
     const statement = await statements.prepare(at);
     const type = statement.statementType;
-    if (!ALLOWED.includes(type)) {
-      throw new Error(`${StatementType[type]} is not available. Use SELECT, and save_as to write a file.`);
+    // Whatever holds a PIVOT is of this type, even a COPY.
+    const isPivot = type === MULTI && !/\bcopy\b/i.test(query);
+    if (!isPivot && !ALLOWED.includes(type)) {
+      throw new Error(
+        `${type === MULTI ? "COPY" : StatementType[type]} is not available. Use SELECT, and save_as to write a file.`,
+      );
     }
     const result = await statement.run();
-    if (type === SELECT) selected = result;
+    if (type === SELECT || isPivot) selected = result;
   }
   if (!selected) throw new Error("The query selects nothing, and nothing is kept between calls. End it with a SELECT.");
   return selected;

@@ -15,6 +15,7 @@ const TOTAL =
 const ROWS_OF_A_TITLE = 30;
 
 const filledIn = (row: GridValue[]): number => row.filter(isFilled).length;
+const isYear = (value: GridValue): boolean => /^(19|20)\d\d$/.test(String(value));
 const isWords = (row: GridValue[]): boolean => row.filter(isFilled).every((value) => kindOf(value) === "text");
 
 /** A label, and nothing else but numbers. */
@@ -29,7 +30,7 @@ function isData(row: GridValue[], next: GridValue[]): boolean {
   const kinds = Array.from(row, kindOf);
   const isLikeNext = kinds.every((kind, at) => kind === "empty" || [kind, "empty"].includes(kindOf(next[at])));
   const isFigure = (kind: string, at: number): boolean =>
-    (kind === "date" || kind === "number") && !/^(19|20)\d\d$/.test(String(row[at])) && isFilled(next[at]);
+    (kind === "date" || kind === "number") && !isYear(row[at]) && isFilled(next[at]);
   return isLikeNext && kinds.some(isFigure) && isFilled(row[next.findIndex(isFilled)]);
 }
 
@@ -38,12 +39,13 @@ function startOf(rows: Grid, numbers: number[], width: number): number {
   const isWide = (row: GridValue[]): boolean =>
     filledIn(row) >= Math.max(Math.min(2, width), width / 2) ||
     (width === 2 && !isFilled(row[0]) && !isFilled(rows.at(-1)?.[2]));
-  const isFullHeader = (row: GridValue[]): boolean => filledIn(row) >= width && isWords(row);
+  const isFullHeader = (row: GridValue[]): boolean =>
+    filledIn(row) >= width && isWords(row.filter((value) => !isYear(value)));
   const first = Math.max(0, rows.slice(0, ROWS_OF_A_TITLE).findIndex(isWide));
   // A title can be as wide as the table ("Exported", "2026-04-01"). Then names follow it, and figures follow them.
   const later = rows.slice(0, ROWS_OF_A_TITLE).findIndex((row, at) => {
     const next = rows[at + 1];
-    if (at <= first || !next || !isFullHeader(row) || isWords(next)) return false;
+    if (at <= first || !next || filledIn(row) < width || !isWords(row) || isWords(next)) return false;
     if (rows.slice(0, at).some((above) => String(above) === String(row))) return false;
     const followsGap = (numbers[at] ?? 0) - (numbers[at - 1] ?? 0) > 1;
     return !rows.slice(first, at).some(isFullHeader) ? at - first < 10 : followsGap && at - first < 2;

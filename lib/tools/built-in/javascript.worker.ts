@@ -1,17 +1,26 @@
 // Nothing here is disposed of: each script has a WebAssembly instance of its own, which is collected as a whole.
 import type { MessagePort } from "node:worker_threads";
 import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } from "quickjs-emscripten";
+import type { FileWrite } from "../../protocol/files.ts";
 import { SANDBOX_CONSOLE } from "./sandbox-console.ts";
+import { installFiles } from "./sandbox-files.ts";
+import type { FileLine } from "./script-files.ts";
 
 /** What the script prints is posted to `output` at once. */
-export type Script = { code: string; megabytes: number; characters: number; output: MessagePort };
-export type ScriptOutcome = { result: string } | { error: string };
+export type Script = { code: string; megabytes: number; characters: number; output: MessagePort; files: FileLine };
+export type ScriptOutcome = { result: string; writes: FileWrite[] } | { error: string };
 
 /** QuickJS's JS_EVAL_FLAG_ASYNC: `await` works at the top, and the result is a promise of `{ value }`. */
 const TOP_LEVEL_AWAIT = 1 << 7;
 const PAGES_PER_MEGABYTE = 16;
 
-export default async function runScript({ code, megabytes, characters, output }: Script): Promise<ScriptOutcome> {
+export default async function runScript({
+  code,
+  megabytes,
+  characters,
+  output,
+  files,
+}: Script): Promise<ScriptOutcome> {
   // The size of the WebAssembly memory is a limit that holds for every kind of allocation.
   const wasmMemory = new WebAssembly.Memory({
     initial: 16 * PAGES_PER_MEGABYTE,
@@ -33,6 +42,7 @@ export default async function runScript({ code, megabytes, characters, output }:
   });
   const install = context.evalCode(SANDBOX_CONSOLE, "console.js").unwrap();
   const show = context.callFunction(install, context.undefined, print, context.newNumber(characters)).unwrap();
+  const writes = installFiles(context, files);
 
   function shown(value: QuickJSHandle): string {
     const text = context.callFunction(show, context.undefined, value);
@@ -59,7 +69,7 @@ export default async function runScript({ code, megabytes, characters, output }:
     const started = context.evalCode(source, "script.js", TOP_LEVEL_AWAIT);
     if (started.error) return failure(started.error);
     return whenSettled(started.value, (completion) =>
-      whenSettled(context.getProp(completion, "value"), (value) => ({ result: shown(value) })),
+      whenSettled(context.getProp(completion, "value"), (value) => ({ result: shown(value), writes: writes() })),
     );
   }
 
