@@ -20,6 +20,8 @@ test("real replies fit their schemas, and have no field that those lack", async 
   const requests: [method: string, path: string, body?: object][] = [
     ["POST", "/api/run", { chatId: "one", runId: "first", text: script.tag }],
     ["POST", "/api/chat/{id}/stop", {}],
+    ["POST", "/api/chat/{id}/undo", { runId: "first" }],
+    ["PUT", "/api/chats/{id}/files?name=a.txt", { mine: true }],
     ["POST", "/api/files?name=b.json", { b: 1 }],
     ["POST", "/api/keys", { name: "Laptop" }],
     ["POST", "/api/providers/test", { id: "environment" }],
@@ -28,7 +30,7 @@ test("real replies fit their schemas, and have no field that those lack", async 
     ["PATCH", "/api/me", { instructions: "Rhyme.", defaultModel: { model: "other" } }],
     ...routes
       .filter(({ method, spec }) => method === "GET" && spec.replies?.[200]?.schema)
-      .map(({ path }): [string, string] => ["GET", `${path}?q=lanterns`]),
+      .map(({ path }): [string, string] => ["GET", `${path}?q=lanterns&name=a.txt`]),
   ];
   for (const [method, path, body] of requests) {
     const { spec } = routes.find((route) => route.method === method && route.path === path.split("?")[0])!;

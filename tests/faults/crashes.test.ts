@@ -25,6 +25,12 @@ test.each(DATABASES)("kill -9 loses no word, repeats no call, and spares a block
   const blocked = servers.model.script(call([labTool("publish"), { label: "approved" }]));
   const calling = servers.model.script(call(write("first"), write("second", true), write("third")));
   const streaming = servers.model.script(count(Number.POSITIVE_INFINITY, 1));
+  const begun = { name: "write_file", arguments: '{"name":"plan.md","content":"Half' };
+  const drafting = servers.model.script(call(["write_file", { name: "plan.md", content: "Whole" }]), (request) =>
+    request.delta({ tool_calls: [{ function: begun }] }),
+  );
+  send(app, drafting);
+  await expect.poll(async () => JSON.stringify(await lastAnswer(app, drafting))).toContain("Half");
   const question = send(app, blocked);
   await question.ended;
   send(app, calling);
@@ -42,6 +48,10 @@ test.each(DATABASES)("kill -9 loses no word, repeats no call, and spares a block
   const { metadata } = await storedAs(app, calling, "failed: lost");
   expect(metadata?.calls.map(({ outcome }) => outcome)).toEqual(["done", "interrupted", "not-started"]);
   await goesOn(app, calling);
+  const drafted = await storedAs(app, drafting, "failed: lost");
+  expect(drafted.parts.at(-1)).toMatchObject({ input: { content: "Half" }, toolMetadata: { cutOff: true } });
+  expect(drafted.metadata?.changes).toEqual([{ name: "plan.md", kind: "created" }]);
+  expect((await app.request("GET", `/api/chats/${drafting.tag}/files`)).json.files).toMatchObject([{ size: 5 }]);
   const approval = answering(blocked.tag, question.runId!, question.receipt!.calls[0]!.id, true);
   await new View(`${app.url}/api/chat`, approval).ended;
   await storedAs(app, blocked, "completed");

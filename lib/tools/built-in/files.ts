@@ -96,12 +96,4 @@ const editFile = defineTool({
   },
 });
 
-const instructions =
-  "Put a long document or a web page in a file, and do not repeat it in your answer. The user reads and edits files " +
-  "in a panel beside the chat, and can undo your changes. Link to a file by its name: [the plan](plan.md).";
-
-export const fileTools = [
-  listFiles,
-  readFile,
-  ...[writeFile, editFile].map((tool) => ({ ...tool, instructions, showsDraft: true })),
-];
+export const fileTools = [listFiles, readFile, ...[writeFile, editFile].map((tool) => ({ ...tool, showsDraft: true }))];
