@@ -4,6 +4,9 @@ export type Json = Record<string, unknown>;
 export const isJson = (value: unknown): value is Json =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** For reading a field of what may be no object. */
+export const fieldsOf = (value: unknown): Json => (isJson(value) ? value : {});
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -5,21 +5,35 @@ import type {
   LanguageModelV4Prompt,
   SharedV4ProviderMetadata,
 } from "@ai-sdk/provider";
+import type { ModelOptions } from "../protocol/chat-options.ts";
 import type { ModelChoice } from "../protocol/messages.ts";
 import type { ListedModel, Provider, ProviderCheck } from "../protocol/providers.ts";
 import type { Withheld } from "../protocol/receipt.ts";
 
-export type StepRequest = {
+export type StepRequest = ModelOptions & {
   /**
    * Valid for the strictest servers. Call ids are nine letters and digits. Reasoning parts and `providerOptions`
    * are there only for finished steps of this model's `origin`. Images may be in user messages and tool results.
    */
   prompt: LanguageModelV4Prompt;
   tools: LanguageModelV4FunctionTool[];
-  maxOutputTokens?: number;
+  /** Names a conversation whose next request will begin as this one does. With it, the provider is asked to cache. */
+  cacheKey?: string;
   /** `false`: a busy or unreachable server fails the step at once. */
   retries?: boolean;
   signal: AbortSignal;
+};
+
+export type StepUsage = {
+  inputTokens: number;
+  outputTokens: number;
+  /** The parts of `inputTokens` that were read from the provider's cache, and written to it. */
+  cachedInputTokens?: number;
+  cacheWriteTokens?: number;
+  /** A part of `outputTokens`. */
+  reasoningTokens?: number;
+  /** What the provider says that it charged. */
+  usd?: number;
 };
 
 export interface StepListener {
@@ -33,6 +47,8 @@ export interface StepListener {
   callStart(tool: string): void;
   /** More of the JSON of a call's input, never empty. The finished call has the same `key`. */
   callInput?(key: number, tool: string, piece: string): void;
+  /** The provider's counts until now, whenever it gives them. They hold even if the step is stopped or fails. */
+  usage?(soFar: StepUsage): void;
   /** The step will be tried again in `waitMs`. */
   retry(waitMs: number, message: string): void;
 }
@@ -50,7 +66,7 @@ export type ModelCall = {
 export type StepResult = {
   finish: "stop" | "length";
   calls: ModelCall[];
-  usage?: { inputTokens: number; outputTokens: number };
+  usage?: StepUsage;
   withheld?: Withheld[];
   /** Single tools that the server refused, or had no room for. */
   withheldTools?: string[];

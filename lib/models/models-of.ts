@@ -6,11 +6,14 @@ import type {
   LanguageModelV4CallOptions,
   LanguageModelV4Prompt,
   LanguageModelV4StreamPart,
+  SharedV4Warning,
 } from "@ai-sdk/provider";
 import type { Try } from "./apis/api.ts";
 import { readParts } from "./apis/read-parts.ts";
-import { withoutLooseEnds, withTextResults } from "./dialects/adapt-prompt.ts";
-import { isJson } from "./failure.ts";
+import { type NativeApi, sdkCall } from "./apis/sdk-call.ts";
+import type { OptionName } from "./dialects/adapt-options.ts";
+import { withTextResults } from "./dialects/adapt-prompt.ts";
+import { fieldsOf, isJson } from "./failure.ts";
 import type { Model, Models, StepResult } from "./model.ts";
 import { runStep, type Sender } from "./step.ts";
 
@@ -31,27 +34,42 @@ function withBareFiles(prompt: LanguageModelV4Prompt): unknown {
 /** In version 2, the finish reason and the counts of tokens were bare values. */
 function upgradeFinish(part: LanguageModelV4StreamPart): void {
   if (part.type !== "finish" || isJson(part.finishReason)) return;
-  const { inputTokens, outputTokens } = part.usage;
+  const { inputTokens, outputTokens, cachedInputTokens, reasoningTokens } = fieldsOf(part.usage);
   Object.assign(part, {
     finishReason: { unified: part.finishReason, raw: undefined },
-    usage: { inputTokens: { total: inputTokens }, outputTokens: { total: outputTokens } },
+    usage: {
+      inputTokens: { total: inputTokens, cacheRead: cachedInputTokens },
+      outputTokens: { total: outputTokens, reasoning: reasoningTokens },
+    },
   });
 }
 
+/** A provider warns of each setting that it leaves out. Version 2 had another word for that. */
+function optionsLeftOut(warnings: SharedV4Warning[]): OptionName[] {
+  return warnings.flatMap((warning): OptionName[] => {
+    const { type, feature, setting = feature } = fieldsOf(warning);
+    if (!String(type).startsWith("unsupported")) return [];
+    if (setting === "reasoning" || setting === "reasoningEffort") return ["effort"];
+    return setting === "temperature" ? [setting] : [];
+  });
+}
+
+const APIS: NativeApi[] = ["anthropic", "google", "responses"];
+
 async function send(model: OwnModel, { request, signal, output }: Try): Promise<StepResult> {
-  const { tools, maxOutputTokens, providerOptions } = request;
   const isCurrent = model.specificationVersion === "v4";
-  const takesImageResults = isCurrent && /anthropic|google|responses/.test(model.provider);
-  const prompt = withoutLooseEnds(takesImageResults ? request.prompt : withTextResults(request.prompt));
-  const options = {
-    prompt: isCurrent ? prompt : withBareFiles(prompt),
-    tools: tools.length > 0 ? tools : undefined,
-    maxOutputTokens,
-    providerOptions,
-    abortSignal: signal,
-  };
+  const api = isCurrent ? APIS.find((name) => model.provider.includes(name)) : undefined;
+  const call = sdkCall(request, api ? request.prompt : withTextResults(request.prompt), model.modelId, api);
+  const options = { ...call, prompt: isCurrent ? call.prompt : withBareFiles(call.prompt), abortSignal: signal };
   const { stream } = await (model as LanguageModelV4).doStream(options as LanguageModelV4CallOptions);
-  return readParts(stream, output, signal, upgradeFinish);
+  // Before version 4, there was no effort that every provider understood.
+  const leftOut: OptionName[] = isCurrent && call.reasoning ? [] : ["effort"];
+  const result = await readParts(stream, output, signal, (part) => {
+    upgradeFinish(part);
+    if (part.type === "stream-start") leftOut.push(...optionsLeftOut(part.warnings));
+  });
+  const withheld = leftOut.filter((name) => request[name] !== undefined);
+  return withheld.length > 0 ? { ...result, withheld } : result;
 }
 
 /** Every chat gets this one model, whatever providers are connected and whichever model the chat names. */

@@ -1,5 +1,5 @@
 import type { SharedV4ProviderMetadata } from "@ai-sdk/provider";
-import type { StepListener } from "./model.ts";
+import type { StepListener, StepUsage } from "./model.ts";
 
 export type Kind = "text" | "reasoning";
 
@@ -43,6 +43,10 @@ export class Output {
 
   callInput(key: number, tool: string, piece: string): void {
     if (piece && !this.#signal.aborted) this.#listener.callInput?.(key, tool, piece);
+  }
+
+  usage(soFar: StepUsage | undefined): void {
+    if (soFar && !this.#signal.aborted) this.#listener.usage?.(soFar);
   }
 
   markAsReasoning(): void {

@@ -1,4 +1,5 @@
 // One step, in as many tries as it takes: a refusal may teach a dialect, and a busy server may recover.
+import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProviderApi } from "../protocol/providers.ts";
 import { unlessAborted } from "../util/unless-aborted.ts";
@@ -51,6 +52,7 @@ function blamesRequest(failure: Failure): boolean {
 function adapt(adaptation: Adaptation, failure: Failure, willRetry: boolean): boolean {
   const isBlamed = blamesRequest(failure);
   if (isBlamed && adaptation.learnFrom(failure)) return true;
+  if (isOverflow(failure) && adaptation.makeRoom(failure)) return true;
   if (willRetry || failure.status === 402) return false;
   // A gateway may forbid an API that it does not pass on, or answer for it with its home page.
   if ((isBlamed || failure.status === 403 || failure.kind === "unreadable") && adaptation.fallBack()) return true;
@@ -59,7 +61,12 @@ function adapt(adaptation: Adaptation, failure: Failure, willRetry: boolean): bo
 
 export async function runStep(sender: Sender, request: StepRequest, listener: StepListener): Promise<StepResult> {
   const { signal, retries: mayRetry = true, ...content } = request;
-  const adaptation = new Adaptation({ ...content, api: sender.api, offered: content.tools }, sender.learned());
+  // OpenAI takes 64 characters at most, and a provider need not know a chat's id.
+  const cacheKey = content.cacheKey && createHash("sha256").update(content.cacheKey).digest("base64url");
+  const adaptation = new Adaptation(
+    { ...content, cacheKey, api: sender.api, offered: content.tools },
+    sender.learned(),
+  );
   const adaptBody = (body: string): string => adaptation.body(body);
 
   for (let retries = 0; ; ) {

@@ -2,8 +2,25 @@
 import { z } from "zod";
 import { Id } from "./ids.ts";
 
-/** A message may set these, and its chat remembers them. */
-export const MessageOptions = z.object({
+type Changes<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Name]>> };
+
+/** An option that is absent stays as it is, and `null` clears one. */
+const changesTo = <Shape extends Record<string, z.ZodType>>(shape: Shape): Changes<Shape> =>
+  Object.fromEntries(Object.entries(shape).map(([name, schema]) => [name, schema.nullish()])) as Changes<Shape>;
+
+/** What a model is asked for. Where one is absent, the model does as it usually does. */
+export const ModelOptions = z.object({
+  effort: z.enum(["off", "low", "medium", "high"]).optional().describe("How much the model thinks before it answers."),
+  temperature: z.number().min(0).max(2).optional(),
+  maxOutputTokens: z.int().min(1).max(10_000_000).optional().describe("For each step, with its thinking."),
+});
+export type ModelOptions = z.infer<typeof ModelOptions>;
+export type Effort = NonNullable<ModelOptions["effort"]>;
+
+/** How a chat is answered. A message may set each of these, or clear it. */
+const AnswerSettings = ModelOptions;
+
+const ChosenModel = z.object({
   provider: Id.optional().describe("Which connected provider serves `model`. The default is the first."),
   model: z
     .string()
@@ -11,12 +28,16 @@ export const MessageOptions = z.object({
     .optional()
     .describe("Passed to the provider as it is, and remembered for the chat."),
 });
+
+/** A message may set these, and its chat remembers them. */
+export const MessageOptions = ChosenModel.extend(changesTo(AnswerSettings.shape));
 export type MessageOptions = z.infer<typeof MessageOptions>;
 
 export const OnDisconnect = z.enum(["stop", "continue"]);
 export type OnDisconnect = z.infer<typeof OnDisconnect>;
 
-export const ChatOptions = MessageOptions.extend({
+export const ChatOptions = ChosenModel.extend({
+  ...AnswerSettings.shape,
   instructions: z.string().max(100_000).optional(),
   onDisconnect: OnDisconnect.optional().describe("Absent: the person's preference decides."),
   allowedTools: z.array(z.string().max(200)).max(1000).describe("Tools that run in this chat without an approval."),
@@ -26,14 +47,7 @@ export type ChatOptions = z.infer<typeof ChatOptions>;
 /** What is stored: only the options that were set. */
 export type StoredOptions = Partial<ChatOptions>;
 
-type Changes<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Name]>> };
-
-/** An option that is absent stays as it is, and `null` clears one. */
-export const OptionChanges = z.object(
-  Object.fromEntries(Object.entries(ChatOptions.shape).map(([name, schema]) => [name, schema.nullish()])) as Changes<
-    typeof ChatOptions.shape
-  >,
-);
+export const OptionChanges = z.object(changesTo(ChatOptions.shape));
 export type OptionChanges = z.infer<typeof OptionChanges>;
 
 /** They concern only the client that sets them. Any other option configures the agent, and so is a host's to allow. */

@@ -46,7 +46,7 @@ export const Answer = z.union([
 export const Usage = z.object({ inputTokens: count, outputTokens: count, estimated: z.boolean() });
 
 /** What a model was not given, because its server refuses it. */
-export const Withheld = z.enum(["images", "tools"]);
+export const Withheld = z.enum(["images", "tools", "effort", "temperature", "maxOutputTokens"]);
 
 export const ReceiptCall = z.object({ id: text, tool: text, outcome: Outcome, hook: Hook.optional() });
 

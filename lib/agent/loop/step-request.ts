@@ -1,7 +1,8 @@
 import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
 import { type Span, uncompacted } from "../../log/compaction.ts";
 import { filesIn, toHistory } from "../../log/history.ts";
-import type { Model } from "../../models/model.ts";
+import type { Model, StepRequest } from "../../models/model.ts";
+import type { ModelOptions } from "../../protocol/chat-options.ts";
 import type { ModelFile } from "../../protocol/files.ts";
 import { estimateTokens, IMAGE_TOKENS } from "../../util/tokens.ts";
 import type { Offer } from "../extension.ts";
@@ -10,6 +11,7 @@ import type { Job } from "./job.ts";
 export type PreparedStep = {
   prompt: LanguageModelV4Prompt;
   tools: LanguageModelV4FunctionTool[];
+  options: ModelOptions & Pick<StepRequest, "cacheKey">;
   /** How many of the run's steers the prompt holds. */
   steers: number;
   tokens: number;
@@ -56,9 +58,11 @@ export async function prepareStep(job: Job, model: Model, offer: Offer): Promise
   const tools = offer.tools.map(
     ({ name, description, inputSchema }) => ({ type: "function", name, description, inputSchema }) as const,
   );
+  const { effort, temperature, maxOutputTokens } = job.chat.options;
   return {
     prompt,
     tools,
+    options: { effort, temperature, maxOutputTokens, cacheKey: job.chatId },
     steers: run.steers.length,
     tokens: tokensIn(prompt) + estimateTokens(JSON.stringify(tools)),
   };

@@ -42,15 +42,10 @@ function callOf({ key, name, args, extras }: WrittenCall, wasCut: boolean): Mode
   return { ...call, invalid: `Its arguments are not a JSON object: ${args.slice(0, 200).toWellFormed()}` };
 }
 
-export function stepResult(
-  finish: StepResult["finish"],
-  calls: WrittenCall[],
-  usage: NonNullable<StepResult["usage"]>,
-): StepResult {
+export function stepResult(finish: StepResult["finish"], calls: WrittenCall[], usage: StepResult["usage"]): StepResult {
   return {
     finish,
     calls: calls.map((call, n) => callOf(call, finish === "length" && n === calls.length - 1)),
-    // Servers that do not count send zeros.
-    ...(usage.inputTokens + usage.outputTokens > 0 && { usage }),
+    ...(usage && { usage }),
   };
 }

@@ -4,6 +4,7 @@ import { Failure, failureOf } from "../failure.ts";
 import type { StepResult } from "../model.ts";
 import type { Kind, Output } from "../output.ts";
 import { stepResult, validName, type WrittenCall } from "./api.ts";
+import { sdkUsage } from "./usage.ts";
 
 type Part = LanguageModelV4StreamPart;
 type Finish = Extract<Part, { type: "finish" }>;
@@ -12,8 +13,7 @@ function resultOf({ finishReason, usage }: Finish, calls: WrittenCall[]): StepRe
   const { unified, raw } = finishReason;
   if (unified === "content-filter") throw new Failure("filtered", raw);
   if (unified === "error" || unified === "interrupted") throw new Failure("broke-off", raw);
-  const [inputTokens = 0, outputTokens = 0] = [usage.inputTokens.total, usage.outputTokens.total];
-  return stepResult(unified === "length" ? "length" : "stop", calls, { inputTokens, outputTokens });
+  return stepResult(unified === "length" ? "length" : "stop", calls, sdkUsage(usage));
 }
 
 /** For the AI SDK's options and metadata, which are both kept under the provider's name. */
@@ -29,7 +29,7 @@ export async function readParts(
   stream: ReadableStream<Part>,
   output: Output,
   signal: AbortSignal,
-  upgrade?: (part: Part) => void,
+  onPart?: (part: Part) => void,
 ): Promise<StepResult> {
   const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => {});
@@ -62,7 +62,7 @@ export async function readParts(
     while (!signal.aborted) {
       const { value: part } = await reader.read();
       if (!part) break;
-      upgrade?.(part);
+      onPart?.(part);
       switch (part.type) {
         case "text-start":
         case "text-delta":
@@ -97,6 +97,7 @@ export async function readParts(
           break;
         case "finish":
           finish = part;
+          output.usage(sdkUsage(part.usage));
           break;
         case "error":
           throw failureOf(part.error);

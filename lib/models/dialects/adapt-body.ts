@@ -30,6 +30,11 @@ export function withoutReasoningBesideTools(body: Json): Json {
   return body.tools ? { ...body, reasoning_effort: "none" } : body;
 }
 
+export function withoutSummary(body: Json): Json {
+  if (!isJson(body.reasoning)) return body;
+  return body.reasoning.effort ? { ...body, reasoning: omit(body.reasoning, "summary") } : omit(body, "reasoning");
+}
+
 export function withoutThinkingConfig(body: Json): Json {
   const { generationConfig } = body;
   return isJson(generationConfig) ? { ...body, generationConfig: omit(generationConfig, "thinkingConfig") } : body;

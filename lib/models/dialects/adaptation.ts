@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Failure, Json } from "../failure.ts";
 import type { ModelCall, StepResult } from "../model.ts";
+import { withheldOptions } from "./adapt-options.ts";
 import { hasFiles } from "./adapt-prompt.ts";
 import type { Dialect, Outgoing } from "./dialect.ts";
 import { DIALECTS } from "./dialects.ts";
@@ -52,6 +53,11 @@ export class Adaptation {
     return this.#takeUp(failure, (dialect) => dialect.refusal.test(failure.body));
   }
 
+  /** Takes up a row only if it is one for a request that does not fit the model's window. */
+  makeRoom(failure: Failure): boolean {
+    return this.#takeUp(failure, (dialect) => dialect.makesRoom === true && dialect.refusal.test(failure.body));
+  }
+
   /** Gives up the latest change for its fallback, if it has one. */
   fallBack(): boolean {
     const latest = this.#changes.findLast(({ dialect, isNew }) => isNew && dialect.fallback);
@@ -73,11 +79,12 @@ export class Adaptation {
 
   /** The result in the terms of the original request, with what the model went without. */
   restore(result: StepResult): StepResult {
-    if (this.#changes.length === 0) return result;
     const { prompt, tools } = this.#original;
-    const withheld = [...new Set(this.#changes.flatMap(({ dialect }) => dialect.withholds ?? []))].filter((what) =>
-      what === "tools" ? tools.length > 0 : prompt.some(hasFiles),
-    );
+    const content = this.#changes
+      .flatMap(({ dialect }) => dialect.withholds ?? [])
+      .filter((what) => (what === "tools" ? tools.length > 0 : prompt.some(hasFiles)));
+    const options = withheldOptions(this.#original, this.#sent, this.#sentBody);
+    const withheld = [...new Set([...content, ...options, ...(result.withheld ?? [])])];
     const sent = new Set(this.#sent.tools.map(({ name }) => name));
     const withheldTools = tools.map(({ name }) => name).filter((name) => !sent.has(name));
     return {

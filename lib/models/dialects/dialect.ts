@@ -1,6 +1,5 @@
 import type { JSONObject, LanguageModelV4FunctionTool, SharedV4ProviderOptions } from "@ai-sdk/provider";
 import type { ProviderApi } from "../../protocol/providers.ts";
-import type { Withheld } from "../../protocol/receipt.ts";
 import type { Json } from "../failure.ts";
 import type { StepRequest } from "../model.ts";
 
@@ -26,10 +25,12 @@ export type Dialect = {
   forget?: true;
   /** Also worth a try when a request is refused in words that no row knows. */
   lastResort?: true;
+  /** Tried on an overflow, before the chat is compacted. */
+  makesRoom?: true;
   /** The name of the row that takes this one's place if the server refuses the change as well. */
   fallback?: string;
-  /** What the model then goes without. The receipt says so. */
-  withholds?: Withheld;
+  /** What the model then goes without. The receipt says so, as it does of any option that was left out. */
+  withholds?: "images" | "tools";
   /** Changes the request, for any API. */
   request?: (request: Outgoing, detail: string) => Outgoing;
   /** Changes the JSON that was made of it. */

@@ -1,6 +1,7 @@
 // How model servers differ. An address does not tell which kind a server is, so its refusals do.
 // To teach Saywhen a new one, add a row here, and the server's words to tests/models/dialects.test.ts.
 import * as bodies from "./adapt-body.ts";
+import * as options from "./adapt-options.ts";
 import * as prompts from "./adapt-prompt.ts";
 import * as tools from "./adapt-tools.ts";
 import type { Dialect, Outgoing } from "./dialect.ts";
@@ -26,6 +27,15 @@ const TOO_MANY_TOOLS = any(
   /maximum tools limit|too many (tools|functions)|number of (tools|functions)/, // xAI, and gateways
   /(at most|more than|maximum of|max of) \d+ (tools|function)/, // Google, Copilot
 );
+const LIMIT = /max_?(output_?|completion_|new_)?tokens/;
+/** Not about reasoning in the history, where the error has a path into `messages`, nor about its summary. */
+const BAD_EFFORT = all(
+  /^(?!.*(messages\W+\d|summar))/,
+  any(
+    /effort|thinking.?(budget|level)|budget.?tokens|thinking\.type/,
+    all(/\b(think|thinking|reasoning)\b/, any(UNWANTED, /mandatory|cannot be disabled|only works in/)),
+  ),
+);
 /** Fewer tokens than this make no answer, and the person had better hear that the credit is gone. */
 const FEWEST_USEFUL_TOKENS = 100;
 
@@ -38,6 +48,21 @@ const dropStaleThinking = (request: Outgoing): Outgoing => ({
 export const DIALECTS: readonly Dialect[] = [
   // Mistral, older Azure, Databricks.
   { name: "no-stream-options", refusal: /stream_options|include_usage/i, body: bodies.without("stream_options") },
+  // Gateways that pass on only the fields they know.
+  { name: "no-caching", refusal: /cache_control|prompt_cache_key/i, request: options.without("cacheKey") },
+  // vLLM and OpenRouter keep room in the window for the whole limit, where the answer may need far less.
+  {
+    name: "no-room-for-limit",
+    refusal: all(/context (length|limit|window)/, any(LIMIT, /[1-9]\d* in the (completion|output)/)),
+    forget: true,
+    makesRoom: true,
+    request: options.without("maxOutputTokens"),
+  },
+  {
+    name: "limit-too-high",
+    refusal: all(/^(?!.*afford)/, LIMIT, /too (large|high|big)|at most|less than|maximum|exceed|range|<=/),
+    ...options.withoutSuchLimits,
+  },
   // OpenAI's reasoning models over Chat Completions.
   { name: "max-completion-tokens", refusal: /max_completion_tokens/i, body: bodies.withMaxCompletionTokens },
   // The same models take tools there only with their reasoning off. That is left for gateways without Responses.
@@ -74,8 +99,22 @@ export const DIALECTS: readonly Dialect[] = [
     forget: true,
     request: (request, fewest) => ({ ...request, maxOutputTokens: Number(fewest) }),
   },
-  // OpenAI, for an organisation that is not verified.
-  { name: "no-reasoning-summary", refusal: /reasoning\.summary|reasoning summar/i, body: bodies.without("reasoning") },
+  { name: "no-limit", refusal: all(LIMIT, UNWANTED), request: options.without("maxOutputTokens") },
+  { name: "no-temperature", refusal: /temperature/i, ...options.withoutThatTemperature },
+  // Claude cannot begin to think between a call and its result.
+  {
+    name: "no-effort-within-turn",
+    refusal: /must start with a thinking block/i,
+    forget: true,
+    request: options.without("effort"),
+  },
+  { name: "no-effort", refusal: BAD_EFFORT, ...options.withoutThatEffort },
+  // OpenAI, for an organisation that is not verified, and for a model that does not reason.
+  {
+    name: "no-reasoning-summary",
+    refusal: any(/reasoning\.summary|reasoning summar/, all(/\breasoning\b/, UNWANTED)),
+    body: bodies.withoutSummary,
+  },
   { name: "no-encrypted-reasoning", refusal: all(/encrypted.content/, UNWANTED), body: bodies.without("include") },
   // Gemma, and Gemini before 2.5.
   { name: "no-thoughts", refusal: all(/thinking|thoughts/, UNWANTED), body: bodies.withoutThinkingConfig },
@@ -176,4 +215,12 @@ export const DIALECTS: readonly Dialect[] = [
   },
   // Templates that take no `null` for the text beside a call.
   { name: "no-null-content", refusal: all(/content/, /null|none|string/), body: bodies.withoutNullContent },
+  // The server does not say what it minds.
+  {
+    name: "no-options",
+    refusal: /invalid (request )?(param|argument)/i,
+    forget: true,
+    lastResort: true,
+    request: options.without("effort", "temperature"),
+  },
 ];

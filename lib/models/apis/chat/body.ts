@@ -3,6 +3,7 @@ import type { LanguageModelV4FilePart, LanguageModelV4Message, LanguageModelV4To
 import { resultsIn, textOfResult, withTextResults } from "../../dialects/adapt-prompt.ts";
 import type { Outgoing } from "../../dialects/dialect.ts";
 import type { Json } from "../../failure.ts";
+import { CACHE_CONTROL } from "../claude.ts";
 
 type Content<Role> = Extract<LanguageModelV4Message, { role: Role }>["content"];
 
@@ -67,7 +68,14 @@ function messagesOf(message: LanguageModelV4Message): Json[] {
   }
 }
 
-export function chatBody(model: string, { prompt, tools, maxOutputTokens }: Outgoing): Json {
+/** Other models are cached unasked, or not at all. Whichever gateway is in between, the name tells whose a model is. */
+function cachingOf(model: string, cacheKey: string): Json {
+  if (/(^|[/.])claude-/.test(model)) return { cache_control: CACHE_CONTROL };
+  return /^(openai\/)?(gpt-|o)\d/.test(model) ? { prompt_cache_key: cacheKey } : {};
+}
+
+export function chatBody(model: string, request: Outgoing): Json {
+  const { prompt, tools, effort, temperature, maxOutputTokens, cacheKey } = request;
   const functions = tools.map(({ name, description, inputSchema }) => ({
     type: "function",
     function: { name, description, parameters: inputSchema },
@@ -75,6 +83,9 @@ export function chatBody(model: string, { prompt, tools, maxOutputTokens }: Outg
   return {
     model,
     max_tokens: maxOutputTokens,
+    reasoning_effort: effort === "off" ? "none" : effort,
+    temperature,
+    ...(cacheKey && cachingOf(model, cacheKey)),
     messages: withTextResults(prompt).flatMap(messagesOf),
     tools: functions.length > 0 ? functions : undefined,
     stream: true,

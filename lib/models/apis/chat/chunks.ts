@@ -2,9 +2,10 @@
 import type { JSONObject } from "@ai-sdk/provider";
 import { FINISH_REASONS } from "../../dialects/wordings.ts";
 import { Failure, isJson, type Json, reported } from "../../failure.ts";
-import type { StepResult } from "../../model.ts";
+import type { StepResult, StepUsage } from "../../model.ts";
 import type { Kind, Output } from "../../output.ts";
 import { stepResult, validName, type WrittenCall } from "../api.ts";
+import { chatUsage } from "../usage.ts";
 import { type Call, CallDeltas } from "./call-deltas.ts";
 import { ReasoningTags } from "./reasoning-tags.ts";
 
@@ -12,7 +13,6 @@ import { ReasoningTags } from "./reasoning-tags.ts";
 export type Spelling = "reasoning_content" | "reasoning" | "tags";
 
 const listOf = (value: unknown): Json[] => [value].flat().filter(isJson);
-const countIn = (value: unknown): number => (typeof value === "number" ? value : 0);
 
 /** Gemini signs a call, and wants the signature back with it. */
 function signatureOf({ extraContent }: Call): string | undefined {
@@ -28,7 +28,7 @@ export class Chunks {
   readonly #tags: ReasoningTags;
   #openReasoning: Spelling | undefined;
   #finishReason = "";
-  #usage: Json | undefined;
+  #usage: StepUsage | undefined;
 
   constructor(output: Output, offered: readonly string[], isTagTheTopic: () => boolean) {
     this.#output = output;
@@ -52,11 +52,11 @@ export class Chunks {
   /** Returns whether a finish reason has come. */
   push(chunk: Json): boolean {
     const choice: unknown = Array.isArray(chunk.choices) ? chunk.choices[0] : undefined;
-    if (isJson(chunk.usage)) this.#usage = chunk.usage;
-    else if (isJson(chunk.x_groq) && isJson(chunk.x_groq.usage)) this.#usage = chunk.x_groq.usage;
+    if (isJson(chunk.usage)) this.#count(chunk.usage);
+    else if (isJson(chunk.x_groq) && isJson(chunk.x_groq.usage)) this.#count(chunk.x_groq.usage);
     if (!isJson(choice)) return false;
 
-    if (isJson(choice.usage)) this.#usage = choice.usage;
+    if (isJson(choice.usage)) this.#count(choice.usage);
     if (isJson(choice.delta)) this.#take(choice.delta);
     else if (isJson(choice.message) && !this.#output.begun) {
       // A server that does not stream sends the whole message.
@@ -91,8 +91,12 @@ export class Chunks {
         extras: thoughtSignature || reasoningDetails ? { chat } : undefined,
       };
     });
-    const { prompt_tokens, completion_tokens } = this.#usage ?? {};
-    return stepResult(finish, calls, { inputTokens: countIn(prompt_tokens), outputTokens: countIn(completion_tokens) });
+    return stepResult(finish, calls, this.#usage);
+  }
+
+  #count(usage: Json): void {
+    this.#usage = chatUsage(usage) ?? this.#usage;
+    this.#output.usage(this.#usage);
   }
 
   #take(delta: Json): void {
