@@ -9,6 +9,7 @@ import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
+import { measureTable } from "./tables.ts";
 import { watchCores } from "./usage.ts";
 
 const { values, positionals } = parseArgs({
@@ -87,6 +88,13 @@ const SECTIONS: Record<string, () => Promise<void>> = {
     const figures = await measureManyChats(database).finally(() => database.close());
     console.table(Object.fromEntries(figures.map(({ name, ...times }) => [name, rounded(times)])));
   },
+  tables: () =>
+    withSaywhen(async (subject) => {
+      const small = await measureTable(subject, 100_000);
+      const large = await measureTable(subject, 1_000_000);
+      compare("100,000 rows", small, "1,000,000 rows", large);
+      compare("DuckDB alone", { ms: large.duckDbAloneMs }, "Saywhen", { ms: large.laterQueryMs });
+    }),
   async browser() {
     const { javascriptKB, ...groups } = await measureBrowser();
     const named = Object.entries(groups).flatMap(([group, figures]) =>

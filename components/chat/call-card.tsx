@@ -34,6 +34,11 @@ function OwnBody({ body, ...props }: CallBodyProps & Required<Pick<CallView, "bo
   return <Body {...props} />;
 }
 
+function OwnResult({ result, ...props }: CallBodyProps & Required<Pick<CallView, "result">>): ReactNode {
+  const Result = result.useModule()?.default;
+  return Result && <Result {...props} />;
+}
+
 function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { outcome = "queued", hook } = call ?? {};
@@ -41,7 +46,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const input = (part.input ?? {}) as CallBodyProps["input"];
   const { words, tone, icon } = standingOf(outcome, part.approval?.approved, questions.at(-1)?.declined);
   const view = hook?.kind === "approval" ? undefined : viewOf(part.toolName);
-  const title = view?.title(input, outcome === "done") ?? part.toolName;
+  const title = view?.title(input, outcome === "done", part.output) ?? part.toolName;
   const body = { session, input, part, call };
   const wasStopped = outcome === "interrupted" || outcome === "not-started";
   const pastQuestions = hook?.kind === "question" ? questions.slice(0, -1) : questions;
@@ -72,6 +77,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
           </div>
         )}
       </details>
+      {view?.result && part.state === "output-available" && <OwnResult result={view.result} {...body} />}
       {pastQuestions.map((asked, at) => (
         <QuestionRecord key={at} asked={asked} />
       ))}

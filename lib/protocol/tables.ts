@@ -31,7 +31,7 @@ export type TableRows = {
 };
 
 /** The output of `run_sql`. */
-export type QueryResult = TableRows & { saved?: string };
+export type QueryResult = TableRows & { saved?: string; rowsLeftOut?: number };
 
 export const isNumericType = (type: string): boolean =>
   /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\([\d,]+\))$/.test(type);

@@ -91,9 +91,8 @@ export function runSql(seconds = LIMITS.seconds): RunnableTool {
       );
       result.notes.unshift(...warnings);
       if (saveAs && saved) return { ...result, saved: (await files.write(saveAs, saved)).name };
-      const leftOut = result.rowCount - result.rows.length;
-      if (leftOut > 0) result.notes.push(`The last ${leftOut} of ${result.rowCount} rows are left out.`);
-      return result;
+      const rowsLeftOut = result.rowCount - result.rows.length;
+      return rowsLeftOut > 0 ? { ...result, rowsLeftOut } : result;
     },
   });
 }

@@ -55,12 +55,18 @@ test.runIf(process.env.CI)("the tarball serves the app, stops a run and imports"
   for (const path of ["/", "/settings/models", "/api/openapi.json", ...new Set(assets)]) {
     expect((await app.request("GET", path)).status, path).toBe(200);
   }
-  const script = model.script(call(["run_javascript", { code: "6 * 7" }]), hang("Half"));
+  const script = model.script(
+    call(["run_javascript", { code: "6 * 7" }], ["run_sql", { query: "select 6 * 7" }]),
+    hang("Half"),
+  );
   const answer = app.request("POST", "/api/run", { chatId: "installed", text: script.tag });
   const request = await script.arrived(1);
   await app.request("POST", "/api/chat/installed/stop");
   await request.closed;
-  expect((await answer).json.metadata).toMatchObject({ reason: "user", calls: [{ outcome: "done" }] });
+  expect((await answer).json.metadata).toMatchObject({
+    reason: "user",
+    calls: [{ outcome: "done" }, { outcome: "done" }],
+  });
   expect(contents()).toEqual(installed);
 
   rmSync(join(cwd, "node_modules", "next"), { recursive: true });

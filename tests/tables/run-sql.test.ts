@@ -91,7 +91,7 @@ test("an error lists the tables and their columns, and a long result says what i
   await expect(sql('select total from "sales.csv"')).rejects.toThrow('"day" DATE, "region" VARCHAR, "amount" DECIMAL');
   await expect(sql("from sale")).rejects.toThrow(`This chat's tables: "sales.csv".`);
   const long = await sql("from range(5000)");
-  expect([long.rows.length, long.notes]).toEqual([100, ["The last 4900 of 5000 rows are left out."]]);
+  expect([long.rows.length, long.rowCount, long.rowsLeftOut]).toEqual([100, 5000, 4900]);
   expect(JSON.stringify(await sql("select repeat('x', 100000) from range(100)")).length).toBeLessThan(15_000);
 });
 

@@ -13,11 +13,13 @@ export type CallBodyProps = { session: Session; input: CallInput; part: DynamicT
 export type CallView = {
   icon: ReactNode;
   /** In a person's words: "Edit plan.md" until the call is `done`, and then "Edited plan.md". */
-  title(input: CallInput, done: boolean): string;
+  title(input: CallInput, done: boolean, output?: unknown): string;
   /** Shown beside the title, as far as there is room. */
   detail?(input: CallInput): string;
   /** What the unfolded card shows in place of the raw input and result. Its code loads when a card first unfolds. */
   body?: OnDemand<{ default: ComponentType<CallBodyProps> }>;
+  /** What the card shows of a result without being unfolded. */
+  result?: OnDemand<{ default: ComponentType<CallBodyProps> }>;
 };
 
 export const textIn = (value: unknown, otherwise = ""): string => (typeof value === "string" ? value : otherwise);

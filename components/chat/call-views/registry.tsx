@@ -1,12 +1,19 @@
 // The tools that have a card of their own, by name. Any other call shows its tool's name, its input and its result.
-import { Code, FilePen, FilePlus, Files, FileText, Globe, MessageCircleQuestion, Terminal } from "lucide-react";
+import { Code, FilePen, FilePlus, Files, FileText, Globe, MessageCircleQuestion, Table, Terminal } from "lucide-react";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import { gistOf } from "../call-values.tsx";
 import { type CallView, textIn } from "./call-view.ts";
 
+function queryTitle(_: unknown, done: boolean, output?: unknown): string {
+  const rows = (output as { rowCount?: unknown } | null | undefined)?.rowCount;
+  if (typeof rows !== "number") return done ? "Ran a query" : "Run a query";
+  return `Ran a query, ${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}`;
+}
+
 const VIEWS: Record<string, CallView> = {
   ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
   run_javascript: { icon: <Code />, title: (_, done) => (done ? "Ran JavaScript" : "Run JavaScript"), detail: gistOf },
+  run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },

@@ -20,6 +20,7 @@ export function runJavascript({ seconds, ...limits } = LIMITS): RunnableTool {
       "There are no modules, timers, Intl or network, and no variable is kept between calls. " +
       `Limits: ${seconds} s, ${limits.megabytes} MB of memory, files of ${FILE_LIMITS.megabytes} MB.`,
     input: z.object({ code: z.string() }),
+    contained: true,
     async execute({ code }, context) {
       const { userId, signal } = context;
       let printed = "";
