@@ -34,12 +34,11 @@ export function DataTable({
     <div className="min-w-0 space-y-2">
       {columns.length > 0 && (
         <div
-          role="group"
-          aria-label={label}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
           tabIndex={0}
           className={cx("w-fit max-w-full overflow-auto rounded-lg border", className)}
         >
-          <table className="text-[0.8125rem]/5">
+          <table aria-label={label} className="text-[0.8125rem]/5">
             <thead className="sticky top-0 bg-panel">
               <tr>
                 {columns.map(({ name, type }, at) => (

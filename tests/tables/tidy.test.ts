@@ -27,6 +27,8 @@ test.each(
     "spaces after commas": 'Day, Amount\n"March 2, 2026", "1,200.50"\n2026/03/31, 34.25-\n',
     "a margin, a total and a footnote":
       ",Day,Amount,\n,2026-03-02,1200.50,\n,2026-03-31,-34.25,\n,Total,1166.25,\n\nBy hand",
+    "a row of units": "Day,Amount\n,EUR\n2026-03-02,１２００．５０\n2026-03-31,-34.25",
+    "a code fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
     "a header on every page": "sep=|\nDay|Amount\n2026-03-02|1'200.50\nDay|Amount\n2026-03-31|-34.25",
   }),
 )("a table with %s is the clean one", (_, text) => {
@@ -63,6 +65,10 @@ test.each([
   [["12.5%", "100%"], ["0.125", "1.00"], "12% is 0.12"],
 ])("what is doubtful in %j is said", (given, x, note) => {
   expect(column(...given)).toMatchObject({ values: { x }, notes: expect.stringContaining(note) });
+});
+
+test("dates that a spreadsheet saved as numbers are pointed out", () => {
+  expect(read("Date,n\n46083,46084").notes).toMatch(/^Column “Date” may hold a spreadsheet's day numbers[^\n]*$/);
 });
 
 test("other columns settle what one leaves open", () => {

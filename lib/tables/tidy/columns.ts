@@ -132,6 +132,10 @@ export function typeColumn(name: string, values: GridValue[], rowNumbers: number
     ? (numberColumn(values, habits) ?? dateColumn(values, habits) ?? booleanColumn(values))
     : undefined;
   const column = typed ?? asText(values, spoiler(values, rowNumbers));
+  const isDayNumber = (value: string | null): boolean => value === null || /^[345]\d{4}(\.|$)/.test(value);
+  if (typed && /date|datum|fecha/i.test(name) && column.values.every(isDayNumber)) {
+    column.notes.push("may hold a spreadsheet's day numbers, which count from date '1899-12-30'.");
+  }
   const blanked = values.filter((value, row) => isFilled(value) && column.values[row] === null);
   if (blanked.length > 0)
     column.notes.push(`has NULL in place of ${quoted([...new Set(blanked)])} (${blanked.length}).`);

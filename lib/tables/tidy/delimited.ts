@@ -8,6 +8,9 @@ const DELIMITERS = ["\t", ";", "|", ","];
 /** A spreadsheet would run such a text as a formula, unless an apostrophe stands before it. */
 export const LIKE_A_FORMULA = /^'*\s*[=+\-@]/;
 
+/** Around a table that was copied out of a chat. */
+const CODE_FENCE = /^```\w*\n|\n```\s*$/g;
+
 function delimiterOf(text: string): string {
   const start = text.slice(0, 200_000);
   // One column of amounts such as 12,50 under its name.
@@ -36,7 +39,7 @@ function plain(field: string): string {
 }
 
 export function readDelimited(saved: string): { grid: Grid; delimiter: string } {
-  const text = saved.replace(/\r\n?/g, "\n");
+  const text = saved.replace(/\r\n?/g, "\n").replace(CODE_FENCE, "\n");
   const delimiter = delimiterOf(text);
   const options = { delimiter, newline: "\n", transform: plain } as const;
   const { data, errors } = Papa.parse<string[]>(closeUpQuotes(text, delimiter), options);

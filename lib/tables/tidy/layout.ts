@@ -34,6 +34,14 @@ function isData(row: GridValue[], next: GridValue[]): boolean {
   return isLikeNext && kinds.some(isFigure) && isFilled(row[next.findIndex(isFilled)]);
 }
 
+/** Such as "kg" and "[€]": no label, and words only where figures follow. */
+function isUnits(row: GridValue[], next: GridValue[]): boolean {
+  const hasWordOverFigure = (value: GridValue, at: number): boolean =>
+    kindOf(value) === "text" && ["number", "date"].includes(kindOf(next[at]));
+  const filled = row.flatMap((value, at) => (kindOf(value) === "empty" ? [] : hasWordOverFigure(value, at)));
+  return filled.length > 0 && filled.every(Boolean) && filledIn(next) > 1;
+}
+
 /** Among the rows that are not blank, the place of the first that belongs to the table. */
 function startOf(rows: Grid, numbers: number[], width: number): number {
   const isWide = (row: GridValue[]): boolean =>
@@ -73,6 +81,8 @@ export function findLayout(grid: Grid): Layout {
   const hasHeader = !isData(rowAt(numbers[0]), rowAt(numbers[1]));
   const header = hasHeader ? rowAt(numbers.shift()) : [];
   if (!hasHeader) notes.push("The first row looks like data, so the columns are named by their places.");
+
+  if (hasHeader && isUnits(rowAt(numbers[0]), rowAt(numbers[1]))) note("Left out as units", numbers.splice(0, 1));
 
   // A footnote is a lone text, set apart from the table.
   const isLoneText = (number: number): boolean => filledIn(rowAt(number)) === 1 && isWords(rowAt(number));

@@ -26,7 +26,10 @@ function hundredth(whole: string, fraction: string): [string, string] {
 export function readAmount(value: string | number, mark: DecimalMark): Amount | undefined {
   if (typeof value === "number" || PLAIN.test(value)) return { digits: String(value), unit: "" };
   if (/^(\d{16,}|\+[\d\s]{8,})$/.test(value) || value.length > 60) return undefined;
-  const text = value.replace(/[−–]/g, "-").replace(/(?<=\d)E(?=[-+\d])/, "e");
+  const text = value
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[−–]/g, "-")
+    .replace(/(?<=\d)E(?=[-+\d])/, "e");
   const inBrackets = /^\((.+)\)$/.exec(text)?.[1];
   const [, first, before, second, body = "", exponent = "", after, last] = AMOUNT.exec(inBrackets ?? text) ?? [];
   const [matched, groups = "", decimals = ""] = BODY[mark].exec(body) ?? [];
