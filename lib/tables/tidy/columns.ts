@@ -35,9 +35,12 @@ export function kindOf(value: GridValue): "empty" | "number" | "date" | "text" {
 /** `undefined` as soon as one value cannot be read. */
 function readAll(values: GridValue[], read: Read): Typed["values"] | undefined {
   const all: Typed["values"] = [];
+  // A long column of dates has few different ones.
+  const known = new Map<GridValue, string | null>();
   for (const value of values) {
-    const result = isValue(value) ? read(value) : null;
+    const result = known.get(value) ?? (isValue(value) ? read(value) : null);
     if (result === undefined) return undefined;
+    if (known.size < 5000) known.set(value, result);
     all.push(result);
   }
   return all;

@@ -38,16 +38,29 @@ function plain(field: string): string {
   return (field[0] === "=" && /^="([^"]*)"$/.exec(field)?.[1]) || field.trim();
 }
 
+/** Row by row, so that no second copy of the table is held. */
+function split(text: string, options: { delimiter: string; fastMode?: boolean }): { grid: Grid; brokenRow?: number } {
+  const grid: Grid = [];
+  let brokenRow: number | undefined;
+  Papa.parse<string[]>(text, {
+    ...options,
+    newline: "\n",
+    step({ data, errors }) {
+      grid.push(data.map(plain));
+      if (errors.length > 0) brokenRow ??= grid.length;
+    },
+  });
+  return { grid, brokenRow };
+}
+
 export function readDelimited(saved: string): { grid: Grid; delimiter: string } {
   const text = saved.replace(/\r\n?/g, "\n").replace(CODE_FENCE, "\n");
   const delimiter = delimiterOf(text);
-  const options = { delimiter, newline: "\n", transform: plain } as const;
-  const { data, errors } = Papa.parse<string[]>(closeUpQuotes(text, delimiter), options);
-  const [broken] = errors;
-  if (!broken) return { grid: data, delimiter };
+  const { grid, brokenRow } = split(closeUpQuotes(text, delimiter), { delimiter });
+  if (brokenRow === undefined) return { grid, delimiter };
   // Many programs that write tabs never quote, so that a quotation mark is text.
-  if (delimiter === "\t") return { grid: Papa.parse<string[]>(text, { ...options, fastMode: true }).data, delimiter };
+  if (delimiter === "\t") return { grid: split(text, { delimiter, fastMode: true }).grid, delimiter };
   throw new Error(
-    `row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed where its value ends. Close it, or double it.`,
+    `row ${brokenRow} has a quotation mark that is not closed where its value ends. Close it, or double it.`,
   );
 }

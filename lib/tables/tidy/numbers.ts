@@ -15,7 +15,7 @@ const AMOUNT = new RegExp(
 const grouped = (mark: string, group: string): RegExp =>
   new RegExp(`^(\\d*|[1-9]\\d{0,2}(?:[${group}'’\\s]\\d{3})+|[1-9]\\d?(?:,\\d\\d)+,\\d{3}(?!,))(?:[${mark}](\\d+))?$`);
 const BODY = { ".": grouped(".", ","), ",": grouped(",", ".") };
-const PLAIN = /^-?(0|[1-9]\d{0,14})$/;
+const PLAIN = { ".": /^-?(0|[1-9]\d{0,14})(\.\d+)?$/, ",": /^-?(0|[1-9]\d{0,14})$/ };
 
 function hundredth(whole: string, fraction: string): [string, string] {
   const padded = whole.padStart(3, "0");
@@ -24,7 +24,7 @@ function hundredth(whole: string, fraction: string): [string, string] {
 
 /** `undefined` also for what only looks like a number: an id with leading zeros or over 15 digits, or a phone number. */
 export function readAmount(value: string | number, mark: DecimalMark): Amount | undefined {
-  if (typeof value === "number" || PLAIN.test(value)) return { digits: String(value), unit: "" };
+  if (typeof value === "number" || PLAIN[mark].test(value)) return { digits: String(value), unit: "" };
   if (/^(\d{16,}|\+[\d\s]{8,})$/.test(value) || value.length > 60) return undefined;
   const text = value
     .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
