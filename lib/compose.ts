@@ -10,6 +10,7 @@ import { openChats } from "./chats/open-chats.ts";
 import { documentsIn } from "./db/documents.ts";
 import { openDatabase } from "./db/open-database.ts";
 import { revokeGrants } from "./db/revoke-grants.ts";
+import { delegationCapability } from "./delegation/capability.ts";
 import { filesCapability } from "./files/capability.ts";
 import { agentRoutes } from "./http/agent-routes.ts";
 import { healthRoute } from "./http/health-route.ts";
@@ -38,6 +39,7 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   tablesCapability(services),
   accountsCapability(services),
   mcpCapability(services),
+  delegationCapability(),
 ];
 
 export type Parts = CoreServices & { agent: Agent; capabilities: Capability[] };

@@ -61,6 +61,8 @@ export interface ChatCommands {
   /** Selects the branch through this run, as it was left. */
   select(runId: string): Promise<void>;
   details(runId: string): Promise<RunDetails>;
+  /** The task and the answer so far of the sub-agent in this call, at any depth. */
+  subAgent(runId: string, callId: string): Promise<ChatMessage[]>;
   /** Of the selected branch. A chat that does not exist yet has none. */
   files(): Promise<BranchFiles>;
   fileVersions(name: string): Promise<FileVersion[]>;

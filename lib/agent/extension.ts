@@ -15,6 +15,10 @@ export type Turn = {
   options: ChatOptions;
   /** The runs before it on its branch. */
   earlier: Run[];
+  /** The run so far, with its sub-agents. Absent in `prepareContext`. */
+  run?: Run;
+  /** 1 if it is a sub-agent of that run that is asked about, and 2 if it is one of a sub-agent. */
+  depth: number;
   signal?: AbortSignal;
 };
 

@@ -12,7 +12,7 @@ import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.t
 import { compact } from "./commands/compact.ts";
 import { fileVersions, listFiles, saveFile, undo } from "./commands/files.ts";
 import { prompt } from "./commands/prompt.ts";
-import { selectBranch, transcript } from "./commands/read-chat.ts";
+import { selectBranch, subAgentMessages, transcript } from "./commands/read-chat.ts";
 import { stop } from "./commands/stop.ts";
 import { rereadOnDisconnect, stopOwn } from "./ownership/cancel.ts";
 import { DeltaWriter } from "./ownership/delta-writer.ts";
@@ -53,6 +53,7 @@ function commandsFor(scope: Scope): ChatCommands {
     compact: (options) => compact(scope, options),
     transcript: (page) => transcript(scope, page),
     select: (runId) => selectBranch(scope, runId),
+    subAgent: (runId, callId) => subAgentMessages(scope, runId, callId),
     details: async (runId) => toDetails((await requireRun(scope, await requireChat(scope), runId)).run),
     files: () => listFiles(scope),
     fileVersions: (name) => fileVersions(scope, name),

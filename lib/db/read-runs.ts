@@ -1,7 +1,7 @@
 // Reading the log. Each read is one statement, so events and deltas are of one moment.
 import type { Delta, RunEvent } from "../log/events.ts";
 import type { RunEvents } from "../log/files.ts";
-import { applyDelta, applyEvent, foldRun, type Run } from "../log/run.ts";
+import { applyDelta, applyEvent, draftLengths, foldRun, type Run } from "../log/run.ts";
 import type { Database } from "./database.ts";
 
 export type StoredRun = {
@@ -103,7 +103,7 @@ export async function progressOfRuns(database: Database, keys: string[]): Promis
 /** Brings `stored` up to date, in place. False if the run is gone. One at a time for each `stored`. */
 export async function refreshRun(database: Database, stored: StoredRun): Promise<boolean> {
   const { key, run } = stored;
-  const known = Object.fromEntries([...run.drafts].map(([id, draft]) => [id, draft.length]));
+  const known = Object.fromEntries(draftLengths(run));
   const [row] = await database.prepared<Row>(NEWS, [key, run.events.length, JSON.stringify(known)]);
   if (!row) return false;
   const [, , , , owner, leaseExpired, events, deltas] = row;

@@ -1,10 +1,11 @@
 // Starting, watching, steering and stopping runs. `request.signal` becomes the run's signal, which the model's
 // request and every tool are given.
-import type { z } from "zod";
+
+import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { CompactReply, RunDetailsReply, SteerReply } from "../protocol/chat-replies.ts";
 import type { Transcript } from "../protocol/messages.ts";
-import { ChatPath, RunPath } from "../protocol/paths.ts";
+import { CallPath, ChatPath, RunPath } from "../protocol/paths.ts";
 import { MessageReply, ReceiptReply, TranscriptReply } from "../protocol/replies.ts";
 import {
   AnswerBody,
@@ -182,5 +183,18 @@ export const agentRoutes = (agent: Agent): Route[] => [
       replies: { 200: { description: "The run.", schema: RunDetailsReply } },
     },
     async ({ user, params }) => Response.json(await agent.chat(params.id, user.id).details(params.runId)),
+  ),
+  route(
+    "GET /api/chat/{id}/runs/{runId}/calls/{callId}",
+    {
+      summary: "Read the transcript of the sub-agent in a call",
+      mounted: true,
+      params: CallPath,
+      replies: {
+        200: { description: "Its task, and its answer so far.", schema: z.object({ messages: z.array(MessageReply) }) },
+      },
+    },
+    async ({ user, params }) =>
+      Response.json({ messages: await agent.chat(params.id, user.id).subAgent(params.runId, params.callId) }),
   ),
 ];

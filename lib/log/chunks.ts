@@ -16,6 +16,10 @@ export type Cursor = {
   textPart?: string;
   /** How many events the run had at the last receipt. Absent until the stream has been opened. */
   receiptAt?: number;
+  /** For the sub-agents that it has met at work, by call id. */
+  children?: Map<string, Cursor>;
+  /** The last batch was full, and more is there already. */
+  isBehind?: boolean;
   /** It has been sent the chunk that closes the stream. */
   isClosed?: boolean;
 };
@@ -40,6 +44,7 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
   if (cursor.receiptAt === undefined)
     chunks.push({ type: "start", messageId: run.id, messageMetadata: toReceipt(run) });
   cursor.receiptAt ??= run.events.length;
+  cursor.isBehind = true;
   let room = BATCH_LENGTH;
 
   /** Sends what there is room for of a text with this length. False if some is left. */
@@ -78,6 +83,18 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
   for (const [id, draft] of run.drafts) {
     if (!sendText(id, draft.kind, draft.length, (start) => draftText(draft, start, Math.max(0, room)))) return chunks;
   }
+  for (const { child } of run.calls) {
+    if (!child || (child.end && !cursor.children?.has(child.id))) continue;
+    cursor.children ??= new Map();
+    const place = cursor.children.get(child.id) ?? cursorAtStart();
+    cursor.children.set(child.id, place);
+    if (place.isClosed && !place.isBehind && place.events === child.events.length) continue;
+    const news = chunksSince(child, place);
+    if (news.length > 0)
+      chunks.push({ type: "data-subagent", data: { callId: child.id, chunks: news }, transient: true });
+    if (place.isBehind) return chunks;
+  }
+  cursor.isBehind = false;
   cursor.isClosed = run.status !== "running";
   if (cursor.isClosed) chunks.push(...closingChunks(run));
   else if (cursor.receiptAt < cursor.events) chunks.push({ type: "message-metadata", messageMetadata: toReceipt(run) });
@@ -133,6 +150,15 @@ function eventChunks(run: Run, event: RunEvent, cursor: Cursor): ChatChunk[] {
     }
     case "call.ended":
       return [resultChunk(run, event)];
+    // To a client that knows nothing of sub-agents, their hooks are those of their call.
+    case "child.event": {
+      const { type } = event.event;
+      if (type !== "run.blocked" && type !== "run.resumed") return [];
+      const { request, hook } = callOf(run, event.id);
+      return type === "run.blocked" && hook?.kind === "approval"
+        ? [{ type: "tool-approval-request", approvalId: event.id, toolCallId: event.id }]
+        : [inputChunk(request)];
+    }
     case "history.compacted":
       return [{ type: "data-compaction", data: { summary: event.summary } }];
     case "run.ended":

@@ -7,6 +7,7 @@ import { closeDraftedCalls } from "./drafted-calls.ts";
 import type { EventBody } from "./events.ts";
 import { type Call, draftText, type Run, type Steer } from "./run.ts";
 import { openCalls } from "./schedule.ts";
+import { allCalls, allRuns, askingCalls, endOfDelegation, inChild, writtenSoFar } from "./sub-agents.ts";
 
 export type Decision = (run: Run) => EventBody[];
 
@@ -32,25 +33,28 @@ export function estimateUsage(run: Run, calls = ""): Usage {
   return { inputTokens: step?.start.promptTokens ?? 0, outputTokens, estimated: true };
 }
 
-/** The one way in which a run ends: open parts are closed, each call gets its outcome, and one event says why. */
+/** The one way in which a run ends: parts are closed, sub-agents end, each call gets its outcome, and one event says why. */
 export function settle(run: Run, ending: Ending, cancelledAt?: number): EventBody[] {
   if (!isActive(run.status)) return [];
   const events = writeDrafts(run);
   const step = run.steps.at(-1);
   if (step && !step.end) events.push({ type: "step.ended", finish: "cut", usage: estimateUsage(run) });
-  for (const { request, startedAt } of openCalls(run)) {
-    const printed = run.drafts.get(request.id);
-    const outcome = startedAt === undefined ? "not-started" : "interrupted";
-    events.push({ type: "call.ended", id: request.id, outcome, output: printed && draftText(printed) });
-  }
-  events.push(...closeDraftedCalls(run));
   const requested = run.cancelRequest;
-  events.push(
-    requested
-      ? { type: "run.ended", ending: { status: "cancelled", reason: requested.reason }, cancelledAt: requested.at }
-      : { type: "run.ended", ending, cancelledAt },
-  );
-  return events;
+  const end = requested
+    ? { ending: { status: "cancelled", reason: requested.reason } as const, cancelledAt: requested.at }
+    : { ending, cancelledAt };
+  for (const { request, startedAt, child } of openCalls(run)) {
+    const { id } = request;
+    if (child?.end) {
+      events.push(endOfDelegation(id, child));
+      continue;
+    }
+    if (child) events.push(...inChild(id, settle(child, end.ending, end.cancelledAt)));
+    const printed = run.drafts.get(id);
+    const output = child ? writtenSoFar(child) : printed && draftText(printed);
+    events.push({ type: "call.ended", id, outcome: startedAt === undefined ? "not-started" : "interrupted", output });
+  }
+  return [...events, ...closeDraftedCalls(run), { type: "run.ended", ...end }];
 }
 
 export function requestCancel(run: Run, reason: CancelReason): EventBody[] {
@@ -69,28 +73,48 @@ export function acceptSteer(run: Run, steer: Steer): EventBody[] {
   return [{ type: "steer.accepted", ...steer }];
 }
 
-/** The tools that these answers allow from now on. */
-export function toolsAlwaysAllowed(run: Run, answers: Map<string, Answer>): string[] {
-  return openCalls(run).flatMap(({ request, hook }) => {
-    const answer = answers.get(request.id);
-    return hook?.kind === "approval" && answer && "approved" in answer && answer.approved && answer.always
-      ? [request.tool]
-      : [];
-  });
+/** An answer to a sub-agent's call is one to the hook that the call carries. Those that nothing waits for are left out. */
+function answersByAsker(run: Run, answers: Map<string, Answer>): Map<Call, Answer> {
+  const byAsker = new Map<Call, Answer>();
+  for (const call of allCalls(run)) {
+    const answer = call.hook && answers.get(call.request.id);
+    const asker = answer && (call.child ? askingCalls(call.child)[0] : call);
+    if (answer && asker) byAsker.set(asker, answer);
+  }
+  return byAsker;
+}
+
+/** The calls whose tools these answers allow from now on. */
+export function callsAlwaysAllowed(run: Run, answers: Map<string, Answer>): Call[] {
+  return [...answersByAsker(run, answers)].flatMap(([call, answer]) =>
+    call.hook?.kind === "approval" && "approved" in answer && answer.approved && answer.always ? call : [],
+  );
 }
 
 export function answerHooks(run: Run, answers: Map<string, Answer>): EventBody[] {
-  if (run.status !== "blocked" || run.cancelRequest)
-    throw new Refusal("conflict", "That run is not waiting for an answer.");
-  const allowed = toolsAlwaysAllowed(run, answers);
-  const events = openCalls(run).flatMap((call): EventBody[] => {
-    const answer = answers.get(call.request.id);
+  // A sub-agent may be answered while its siblings work, which can take long.
+  const waits = allRuns(run).some(({ status }) => status === "blocked");
+  if (!waits || run.cancelRequest) throw new Refusal("conflict", "That run is not waiting for an answer.");
+  const byAsker = answersByAsker(run, answers);
+  const allowed = callsAlwaysAllowed(run, answers).map(({ request }) => request.tool);
+
+  function answerCall(call: Call): EventBody[] {
+    const { id, tool } = call.request;
+    if (call.child) return inChild(id, answerIn(call.child));
+    const answer = byAsker.get(call);
     if (answer) return answerHook(call, answer);
-    const isGranted = call.hook?.kind === "approval" && allowed.includes(call.request.tool);
-    return isGranted ? [{ type: "hook.answered", id: call.request.id, answer: { approved: true }, byGrant: true }] : [];
-  });
+    const isGranted = call.hook?.kind === "approval" && allowed.includes(tool);
+    return isGranted ? [{ type: "hook.answered", id, answer: { approved: true }, byGrant: true }] : [];
+  }
+
+  function answerIn(level: Run): EventBody[] {
+    const events = openCalls(level).flatMap(answerCall);
+    return events.length > 0 && level.status === "blocked" ? [{ type: "run.resumed" }, ...events] : events;
+  }
+
+  const events = answerIn(run);
   if (events.length === 0) throw new Refusal("conflict", "None of the calls that are waiting was answered.");
-  return [{ type: "run.resumed" }, ...events];
+  return events;
 }
 
 /** Its asker could make nothing of anything but the form's fields, and the answer would be lost. */

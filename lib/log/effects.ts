@@ -2,6 +2,7 @@
 import { type FileChange, netChanges } from "../protocol/files.ts";
 import type { KeptCall } from "../protocol/receipt.ts";
 import type { Call, Run } from "./run.ts";
+import { allCalls, unwrapped } from "./sub-agents.ts";
 
 export type Effects = { changes: FileChange[]; kept: KeptCall[] };
 
@@ -9,9 +10,11 @@ function mayReachOutside({ request, startedAt, end }: Call): boolean {
   return startedAt !== undefined && end?.outcome !== "not-started" && !request.readOnly && !request.contained;
 }
 
-export function effectsOf({ calls }: Run): Effects {
-  return {
-    changes: netChanges(calls.flatMap(({ changes }) => changes ?? [])),
-    kept: calls.filter(mayReachOutside).map(({ request }) => ({ id: request.id, tool: request.tool })),
-  };
+/** With those of its sub-agents. Their writes count in the order of the log, since they work side by side. */
+export function effectsOf(run: Run): Effects {
+  const writes = run.events
+    .map(unwrapped)
+    .flatMap((event) => (event.type === "files.written" && !event.isResult ? event.changes : []));
+  const outside = allCalls(run).filter(mayReachOutside);
+  return { changes: netChanges(writes), kept: outside.map(({ request }) => ({ id: request.id, tool: request.tool })) };
 }

@@ -61,7 +61,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
 
-export const EventBody = z.discriminatedUnion("type", [
+const OwnEvent = z.discriminatedUnion("type", [
   event("run.started", { message: z.object({ id: text, parts: z.array(UserPart) }), notes: z.array(Note).optional() }),
   event("step.started", {
     model: text,
@@ -90,6 +90,8 @@ export const EventBody = z.discriminatedUnion("type", [
     readOnly: z.boolean(),
     /** Its tool changes nothing outside Saywhen. */
     contained: z.literal(true).optional(),
+    /** It is a sub-agent, and runs beside neighbours that are. */
+    delegates: z.literal(true).optional(),
     /** The model never finished writing it, and `input` is what there was. */
     cutOff: z.literal(true).optional(),
     extras,
@@ -135,7 +137,16 @@ export const EventBody = z.discriminatedUnion("type", [
     files: z.array(z.object({ name: text, file: FileReply.optional() })),
   }),
 ]);
-export type EventBody = z.infer<typeof EventBody>;
+
+/** An event of the sub-agent that lives in the call with this `id`. */
+type ChildEvent = { type: "child.event"; id: string; event: EventBody };
+export type EventBody = z.infer<typeof OwnEvent> | ChildEvent;
+
+const nested: z.ZodType<EventBody> = z.lazy(() => EventBody);
+export const EventBody = z.discriminatedUnion("type", [
+  ...OwnEvent.options,
+  event("child.event", { id: text, event: nested }),
+]);
 
 /** `at` is for people to read. Order is the event's place in its run. */
 export const RunEvent = EventBody.and(z.object({ at: Moment }));

@@ -4,6 +4,7 @@ import type { FileChange, FileRef, FileVersion, SharedVersion } from "../protoco
 import { cleanName } from "../util/file-names.ts";
 import type { EventBody, RunEvent } from "./events.ts";
 import type { Run } from "./run.ts";
+import { unwrapped } from "./sub-agents.ts";
 
 export type RunEvents = Pick<Run, "id" | "events">;
 
@@ -25,6 +26,8 @@ function versionsIn(event: RunEvent, runId: string): NamedVersion[] {
       );
     case "files.written":
       return event.changes.map(({ file }) => ({ name: file.name, file, by: "model", at, runId }));
+    case "child.event":
+      return versionsIn(unwrapped(event), runId);
     case "file.edited":
       return [{ name: event.file.name, file: event.file, by: "person", at }];
     case "changes.undone":

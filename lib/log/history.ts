@@ -130,7 +130,7 @@ const notesText = (notes: Note[]): Content<"user"> =>
   notes.map((note) => text(`<app-note>${note.text}</app-note>\n\n`));
 
 /** What these runs' messages had changed of the system text. A summary must not take that back. */
-function updatesIn(runs: Run[]): Note[] {
+export function updatesIn(runs: Run[]): Note[] {
   const notes = runs.flatMap((run) => run.notes);
   const topics = new Set(notes.filter(({ place }) => place === "system").map(({ topic }) => topic));
   const updates = notes.filter(({ place, topic }) => place === "message" && topics.has(topic));

@@ -2,12 +2,21 @@ import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
 import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
 import { effectsOf } from "./effects.ts";
 import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
+import { allRuns, askingCalls } from "./sub-agents.ts";
 
 const union = <T>(known: T[] = [], more: T[] = []): T[] => [...new Set([...known, ...more])];
 
 function receiptCall(call: Call): ReceiptCall {
   const { id, tool } = call.request;
-  return { id, tool, outcome: outcomeOf(call), ...(call.hook && { hook: call.hook }) };
+  const asking = call.hook && call.child && askingCalls(call.child)[0]?.request;
+  return {
+    id,
+    tool,
+    outcome: outcomeOf(call),
+    ...(call.hook && { hook: call.hook }),
+    ...(asking && { asking: { id: asking.id, tool: asking.tool, input: asking.input } }),
+    ...(call.child && { child: toReceipt(call.child) }),
+  };
 }
 
 /** If a summary has been made since the latest step, no provider has counted what is left, so it is an estimate. */
@@ -36,11 +45,14 @@ export function toReceipt(run: Run): Receipt {
     steers: run.end ? [] : pendingSteers(run),
   };
   if (run.end && !run.isEndUnstored) receipt.endedAt = run.end.at;
-  for (const { start, end } of run.steps) {
+  for (const { end } of allRuns(run).flatMap(({ steps }) => steps)) {
     const { inputTokens = 0, outputTokens = 0, estimated = false } = end?.usage ?? {};
     receipt.usage.inputTokens += inputTokens;
     receipt.usage.outputTokens += outputTokens;
     receipt.usage.estimated ||= estimated;
+  }
+  for (const { start, end } of run.steps) {
+    const { inputTokens = 0, outputTokens = 0 } = end?.usage ?? {};
     receipt.model = start.model;
     if (end?.withheld) receipt.withheld = union(receipt.withheld, end.withheld);
     if (end?.withheldTools) receipt.withheldTools = union(receipt.withheldTools, end.withheldTools);

@@ -2,13 +2,15 @@
 import type { FileChange } from "../protocol/files.ts";
 import type { AskedQuestion } from "../protocol/messages.ts";
 import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
-import type { Compaction, Delta, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
+import type { Compaction, Delta, EventBody, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
 
 export type Steer = { id: string; text: string };
 
 export type Call = {
   request: EventOf<"call.requested">;
-  /** The hook that it waits on now. */
+  /** The sub-agent that it is. */
+  child?: Run;
+  /** The hook that it waits on now: its own, or the first of its blocked sub-agent. */
   hook?: Hook;
   /** The latest hook, answered or not. */
   lastHook?: Hook;
@@ -86,8 +88,23 @@ const INPUT_SUFFIX = "-input";
 export const inputDraftOf = (callId: string): string => callId + INPUT_SUFFIX;
 export const callOfInputDraft = (draftId: string): string => draftId.slice(0, -INPUT_SUFFIX.length);
 
+/** How a sub-agent's draft is named in its parent. */
+export const childDraftOf = (callId: string, draftId: string): string => `${callId}/${draftId}`;
+
+/** How long each draft is, those of sub-agents included. */
+export function draftLengths({ drafts, calls }: Run): [id: string, length: number][] {
+  const below = calls.flatMap(({ child }) =>
+    child ? draftLengths(child).map(([id, length]): [string, number] => [childDraftOf(child.id, id), length]) : [],
+  );
+  return [...[...drafts].map(([id, { length }]): [string, number] => [id, length]), ...below];
+}
+
 /** The draft whose whole text this event holds, if any. */
-export function draftClosedBy(event: RunEvent): string | undefined {
+export function draftClosedBy(event: EventBody): string | undefined {
+  if (event.type === "child.event") {
+    const closed = draftClosedBy(event.event);
+    return closed && childDraftOf(event.id, closed);
+  }
   if (event.type === "call.requested") return inputDraftOf(event.id);
   return event.type === "part.written" || event.type === "call.ended" ? event.id : undefined;
 }
@@ -129,6 +146,9 @@ export function applyEvent(run: Run, event: RunEvent): void {
     case "call.ended":
       applyToCall(callOf(run, event.id), event);
       break;
+    case "child.event":
+      applyToChild(callOf(run, event.id), { ...event.event, at: event.at });
+      break;
     case "steer.accepted":
       run.steers.push({ id: event.id, text: event.text });
       break;
@@ -142,9 +162,21 @@ export function applyEvent(run: Run, event: RunEvent): void {
       run.end = { ending: event.ending, at: event.at, cancelledAt: event.cancelledAt };
       break;
     case "stop.claimed":
-      if (run.end) run.end = { ...run.end, ending: { status: "cancelled", reason: "user" } };
+      claimAsStop(run);
       break;
   }
+}
+
+function claimAsStop(run: Run): void {
+  if (run.end?.ending.status !== "cancelled") return;
+  run.end = { ...run.end, ending: { status: "cancelled", reason: "user" } };
+  for (const { child } of run.calls) if (child) claimAsStop(child);
+}
+
+function applyToChild(call: Call, event: RunEvent): void {
+  if (call.child) applyEvent(call.child, event);
+  else call.child = foldRun(call.request.id, [event]);
+  call.hook = call.child.status === "blocked" ? call.child.calls.find(({ hook }) => hook)?.hook : undefined;
 }
 
 function applyToCall(
@@ -173,6 +205,12 @@ function applyToCall(
 
 /** A write that got no reply is made again, so a delta can come twice, and even after its draft was closed. */
 export function applyDelta(run: Run, { id, kind, offset, text }: Delta): void {
+  const slash = id.indexOf("/");
+  if (slash >= 0) {
+    const { child } = callOf(run, id.slice(0, slash));
+    if (child) applyDelta(child, { id: id.slice(slash + 1), kind, offset, text });
+    return;
+  }
   if (offset === 0 && run.events.some((event) => draftClosedBy(event) === id)) return;
   const draft = run.drafts.get(id) ?? { kind, pieces: [], length: 0 };
   if (offset !== draft.length) return;

@@ -109,7 +109,7 @@ export const RunDetailsReply = z.object({
   timeline: z.array(
     z.discriminatedUnion("kind", [
       Span.extend({ kind: z.literal("step"), model: text, usage: usage.optional(), cut: z.boolean() }),
-      Span.extend({ kind: z.literal("call"), ...calls.element.omit({ hook: true }).shape }),
+      Span.extend({ kind: z.literal("call"), ...calls.element.pick({ id: true, tool: true, outcome: true }).shape }),
     ]),
   ),
 }) satisfies z.ZodType<RunDetails>;

@@ -22,6 +22,11 @@ export type ChatData = {
   output: { callId: string; text: string };
   /** Transient. */
   progress: Progress & { callId: string };
+  /**
+   * Transient: the stream of the sub-agent in this call. Each stream of a run tells it from its `start` chunk, if it is
+   * still at work or waiting. One that has ended is read from `GET /api/chat/{id}/runs/{runId}/calls/{callId}`.
+   */
+  subagent: { callId: string; chunks: UIMessageChunk[] };
 };
 
 /** A question with neither `answer` nor `declined` still waits, or was never answered. */

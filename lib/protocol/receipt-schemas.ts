@@ -1,5 +1,5 @@
 // A receipt and its parts. Their types, in receipt.ts, are inferred from these, so that the page need not load them.
-import type { JSONSchema7, JSONValue } from "@ai-sdk/provider";
+import type { JSONObject, JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import { z } from "zod";
 
 const text = z.string();
@@ -48,16 +48,25 @@ export const Usage = z.object({ inputTokens: count, outputTokens: count, estimat
 /** What a model was not given, because its server refuses it. */
 export const Withheld = z.enum(["images", "tools", "effort", "temperature", "maxOutputTokens"]);
 
-export const ReceiptCall = z.object({ id: text, tool: text, outcome: Outcome, hook: Hook.optional() });
+const PlainCall = z.object({
+  id: text,
+  tool: text,
+  outcome: Outcome,
+  hook: Hook.optional(),
+  asking: z
+    .object({ id: text, tool: text, input: anyObject<JSONObject>() })
+    .optional()
+    .describe("If `hook` is a sub-agent's: the call that it belongs to."),
+});
 
 /** A call that may have had effects outside Saywhen, which nothing can undo. */
-export const KeptCall = ReceiptCall.pick({ id: true, tool: true });
+export const KeptCall = PlainCall.pick({ id: true, tool: true });
 
-export const Receipt = z.object({
+const PlainReceipt = z.object({
   status: RunStatus,
   reason: z.enum([...LimitReason.options, ...CancelReason.options, ...FailReason.options]).optional(),
   error: text.optional(),
-  calls: z.array(ReceiptCall),
+  calls: z.array(PlainCall),
   usage: Usage,
   startedAt: z.number(),
   endedAt: z.number().optional(),
@@ -76,3 +85,8 @@ export const Receipt = z.object({
   /** Steers that were accepted and wait for the next step. Each then becomes a `steering-message` part. */
   steers: z.array(z.object({ id: text, text })),
 });
+
+// Sub-agents go two deep, so the schema is written out to that depth, and the OpenAPI document needs no cycle.
+const ChildReceipt = PlainReceipt.extend({ calls: z.array(PlainCall.extend({ child: PlainReceipt.optional() })) });
+export const ReceiptCall = PlainCall.extend({ child: ChildReceipt.optional().describe("A sub-agent's own receipt.") });
+export const Receipt = PlainReceipt.extend({ calls: z.array(ReceiptCall) });

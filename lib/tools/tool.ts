@@ -56,7 +56,10 @@ export type RunnableTool = ToolBase & {
 /** A tool whose result is a person's answer. It waits without a process. */
 export type AskingTool = ToolBase & { question(input: JSONObject): Question };
 
-export type Tool = RunnableTool | AskingTool;
+/** A tool whose call is a sub-agent, which reads only this task. `mostPerRun` counts those at every depth. */
+export type DelegatingTool = ToolBase & { task(input: JSONObject): string; mostPerRun: number };
+
+export type Tool = RunnableTool | AskingTool | DelegatingTool;
 
 export type ToolRequest = {
   signal: AbortSignal;

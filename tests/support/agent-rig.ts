@@ -8,6 +8,8 @@ import { startAgent } from "../../lib/agent/start-agent.ts";
 import { chatExtensions } from "../../lib/chats/extensions/chat-extensions.ts";
 import type { Database } from "../../lib/db/database.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
+import { delegationCapability } from "../../lib/delegation/capability.ts";
+import { delegateTool } from "../../lib/delegation/delegate-tool.ts";
 import { fileStore } from "../../lib/files/file-store.ts";
 import { tellOfEdits } from "../../lib/files/tell-of-edits.ts";
 import { openModels } from "../../lib/models/open-models.ts";
@@ -205,7 +207,7 @@ export function agentOver(
     seal: String,
     unseal: String,
     revokeGrants: async () => {},
-    tools: TOOLS,
+    tools: [...TOOLS, delegateTool],
   });
   const prepared = (statement: string, parameters: never[]) =>
     tap?.(statement, parameters, () => database.prepared(statement, parameters));
@@ -214,7 +216,11 @@ export function agentOver(
     database: tap ? ({ ...database, prepared } as Database) : database,
     models,
     tools,
-    extensions: [...chatExtensions(database), tellOfEdits],
+    extensions: [
+      ...chatExtensions(database),
+      ...delegationCapability().extensions!({ hasOwnSystemText: false }),
+      tellOfEdits,
+    ],
     files: fileStore(database),
     profile: async () => ({ providers: [settings.provider!], onDisconnect: "stop", admin: true, ...profile }),
   });

@@ -2,9 +2,9 @@
 import { allowTools } from "../../db/chat-rows.ts";
 import { resumeRun } from "../../db/write-runs.ts";
 import { cursorAtEnd } from "../../log/chunks.ts";
-import { answerHooks, toolsAlwaysAllowed } from "../../log/decisions.ts";
+import { answerHooks, callsAlwaysAllowed } from "../../log/decisions.ts";
 import { applyEvent, type Run } from "../../log/run.ts";
-import { openCalls } from "../../log/schedule.ts";
+import { unwrapped } from "../../log/sub-agents.ts";
 import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
@@ -22,8 +22,8 @@ import { checkTextSize, findRun, requireChat } from "./chat-access.ts";
 /** "Always" was said of the tool that the call was made for, and not of one that has taken its name since. */
 async function toolsToAllow({ runtime }: Scope, run: Run, answers: Map<string, Answer>): Promise<string[]> {
   const allowed: string[] = [];
-  for (const tool of toolsAlwaysAllowed(run, answers)) {
-    const revision = openCalls(run).find(({ request }) => request.tool === tool)?.request.revision;
+  for (const { request } of callsAlwaysAllowed(run, answers)) {
+    const { tool, revision } = request;
     if (!(await runtime.tools.isReplaced(tool, revision))) allowed.push(tool);
   }
   return allowed;
@@ -41,7 +41,7 @@ export async function answer(
     const stored = await findRun(scope, chat, options.runId);
     if (!stored) throw new Refusal("conflict", "This chat has no such run waiting for an answer.");
     const events = answerHooks(stored.run, answers);
-    for (const event of events)
+    for (const event of stamp(events).map(unwrapped))
       if (event.type === "hook.answered") checkTextSize(runtime, JSON.stringify(event.answer));
     const allowed = await toolsToAllow(scope, stored.run, answers);
     const cursor = cursorAtEnd(stored.run);
@@ -51,7 +51,7 @@ export async function answer(
       allowed.length > 0 ? allowTools(runtime.database, chatId, allowed) : undefined;
 
     if (stored.owner) {
-      // A call is held open, here or on another replica, and its process goes on with the run.
+      // A call is held open or other sub-agents are at work, here or on another replica, and that process goes on with the run.
       options.signal?.throwIfAborted();
       await grant();
       if (!(await tryAppend(scope, stored, events))) continue;

@@ -12,6 +12,7 @@ import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
 import type { Job } from "../loop/job.ts";
 import { runLoop } from "../loop/loop.ts";
 import { firstTitle } from "../loop/titles.ts";
+import type { Attempt } from "../ownership/attempt.ts";
 import { bindCaller, cancelThroughLog } from "../ownership/cancel.ts";
 import { loadLive } from "../ownership/non-owner.ts";
 import { checkRoomForRun, claimNew, supervise } from "../ownership/supervise.ts";
@@ -60,7 +61,12 @@ type Start = {
 };
 
 /** Reads the message's files, and stores its run. */
-async function accept(scope: Scope, runId: string, start: Start, signal?: AbortSignal): Promise<Job> {
+async function accept(
+  scope: Scope,
+  runId: string,
+  start: Start,
+  signal?: AbortSignal,
+): Promise<Job & { attempt: Attempt }> {
   const { runtime, chatId, userId } = scope;
   const { input, chat, profile, blockedKey } = start;
   const expectedHead = chat?.headKey;
@@ -79,7 +85,7 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
   }
 
   const stored = chat?.options ?? withDefaults({});
-  const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), signal };
+  const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), depth: 0, signal };
   const changes = optionChanges(runtime, turn, input);
   const options = withChanges(stored, changes);
   const notes = await gatherNotes(runtime, { ...turn, options }, input.timeZone);

@@ -1,12 +1,13 @@
 // A chat as its reader has it: the selected branch, by pages.
 import { findLatestLeaf, loadAlternatives, moveHead } from "../../db/chat-rows.ts";
 import { loadBranch, type StoredRun } from "../../db/read-runs.ts";
+import { allCalls } from "../../log/sub-agents.ts";
 import { toMessages } from "../../log/transcript.ts";
 import { Refusal } from "../../protocol/errors.ts";
-import type { Transcript } from "../../protocol/messages.ts";
+import type { ChatMessage, Transcript } from "../../protocol/messages.ts";
 import { isAbandoned, loadLive } from "../ownership/non-owner.ts";
 import type { Scope } from "../runtime.ts";
-import { busy, noSuchRun, requireChat, requireIdle } from "./chat-access.ts";
+import { busy, noSuchRun, requireChat, requireIdle, requireRun } from "./chat-access.ts";
 
 type Page = { limit?: number; before?: string };
 
@@ -58,4 +59,11 @@ export async function selectBranch(scope: Scope, runId: string): Promise<void> {
   if (isShown) return;
   await requireIdle(scope, chat);
   if (!(await moveHead(runtime.database, chatId, chat.headKey, leaf))) throw busy();
+}
+
+export async function subAgentMessages(scope: Scope, runId: string, callId: string): Promise<ChatMessage[]> {
+  const { run } = await requireRun(scope, await requireChat(scope), runId);
+  const child = allCalls(run).find(({ request }) => request.id === callId)?.child;
+  if (!child) throw new Refusal("not-found", "That run has no such sub-agent.");
+  return toMessages(child);
 }

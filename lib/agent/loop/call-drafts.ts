@@ -2,7 +2,7 @@
 import { randomInt } from "node:crypto";
 import { inputDraftOf } from "../../log/run.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { Attempt } from "../ownership/attempt.ts";
+import type { LoopAttempt } from "../ownership/child-attempt.ts";
 
 const ID_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
@@ -13,12 +13,12 @@ export const newCallId = (): string =>
 type GrowingCall = { id: string; tool: string; json: string; isShown: boolean };
 
 export class CallDrafts {
-  readonly #attempt: Attempt;
+  readonly #attempt: LoopAttempt;
   readonly #tools: Tool[];
   readonly #beforeShowing: () => void;
   readonly #calls = new Map<number | undefined, GrowingCall>();
 
-  constructor(attempt: Attempt, tools: Tool[], beforeShowing: () => void) {
+  constructor(attempt: LoopAttempt, tools: Tool[], beforeShowing: () => void) {
     this.#attempt = attempt;
     this.#tools = tools;
     this.#beforeShowing = beforeShowing;

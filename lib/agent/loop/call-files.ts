@@ -3,17 +3,18 @@ import { currentFile, currentFiles, type FileHistory, foldFiles } from "../../lo
 import type { Call } from "../../log/run.ts";
 import type { ChatFiles, FileChange, FileRef, FileWrite } from "../../protocol/files.ts";
 import { changedLines } from "../../util/changed-lines.ts";
-import type { Job } from "./job.ts";
+import { branchOf, type Job } from "./job.ts";
 
 /** Larger texts are not compared, since that is done on the thread that serves everyone. */
 const COMPARED_BYTES = 1_000_000;
 
 const isComparable = ({ kind, size }: FileRef): boolean => kind === "text" && size <= COMPARED_BYTES;
 
-export function filesOfCall({ runtime, chatId, userId, earlier, attempt }: Job, call: Call): ChatFiles {
+export function filesOfCall(job: Job, call: Call): ChatFiles {
+  const { runtime, chatId, userId, attempt } = job;
   const { signal } = attempt;
   const stored = runtime.files.ofChat(chatId, userId, signal);
-  const history = async (): Promise<FileHistory> => foldFiles(await stored.shared(), [...earlier, attempt.run]);
+  const history = async (): Promise<FileHistory> => foldFiles(await stored.shared(), branchOf(job));
 
   async function textOf(file: FileRef | undefined): Promise<string> {
     const content = file && (await stored.read(file.id));

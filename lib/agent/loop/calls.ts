@@ -5,6 +5,7 @@ import { holdsCallOpen, isBlocked, nextCalls, openCalls } from "../../log/schedu
 import type { Tool } from "../../tools/tool.ts";
 import { atMost } from "../../util/at-most.ts";
 import { holdBack } from "./approval.ts";
+import { type SubAgents, startSubAgent } from "./delegate.ts";
 import { executeCall } from "./execute-call.ts";
 import type { Job } from "./job.ts";
 
@@ -27,6 +28,7 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
     attempt.decide(() => [
       { type: "call.ended", id, outcome: "error", output: `The call did not run, because ${why}.` },
     ]);
+  if (tool && "task" in tool) return startSubAgent(job, tool, call);
   if (!tool || !("execute" in tool)) return refuse(`the tool ${name} is no longer available`);
   if (tool.revision !== call.request.revision) return refuse(`the tool ${name} was replaced while the call waited`);
   // What let it pass when the model wrote it, such as a grant, may have been taken back while it waited its turn.
@@ -42,12 +44,13 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
 }
 
 /** Resolves when all of the latest step's calls have ended, or the run is blocked and needs no process. */
-export async function runCalls(job: Job, tools: Tool[]): Promise<void> {
+export async function runCalls(job: Job, tools: Tool[], subAgents: SubAgents): Promise<void> {
   const { attempt } = job;
   const inFlight: Promise<void>[] = [];
   try {
     while (attempt.ownsRun) {
       attempt.signal.throwIfAborted();
+      inFlight.push(...subAgents.takeUp(openCalls(attempt.run)));
       const [next] = nextCalls(attempt.run);
       if (trackBlocked(attempt.run).length > 0) {
         await attempt.decide((run) => {

@@ -10,7 +10,7 @@ import type { ChatFiles } from "../../protocol/files.ts";
 import type { Question } from "../../protocol/receipt.ts";
 import type { RunnableTool, ToolContext, ToolResult } from "../../tools/tool.ts";
 import { excerpt } from "../../util/text.ts";
-import type { Attempt } from "../ownership/attempt.ts";
+import type { LoopAttempt } from "../ownership/child-attempt.ts";
 import { traced } from "../tracing.ts";
 import { filesOfCall } from "./call-files.ts";
 import { identityOf, type Job } from "./job.ts";
@@ -20,7 +20,7 @@ const PRINT_LIMIT = 200_000;
 /** Room for the note inside an excerpt, so that the history need not cut it again. */
 const NOTE_LENGTH = 300;
 
-async function ask(attempt: Attempt, call: Call, question: Question): Promise<JSONValue | undefined> {
+async function ask(attempt: LoopAttempt, call: Call, question: Question): Promise<JSONValue | undefined> {
   await attempt.decide(() => {
     attempt.signal.throwIfAborted();
     return call.end ? [] : [{ type: "hook.requested", id: call.request.id, hook: { kind: "question", ...question } }];
@@ -88,7 +88,7 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
       const output = excerpt(messageOf(driverError(error)) || "The tool failed.", RESULT_LIMIT - NOTE_LENGTH);
       end = { type: "call.ended", id, outcome: "error", output };
     }
-    attempt.notices.delete(id);
+    attempt.clearNotice(id);
     const counts = !attempt.signal.aborted || (end.outcome === "done" && attempt.ownsRun && !attempt.isEnding);
     span.setAttribute("saywhen.call.outcome", counts ? end.outcome : "interrupted");
     if (counts) await attempt.decide(() => [end]).catch(() => attempt.lose());

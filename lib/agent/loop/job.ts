@@ -7,17 +7,28 @@ import type { Profile } from "../../protocol/providers.ts";
 import type { CallIdentity } from "../../tools/tool.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { Extension, Turn } from "../extension.ts";
-import type { Attempt } from "../ownership/attempt.ts";
+import type { LoopAttempt } from "../ownership/child-attempt.ts";
 import type { Scope } from "../runtime.ts";
 
 /** Everything that an attempt works from. */
 export type Job = Scope & {
-  attempt: Attempt;
+  attempt: LoopAttempt;
   profile: Profile;
   chat: Pick<ChatState, "options" | "titled">;
-  /** The runs before this one on its branch. */
+  /** The runs before this one on its branch. A sub-agent has none. */
   earlier: Run[];
+  /** Of a sub-agent. */
+  parent?: Job;
 };
+
+export const topOf = (job: Job): Job => (job.parent ? topOf(job.parent) : job);
+const depthOf = ({ parent }: Job): number => (parent ? depthOf(parent) + 1 : 0);
+
+/** The chat's branch, down to the top run. */
+export function branchOf(job: Job): Run[] {
+  const { earlier, attempt } = topOf(job);
+  return [...earlier, attempt.run];
+}
 
 export function chatModel({ runtime, profile, chat }: Job, signal: AbortSignal): Promise<Model> {
   const { providers, defaultModel: usual = {} } = profile;
@@ -37,18 +48,20 @@ export async function taskModel(job: Job, signal: AbortSignal): Promise<Model> {
   return settings.taskModel && isAtFirst ? models.resolve(providers, { model: settings.taskModel }, signal) : own;
 }
 
-export function identityOf({ attempt, chatId, userId }: Job, callId: string): CallIdentity {
+export function identityOf(job: Job, callId: string): CallIdentity {
+  const { attempt, chatId, userId } = topOf(job);
   return { signal: attempt.signal, callId, chatId, runId: attempt.run.id, userId };
 }
 
 /** Passes a value through the extensions. Stop waits for none of them, and a short outage fails none. */
 export async function askExtensions<T>(
-  { runtime, attempt, chatId, userId, profile, chat, earlier }: Job,
+  job: Job,
   first: T,
   ask: (extension: Extension, turn: Turn, soFar: T) => T | Promise<T> | undefined,
 ): Promise<T> {
-  const { signal } = attempt;
-  const turn: Turn = { chatId, userId, profile, options: chat.options, earlier, signal };
+  const { runtime, attempt, chatId, userId, profile, chat, earlier } = topOf(job);
+  const { signal, run } = attempt;
+  const turn: Turn = { chatId, userId, profile, options: chat.options, earlier, run, depth: depthOf(job), signal };
   async function askAll(): Promise<T> {
     let value = first;
     for (const extension of runtime.extensions) value = (await ask(extension, turn, value)) ?? value;
@@ -62,5 +75,5 @@ export async function askExtensions<T>(
 
 export function showActivity({ attempt }: Job, activity: Activity | undefined): void {
   if (activity) attempt.setNotice("activity", { type: "data-activity", data: activity, transient: true });
-  else attempt.notices.delete("activity");
+  else attempt.clearNotice("activity");
 }

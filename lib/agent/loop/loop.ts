@@ -3,6 +3,7 @@
 import { settle } from "../../log/decisions.ts";
 import { completion, openCalls } from "../../log/schedule.ts";
 import { runCalls } from "./calls.ts";
+import { SubAgents } from "./delegate.ts";
 import { chatModel, type Job } from "./job.ts";
 import { baseSystemText, prepareOffer } from "./offer.ts";
 import { takeStep } from "./step.ts";
@@ -13,8 +14,10 @@ export async function runLoop(job: Job): Promise<void> {
   const { attempt } = job;
   const { maxSteps } = job.runtime.settings;
   const [model, system] = await Promise.all([chatModel(job, attempt.signal), baseSystemText(job)]);
+  const subAgents = new SubAgents(job, runLoop);
   while (attempt.ownsRun) {
-    if (openCalls(attempt.run).length > 0) await runCalls(job, (await prepareOffer(job, model, system)).tools);
+    if (openCalls(attempt.run).length > 0)
+      await runCalls(job, (await prepareOffer(job, model, system)).tools, subAgents);
     else if (!completion(attempt.run, maxSteps)) await takeStep(job, model, await prepareOffer(job, model, system));
     else {
       await attempt.decide((run) => {
@@ -27,5 +30,5 @@ export async function runLoop(job: Job): Promise<void> {
     }
   }
   // Only now, because a local server may have a single slot, and the answer comes first.
-  if (attempt.run.status === "completed" && !job.chat.titled) writeTitle(job);
+  if (attempt.run.status === "completed" && !job.chat.titled && !job.parent) writeTitle(job);
 }

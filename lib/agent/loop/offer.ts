@@ -4,20 +4,23 @@ import type { Model } from "../../models/model.ts";
 import { DEMO_PROVIDER } from "../../protocol/providers.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { Offer } from "../extension.ts";
-import { askExtensions, type Job, showActivity } from "./job.ts";
+import { askExtensions, branchOf, type Job, showActivity } from "./job.ts";
 
 const OWN_SYSTEM_TEXT =
   "You are a helpful assistant in Saywhen, a chat app. Answers are shown as Markdown, with LaTeX for formulas. " +
   "Use a tool only when it helps.";
 
 /** What holds for a whole attempt: the program's text or Saywhen's, and the notes that the branch has stored. */
-export async function baseSystemText({ runtime, chatId, userId, earlier, attempt }: Job): Promise<string[]> {
+export async function baseSystemText(job: Job): Promise<string[]> {
+  const { runtime, chatId, userId, attempt } = job;
   const { system = OWN_SYSTEM_TEXT } = runtime;
   const base =
     typeof system === "string"
       ? system
       : await unlessAborted(Promise.resolve(system({ userId, chatId })), attempt.signal);
-  const notes = [...earlier, attempt.run].flatMap((run) => run.notes).filter(({ place }) => place === "system");
+  const notes = branchOf(job)
+    .flatMap((run) => run.notes)
+    .filter(({ place }) => place === "system");
   return [base, ...notes.map(({ text }) => text)];
 }
 

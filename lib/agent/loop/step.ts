@@ -82,7 +82,7 @@ function partWriter(job: Job, tools: Tool[]): PartWriter {
       showActivity(job, undefined);
     }),
     delta(kind, text) {
-      if (attempt.notices.size > 0) showActivity(job, undefined);
+      showActivity(job, undefined);
       attempt.write(partOf(kind), kind, text);
     },
     markAsReasoning() {

@@ -62,6 +62,12 @@ export class Attempt extends Feed implements DeltaSource {
     this.#abortWith({ status: "cancelled", reason });
   }
 
+  /** Its ending is decided. Whatever still works for it is stopped, and may store nothing more. */
+  end(ending: Ending): void {
+    this.isEnding = true;
+    this.#abortWith(ending);
+  }
+
   lose(): void {
     this.isLost = true;
     this.#abortWith(LOST);

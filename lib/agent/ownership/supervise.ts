@@ -83,7 +83,7 @@ export async function claimNew(
   throw busy();
 }
 
-function failureOf({ runtime }: Scope, error: unknown): Ending {
+export function failureOf({ runtime }: Scope, error: unknown): Ending {
   if ((error as Error | undefined)?.name === "ModelError")
     return { status: "failed", reason: "provider", error: messageOf(error) };
   const cause = driverError(error);
@@ -99,7 +99,7 @@ async function workAndSettle(scope: Scope, attempt: Attempt, work: () => Promise
   } catch (error) {
     // Only our own signal says whether it was cancelled: libraries report an abort as all kinds of errors.
     const { ending, at } = attempt.abort ?? { ending: failureOf(scope, error), at: undefined };
-    attempt.isEnding = true;
+    attempt.end(ending);
     await attempt.decide((run) => settle(run, ending, ending.status === "cancelled" ? at : undefined));
   }
 }

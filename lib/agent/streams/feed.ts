@@ -61,6 +61,10 @@ export class Feed {
     this.announce();
   }
 
+  clearNotice(key: string): void {
+    this.notices.delete(key);
+  }
+
   /** The one thing that readers are told uncommitted: the end of a run whose database is gone. */
   endUncommitted(ending = LOST): void {
     const { run } = this;

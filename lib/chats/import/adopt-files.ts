@@ -64,6 +64,10 @@ export async function attachAdopted(tx: Orm, chatId: string, adopted: Adopted): 
 
 /** No id from an export stays in an event: it could name another user's file, which the model would then be given. */
 export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undefined {
+  if (event.type === "child.event") {
+    const inner = withAdopted({ ...event.event, at: event.at }, adopted);
+    return inner && { ...event, event: inner };
+  }
   if (event.type === "call.ended" && event.files) {
     const files = event.files.flatMap(({ id }) => adopted.get(id) ?? []);
     if (files.length === event.files.length) return { ...event, files };
