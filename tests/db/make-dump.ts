@@ -96,6 +96,11 @@ async function edits() {
   await chat.stop();
 }
 
+async function subAgents() {
+  const chat = await newChat("sub-agents");
+  await chat.send("Delegate.", call(["delegate", { task: "Count to two." }]), say("One, two."), say("It counted."));
+}
+
 async function summaries() {
   const chat = await newChat("summaries");
   model.untagged.task.add(say("The first summary."), say("The latest summary."));
@@ -113,7 +118,7 @@ async function unfinished() {
 }
 
 try {
-  for (const make of [branchesAndFiles, endings, calls, edits, summaries]) await make();
+  for (const make of [branchesAndFiles, endings, calls, edits, subAgents, summaries]) await make();
   await (await chats.import(admin.id, new Response(JSON.stringify([tripChat()])).body!, AbortSignal.any([]))).text();
   const imported = (await chats.list(admin.id)).chats.find(({ id }) => !owners.has(id))!;
   owners.set(imported.id, admin.id);
@@ -125,6 +130,9 @@ try {
   await accounts.providers.setContextWindow((await accounts.providers.add(stored)).id, "large", 32_000);
   const { key: apiKey } = await accounts.keys.create(member.id, "Terminal");
   for (const { id } of [admin, member]) await chats.search(id, "fill the index");
+
+  // It knows the MCP server by its command, which has this checkout's path in it.
+  await parts.database.prepared("delete from documents where key = 'mcp'", []);
 
   const shown = [...owners].map(async ([id, userId]) => ({
     userId,

@@ -16,13 +16,17 @@ test("every route says what it replies with", () => {
 test("real replies fit their schemas, and have no field that those lack", async () => {
   const { app, model } = running;
   const admin = await signUp(app, "admin");
-  const script = model.script(call(["write_file", { name: "a.txt", content: "A" }]), say("Lanterns."));
+  const delegate = ["delegate", { task: model.script().tag }] as [string, object];
+  const script = model.script(call(["write_file", { name: "a.txt", content: "A" }], delegate), say("Lanterns."));
+  // The values of a path's parameters, by what stands before them. Replies fill in those that the server makes.
+  const ids: Record<string, string> = { chat: "one", chats: "one", runs: "first", mcp: "notes" };
   const requests: [method: string, path: string, body?: object][] = [
     ["POST", "/api/run", { chatId: "one", runId: "first", text: script.tag }],
     ["POST", "/api/chat/{id}/stop", {}],
     ["POST", "/api/chat/{id}/undo", { runId: "first" }],
     ["PUT", "/api/chats/{id}/files?name=a.txt", { mine: true }],
     ["POST", "/api/files?name=b.json", { b: 1 }],
+    ["POST", "/api/mcp", { json: JSON.stringify({ notes: { command: "none", disabled: true } }) }],
     ["POST", "/api/keys", { name: "Laptop" }],
     ["POST", "/api/providers/test", { id: "environment" }],
     ["POST", "/api/providers", { name: "Second", baseUrl: model.env.OPENAI_BASE_URL, apiKey: "key" }],
@@ -34,7 +38,14 @@ test("real replies fit their schemas, and have no field that those lack", async 
   ];
   for (const [method, path, body] of requests) {
     const { spec } = routes.find((route) => route.method === method && route.path === path.split("?")[0])!;
-    const reply = await app.request(method, path.replace("{id}", "one").replace("{runId}", "first"), body, admin);
+    const reply = await app.request(
+      method,
+      path.replace(/(\w+)\/\{\w+\}/g, (_, kind) => `${kind}/${ids[kind]}`),
+      body,
+      admin,
+    );
+    ids.calls ??= reply.json.metadata.calls[1].id;
+    if (method === "POST" && reply.json.id) ids[path.split(/[/?]/)[2]!] ??= reply.json.id;
     expect(reply.status, `${method} ${path}: ${reply.text}`).toBe(200);
     expect(spec.replies![200]!.schema!.parse(reply.json), `${method} ${path}`).toEqual(reply.json);
   }
