@@ -44,7 +44,7 @@ beforeAll(async () => {
   const { tag } = running.model.script(say("Secret answer"));
   await running.app.request("POST", "/api/run", { chatId: "diary", runId: "entry", text: `Secret ${tag}` }, owner);
   await running.app.request("PUT", "/api/chats/diary/files?name=page.txt", "Secret file", owner);
-  owned.files = (await running.app.request("POST", "/api/files?name=a.txt", "Secret file", owner)).json.id;
+  owned.files = (await running.app.request("POST", "/api/files?name=a.csv", "Secret file", owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
 });
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { read } from "@e965/xlsx";
+import { CFB, read } from "@e965/xlsx";
 import { zipSync } from "fflate";
 import iconv from "iconv-lite";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
@@ -79,6 +79,9 @@ test("a workbook that cannot be read is refused with the cause", async () => {
   const whole = workbook({ A: [["a"], [1]] });
   await expect(readWorkbook("a.xlsx", whole.subarray(0, 900))).rejects.toThrow("damaged");
   await expect(readWorkbook("a.xlsx", Buffer.from("a,b"))).rejects.toThrow("damaged");
+  const locked = CFB.utils.cfb_new();
+  for (const part of ["EncryptionInfo", "EncryptedPackage"]) CFB.utils.cfb_add(locked, part, Buffer.alloc(64));
+  await expect(readWorkbook("a.xlsx", CFB.write(locked, { type: "buffer" }))).rejects.toThrow("password");
   const huge = Buffer.from(zipSync({ "sheet.xml": new Uint8Array(1000) }));
   huge.writeUInt32LE(2 ** 30, huge.indexOf("PK\x01\x02") + 24);
   await expect(readWorkbook("a.xlsx", huge)).rejects.toThrow("unpacks to more than 200 MB");

@@ -49,12 +49,14 @@ export default async function runScript({
     return text.error ? "[A value that cannot be shown]" : cut(context.getString(text.value), characters);
   }
 
+  const ranOut = `The script ran out of memory (${megabytes} MB).`;
+
   function failure(error: QuickJSHandle): ScriptOutcome {
     const text = shown(error);
     // With no memory left, QuickJS cannot even make its error.
     const isFull = wasmMemory.buffer.byteLength > megabytes * 2 ** 20 * 0.8 && /^(null$|\[A value|$)/.test(text);
     const outOfMemory = isFull || text.startsWith("InternalError: out of memory");
-    return { error: outOfMemory ? `The script ran out of memory (${megabytes} MB).` : text };
+    return { error: outOfMemory ? ranOut : text };
   }
 
   function whenSettled(promise: QuickJSHandle, then: (value: QuickJSHandle) => ScriptOutcome): ScriptOutcome {
@@ -76,5 +78,11 @@ export default async function runScript({
   // Models often write the body of a function.
   const syntax = context.evalCode(code, "script.js", TOP_LEVEL_AWAIT | (1 << 5) /* compile only */);
   const returns = syntax.error && shown(syntax.error).includes("return not in a function");
-  return run(returns ? `(async () => {${code}\n})()` : code);
+  try {
+    return run(returns ? `(async () => {${code}\n})()` : code);
+  } catch (error) {
+    // Handing over a file for which there is no room breaks the whole instance.
+    if (error instanceof WebAssembly.RuntimeError) return { error: ranOut };
+    throw error;
+  }
 }

@@ -4,13 +4,14 @@ import type { FileWrite } from "../../protocol/files.ts";
 import { cleanName } from "../../util/file-names.ts";
 import { askFor, FILE_LIMITS, type FileLine, type ListedFile } from "./script-files.ts";
 
-/** Runs inside QuickJS. Text crosses as JSON, since a plain string would end at its first NUL. */
+/** Runs inside QuickJS. Text crosses as JSON or in pieces, since a plain string would end at its first NUL. */
 const INSTALL = `(list, read, bytes, write) => {
   const { parse, stringify } = JSON;
   function named(name) {
     if (typeof name !== "string" || !name.trim()) throw new TypeError("A file's name must be a string.");
     return name;
   }
+  const joined = (pieces) => (pieces.length === 1 ? pieces[0] : pieces.join("\\0"));
   function packed(content) {
     if (typeof content === "string") return stringify(content);
     if (content instanceof ArrayBuffer) return content;
@@ -19,7 +20,7 @@ const INSTALL = `(list, read, bytes, write) => {
   }
   globalThis.files = {
     list: () => parse(list()),
-    read: (name) => parse(read(named(name))),
+    read: (name) => joined(read(named(name))),
     bytes: (name) => new Uint8Array(bytes(named(name))),
     write: (name, content) => write(named(name), packed(content)),
   };
@@ -41,7 +42,12 @@ export function installFiles(context: QuickJSContext, line: FileLine): () => Fil
   function read(handle: QuickJSHandle): QuickJSHandle {
     const name = nameIn(handle);
     const content = written.get(name)?.content ?? askFor(line, "read", name);
-    return asJson(typeof content === "string" ? content : new TextDecoder().decode(content));
+    const text = typeof content === "string" ? content : new TextDecoder().decode(content);
+    const pieces = context.newArray();
+    for (const [at, piece] of text.split("\0").entries()) {
+      context.newString(piece).consume((string) => context.setProp(pieces, at, string));
+    }
+    return pieces;
   }
 
   function bytes(handle: QuickJSHandle): QuickJSHandle {
