@@ -3,6 +3,7 @@ import type { MessageOptions } from "../protocol/chat-options.ts";
 import type { BranchFiles, FileInput, FileRef, FileVersion, UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, OnDisconnect, RunDetails, Transcript } from "../protocol/messages.ts";
 import type { Answer, Receipt } from "../protocol/receipt.ts";
+import type { Waiting } from "../protocol/waiting.ts";
 
 export type AttemptOptions = {
   /** Cancels the run until it ends or blocks. If it is aborted already, the command rejects with its reason. */
@@ -74,8 +75,11 @@ export interface ChatCommands {
 export interface Agent {
   /** A chat that is someone else's is `not-found` to every command. */
   chat(id: string, userId: string): ChatCommands;
-  /** Stop that needs no database and no user: it cancels only an attempt that this credential began, in this process. */
-  stopOwn(credential: string | undefined, chatId: string, runId?: string): void;
+  /** Stop for all of a person's runs, on every replica. Resolves with their number. */
+  stopAll(userId: string): Promise<number>;
+  waiting(userId: string): Promise<Waiting>;
+  /** Stop that needs no database and no user: it cancels only attempts that this credential began, in this process. */
+  stopOwn(credential: string | undefined, chatId?: string, runId?: string): void;
   /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */
   rereadOnDisconnect(userId: string): Promise<void>;
   /** Ends this process's runs as `shutdown`, and refuses new ones. */

@@ -7,6 +7,7 @@ import { Refusal } from "../protocol/errors.ts";
 import { pollFor } from "../util/poll-for.ts";
 import type { Agent, ChatCommands, RunStream } from "./agent.ts";
 import { BranchCache } from "./branch-cache.ts";
+import { stopAll, waiting } from "./commands/all-runs.ts";
 import { answer } from "./commands/answer.ts";
 import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.ts";
 import { compact } from "./commands/compact.ts";
@@ -98,6 +99,8 @@ export function startAgent(parts: AgentParts): StartedAgent {
 
   const agent: Agent = {
     chat: (chatId, userId) => commandsFor({ runtime, chatId, userId }),
+    stopAll: (userId) => stopAll(runtime, userId),
+    waiting: (userId) => waiting(runtime, userId),
     stopOwn: (...target) => stopOwn(runtime, ...target),
     rereadOnDisconnect: (userId) => rereadOnDisconnect(runtime, userId),
     async close() {

@@ -59,10 +59,14 @@ async function answerTo({ message, options, schema }: Question, ask: Ask): Promi
 /** The parts of an assistant message that answer each pending hook, marked as the AI SDK's client marks them. */
 export async function answerHooks(calls: ReceiptCall[], inputs: Map<string, unknown>, ask: Ask): Promise<object[]> {
   const parts: object[] = [];
-  for (const { id, tool, hook } of calls) {
+  for (const { id, tool, hook, asking } of calls) {
     const part = { type: "dynamic-tool", toolCallId: id };
     if (hook?.kind === "approval") {
-      const call = spellOut(`${tool} ${JSON.stringify(inputs.get(id))}`);
+      const call = spellOut(
+        asking
+          ? `a sub-agent's ${asking.tool} ${JSON.stringify(asking.input)}`
+          : `${tool} ${JSON.stringify(inputs.get(id))}`,
+      );
       const typed = await ask(`Allow ${call}? [y/N, or say why not]`);
       const approval = {
         id,

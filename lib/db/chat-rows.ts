@@ -1,6 +1,7 @@
 // What the agent reads and writes of a chat, beside its log.
 import { eq, sql } from "drizzle-orm";
 import { type ChatOptions, type OptionChanges, type StoredOptions, withDefaults } from "../protocol/chat-options.ts";
+import type { RunStatus } from "../protocol/receipt.ts";
 import { cleanText } from "../util/text.ts";
 import type { Database } from "./database.ts";
 import { chats } from "./schema/chats.ts";
@@ -87,4 +88,17 @@ const TITLE = "update chats set title = coalesce($2, title), titled = true where
 /** Never replaces a title that the user gave. Without one, the chat keeps the start of its first message for good. */
 export async function settleTitle(database: Database, chatId: string, title: string | undefined): Promise<void> {
   await database.prepared(TITLE, [chatId, title ?? null]);
+}
+
+export type ActiveRun = { key: string; chatId: string; title: string; runId: string; status: RunStatus };
+
+const ACTIVE_RUNS = `
+  select key, chat_id, title, runs.id, status
+  from runs join chats on chats.id = chat_id
+  where status in ('running', 'blocked') and user_id = $1 order by runs.created_at, key`;
+
+/** A person's runs that are running or blocked, oldest first. */
+export async function activeRunsOf(database: Database, userId: string): Promise<ActiveRun[]> {
+  const rows = await database.prepared<[string, string, string, string, RunStatus]>(ACTIVE_RUNS, [userId]);
+  return rows.map(([key, chatId, title, runId, status]) => ({ key, chatId, title, runId, status }));
 }

@@ -1,5 +1,6 @@
 import type { Extension } from "../agent/extension.ts";
 import type { Capability } from "../capability.ts";
+import { delegationRoutes } from "./routes.ts";
 
 /** A sub-agent can delegate once more, and the next cannot. */
 const DEEPEST = 2;
@@ -17,6 +18,7 @@ const briefSubAgents: Extension = {
 };
 
 export const delegationCapability = (): Capability => ({
+  routes: delegationRoutes,
   tools: { delegate: { load: async () => (await import("./delegate-tool.ts")).delegateTool } },
   extensions: () => [briefSubAgents],
 });

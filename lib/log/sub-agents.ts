@@ -1,5 +1,6 @@
 // A sub-agent is a run that lives in a call of its parent. Its events are in the top run's log, each wrapped in a
 // `child.event` for every level, so one lease, one append and one ending serve the whole tree.
+import type { WaitingCall } from "../protocol/waiting.ts";
 import type { EventBody, RunEvent } from "./events.ts";
 import { type Call, draftText, type Run } from "./run.ts";
 
@@ -45,4 +46,15 @@ export function endOfDelegation(id: string, child: Run): EventBody {
     ? `\n\n[The sub-agent had not finished when it reached a limit: ${ending.reason}.]`
     : "";
   return { type: "call.ended", id, outcome: "done", output: (last ?? "(The sub-agent wrote nothing.)") + unfinished };
+}
+
+type Asked = Pick<WaitingCall, "callId" | "tool" | "input" | "hook" | "task">;
+
+/** What a person can answer now. A run's own hooks count once it is blocked. */
+export function waitingIn(run: Run, task?: string): Asked[] {
+  if (run.cancelRequest) return [];
+  return run.calls.flatMap(({ request: { id, tool, input }, hook, child }): Asked[] => {
+    if (child) return waitingIn(child, child.message.parts.find((part) => part.type === "text")?.text);
+    return hook && run.status === "blocked" ? [{ callId: id, tool, input, hook, task }] : [];
+  });
 }

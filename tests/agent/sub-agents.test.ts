@@ -153,6 +153,33 @@ describe.each(DATABASES)("sub-agents, on the %s database", (kind) => {
     ]);
   });
 
+  test("all that waits is listed with who asks, and one command stops a person's runs and no one else's", async () => {
+    const [asking, busy] = [helper(call(publish("a"), publish("b"))), helper(hang("Busy"))];
+    const [delegating, blocked, others] = [
+      rig.chat(call(asking.call, busy.call)),
+      rig.chat(call(publish("c"))),
+      rig.chat(hang("On")),
+    ];
+    const reader = await delegating.begin();
+    await blocked.send();
+    await others.agent.chat(others.id, "other").prompt({ message: { parts: [{ type: "text", text: others.id }] } });
+    await Promise.all([reader.sees("tool-approval-request"), busy.arrived(0), others.script.arrived(0)]);
+    const agent = kind === "server" ? rig.newAgent() : blocked.agent;
+    await expect.poll(async () => (await agent.waiting("user")).waiting.length).toBe(3);
+    expect(await agent.waiting("user")).toMatchObject({
+      running: 1,
+      waiting: [
+        { chatId: delegating.id, tool: "publish", input: { label: "a" }, task: asking.call[1].task },
+        { chatId: delegating.id, input: { label: "b" } },
+        { chatId: blocked.id, input: { label: "c" }, task: undefined },
+      ],
+    });
+    expect(await agent.stopAll("user")).toBe(2);
+    await busy.requests[0]!.closed;
+    expect([await agent.waiting("user"), await agent.stopAll("user")]).toEqual([{ waiting: [], running: 0 }, 0]);
+    expect([others.script.requests[0]!.isOpen, await agent.stopAll("other")]).toEqual([true, 1]);
+  });
+
   test.runIf(kind === "server")("another replica shows one's text as it grows, and stops it", async () => {
     const child = helper(hang("One"));
     const chat = rig.chat(call(child.call));

@@ -82,10 +82,11 @@ export function bindCaller(scope: Scope, feed: Feed, options: AttemptOptions, us
   releaseIfOver();
 }
 
-export function stopOwn(runtime: Runtime, credential: string | undefined, chatId: string, runId?: string): void {
+export function stopOwn(runtime: Runtime, credential: string | undefined, chatId?: string, runId?: string): void {
   for (const client of runtime.clients) {
     const isOwn = credential !== undefined && client.credential === credential;
-    if (isOwn && client.scope.chatId === chatId && (runId ?? client.runId) === client.runId) client.stop();
+    if (isOwn && (chatId ?? client.scope.chatId) === client.scope.chatId && (runId ?? client.runId) === client.runId)
+      client.stop();
   }
 }
 

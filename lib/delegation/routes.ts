@@ -1,0 +1,29 @@
+import { z } from "zod";
+import type { Agent } from "../agent/agent.ts";
+import { type Route, route } from "../http/route.ts";
+import { Waiting } from "../protocol/waiting.ts";
+
+export const delegationRoutes = (agent: Agent): Route[] => [
+  route(
+    "GET /api/waiting",
+    {
+      summary: "List every approval and question that waits for this person, at any depth",
+      mounted: true,
+      replies: { 200: { description: "What waits, and how many runs are at work.", schema: Waiting } },
+    },
+    async ({ user }) => Response.json(await agent.waiting(user.id)),
+  ),
+  route(
+    "POST /api/stop",
+    {
+      summary: "Stop all of this person's runs, on every replica",
+      mounted: true,
+      unmetered: true,
+      replies: {
+        200: { description: "They have ended, blocked ones too.", schema: z.object({ stopped: z.number() }) },
+      },
+    },
+    async ({ user }) => Response.json({ stopped: await agent.stopAll(user.id) }),
+    ({ credential }) => agent.stopOwn(credential),
+  ),
+];
