@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { openTestDatabase } from "../tests/support/database.ts";
 import { startModelServer } from "../tests/support/model-server.ts";
 import { measureBrowser } from "./browser.ts";
+import { measureCaching } from "./caching.ts";
 import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
@@ -95,6 +96,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
       compare("100,000 rows", small, "1,000,000 rows", large);
       compare("DuckDB alone", { ms: large.duckDbAloneMs }, "Saywhen", { ms: large.laterQueryMs });
     }),
+  caching: async () => console.table(rounded(await measureCaching())),
   async browser() {
     const { javascriptKB, ...groups } = await measureBrowser();
     const named = Object.entries(groups).flatMap(([group, figures]) =>

@@ -1,6 +1,7 @@
-import { ChevronLeft, ChevronRight, Info, RefreshCw } from "lucide-react";
+import { ChevronDown, ChevronLeft, ChevronRight, Info, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
+import { ModelPicker } from "@/components/composer/model-button.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -17,7 +18,9 @@ type Props = { session: Session; turn: Turn; answer: ChatMessage; siblings?: str
 
 export function AnswerActions({ session, turn, answer, siblings, busy, last }: Props): ReactNode {
   const [detailed, setDetailed] = useState(false);
+  const [picking, setPicking] = useState(false);
   const text = textOf(answer);
+  const model = answer.metadata?.model;
   function answerAgain(): void {
     focusMessageBox();
     void regenerate(session, turn);
@@ -37,10 +40,34 @@ export function AnswerActions({ session, turn, answer, siblings, busy, last }: P
         <IconButton size="sm" label="Regenerate" disabled={busy} onClick={answerAgain}>
           <RefreshCw />
         </IconButton>
+        <IconButton
+          size="sm"
+          label="Answer again with another model"
+          aria-haspopup="dialog"
+          disabled={busy}
+          onClick={() => setPicking(true)}
+          className="pointer-fine:-ml-1 pointer-fine:w-6"
+        >
+          <ChevronDown className="size-3.5" />
+        </IconButton>
         <IconButton size="sm" label="Details" onClick={() => setDetailed(true)}>
           <Info />
         </IconButton>
       </div>
+      {model && (
+        <span title={model} className="ml-auto truncate pl-2 text-muted text-xs">
+          <span className="sr-only">Answered by </span>
+          {model}
+        </span>
+      )}
+      {picking && !busy && (
+        <ModelPicker
+          session={session}
+          title="Answer again with"
+          onChosen={answerAgain}
+          onClose={() => setPicking(false)}
+        />
+      )}
       {detailed && <DetailsDialog session={session} runId={turn.runId} onClose={() => setDetailed(false)} />}
     </div>
   );
@@ -74,7 +101,7 @@ function BranchSwitcher({ session, runId, siblings, busy }: SwitcherProps): Reac
     <fieldset
       name="branch"
       aria-label={`Branch ${at + 1} of ${siblings.length}`}
-      className="flex items-center text-muted text-xs tabular-nums"
+      className="flex shrink-0 items-center text-muted text-xs tabular-nums"
     >
       {button("Previous branch", siblings[at - 1], <ChevronLeft />)}
       {at + 1} / {siblings.length}

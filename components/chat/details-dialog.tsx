@@ -7,13 +7,14 @@ import { formatDuration } from "@/lib/client/format.ts";
 import { useRemote } from "@/lib/client/use-remote.ts";
 import type { RunDetails } from "@/lib/protocol/messages.ts";
 import type { Receipt } from "@/lib/protocol/receipt.ts";
+import { listWithheld } from "./model-notes.tsx";
 import { Timeline } from "./timeline.tsx";
 
 function factsOf(receipt: Receipt): [name: string, value: string][] {
   const { model, startedAt, endedAt, usage, status, withheld } = receipt;
   const tokens = `${usage.inputTokens.toLocaleString()} read, ${usage.outputTokens.toLocaleString()} written`;
   const ending = describeEnding(receipt)?.note ?? (status === "completed" ? "Completed" : "Not yet");
-  const without = withheld ? `, without the ${withheld.join(" and ")} that its server refused` : "";
+  const without = withheld ? `, without the ${listWithheld(withheld)} that its server refused` : "";
   return [
     ["Model", model ? model + without : "None was asked"],
     ["Started", new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })],

@@ -9,6 +9,7 @@ import { submit } from "@/lib/client/chat/submit.ts";
 import { hasContent } from "@/lib/client/drafts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { AttachButton, Attachments } from "./attachments.tsx";
+import { EffortButton } from "./effort-button.tsx";
 import { FollowUps } from "./follow-ups.tsx";
 import { focusMessageBox, MessageBox } from "./message-box.tsx";
 import { MissingProvider, ModelButton } from "./model-button.tsx";
@@ -26,6 +27,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
   const ready = useStore(session.draft, hasContent) || uploads.some(({ problem }) => !problem);
   const isCommand = useStore(session.draft, ({ text }) => text !== "" && "/compact".startsWith(text));
   const active = status !== "idle";
+  const canQueue = active && ready && status !== "compacting";
 
   function send(later: boolean): void {
     if (!ready) return;
@@ -56,8 +58,9 @@ export function Composer({ session }: { session: Session }): ReactNode {
           <div className="flex min-w-0 grow items-center">
             <AttachButton session={session} />
             <ModelButton session={session} />
+            <EffortButton session={session} className={canQueue ? "max-sm:hidden" : undefined} />
           </div>
-          {active && ready && status !== "compacting" && (
+          {canQueue && (
             <Button
               title="Send when this answer is complete (Alt+Enter)"
               disabled={sendWhenReady}

@@ -7,21 +7,28 @@ import type { Session } from "@/lib/client/chat/session.ts";
 import { receiptOf } from "@/lib/client/chat/turn.ts";
 import { useModelCatalog } from "@/lib/client/me.ts";
 import { useStore } from "@/lib/client/use-store.ts";
+import type { ModelCatalog } from "@/lib/protocol/accounts.ts";
 import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
 
-const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
+export const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
+
+/** What the server makes of a choice that leaves out the provider, the model or both. */
+function modelOf({ provider, model }: ModelChoice, catalog?: ModelCatalog): ModelChoice {
+  if (!provider && !model) return catalog?.default ?? {};
+  // The demo gives way as soon as a provider is connected.
+  const isDemo = provider === DEMO_PROVIDER;
+  const serving = catalog?.providers.find(({ id }) => !provider || isDemo || id === provider);
+  if (!serving) return { provider, model };
+  return { provider: serving.id, model: (!isDemo && model) || serving.defaultModel };
+}
 
 /** The model that the chat's next message goes to, and whether its provider is no longer connected. */
 function useChatModel(session: Session): { current: ModelChoice; isGone: boolean; reload(): unknown } {
   const options = useStore(session.state, (state) => state.options);
   // Listing models can mean asking every provider, so the picker does that and not each chat that is opened.
   const { value: catalog, reload } = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false });
-  const lastUsed = useStore(session.state, ({ turns }) => receiptOf(turns.at(-1))?.model);
-  const { provider = catalog?.default?.provider } = options;
-  // A chat may name only its provider, and then gets that provider's default model.
-  const implied = provider === catalog?.default?.provider ? catalog?.default?.model : lastUsed;
-  const current = options.model ? options : { provider, model: implied };
+  const current = modelOf(options, catalog);
   const isGone = Boolean(catalog && current.provider && !catalog.providers.some(({ id }) => id === current.provider));
   return { current, isGone, reload };
 }

@@ -16,16 +16,20 @@ const ITEM =
   "flex h-9 cursor-pointer items-center gap-2.5 rounded-lg px-2.5 text-ink text-sm data-[selected=true]:bg-wash";
 const GROUP = "text-muted text-xs **:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-group-heading]]:py-1.5";
 
-type Props = { session: Session; current?: ModelChoice; onClose(): void };
+type Props = { session: Session; current?: ModelChoice; title?: string; onChosen?(): void; onClose(): void };
 
-export default function ModelPicker({ session, current, onClose }: Props): ReactNode {
+export default function ModelPicker({ session, current, title, onChosen, onClose }: Props): ReactNode {
   const { value: catalog, error } = useModelCatalog();
   const [search, setSearch] = useState("");
   const choosing = useAction();
   const problem = choosing.error ?? error;
 
   const choose = (provider: string, model: string) =>
-    choosing.run(() => saveOptions(session, { provider, model }).then(onClose));
+    choosing.run(async () => {
+      await saveOptions(session, { provider, model });
+      onClose();
+      onChosen?.();
+    });
 
   const typed = search.trim();
   const words = typed.toLowerCase().split(/\s+/);
@@ -39,7 +43,8 @@ export default function ModelPicker({ session, current, onClose }: Props): React
   const unlisted = typed !== "" && groups.every(({ models }) => models.length === 0);
 
   return (
-    <Dialog title="Choose a model" bare onClose={onClose}>
+    <Dialog title={title ?? "Choose a model"} bare onClose={onClose}>
+      {title && <h2 className="px-4 pt-3 font-serif text-lg">{title}</h2>}
       <Command label="Search models" shouldFilter={false} vimBindings={false} loop>
         <div className="flex items-center gap-2.5 border-b px-4">
           <Search className="text-muted" />

@@ -149,7 +149,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
           label="Address"
           required
           inputMode="url"
-          placeholder="https://…/v1"
+          placeholder={preset?.examples?.baseUrl ?? "https://…/v1"}
           {...VERBATIM}
           {...field("baseUrl")}
         />
@@ -176,7 +176,7 @@ export function ProviderDialog({ provider, onSaved, onClose, ...start }: Props):
           <TextField
             label="Default model"
             list={modelList}
-            placeholder={models[0]?.id ?? "The first that it lists"}
+            placeholder={models[0]?.id ?? preset?.examples?.defaultModel ?? "The first that it lists"}
             {...VERBATIM}
             {...field("defaultModel")}
           />

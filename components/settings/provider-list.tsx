@@ -12,8 +12,8 @@ import { ProviderDialog } from "./provider-dialog.tsx";
 import { ProviderRow } from "./provider-row.tsx";
 
 function kindOf({ baseUrl, needsKey }: Preset): string {
-  if (!baseUrl) return "Any address";
-  return needsKey ? "With an API key" : "On your machine";
+  if (needsKey) return "With an API key";
+  return baseUrl ? "On your machine" : "Any address";
 }
 
 function FirstProvider({ onPick }: { onPick(preset: Preset): void }): ReactNode {

@@ -38,9 +38,13 @@ async function entryOf(provider: Provider, question: Question): Promise<ModelCat
   const unlisted = [...new Set([provider.defaultModel, ...set.keys()])].flatMap((id): ListedModel[] =>
     id === undefined || models.some((model) => model.id === id) ? [] : [{ id }],
   );
+  const { preferred, providers } = question;
+  // A preferred model that names no provider is the first one's.
+  const usual = !preferred?.provider && provider === providers[0] ? preferred?.model : undefined;
   return {
     id: provider.id,
     name: provider.name,
+    defaultModel: usual ?? provider.defaultModel ?? models[0]?.id,
     models: [...models, ...unlisted].map(({ id, contextTokens }) => ({
       id,
       contextTokens: set.get(id) ?? question.contextTokens ?? contextTokens,
@@ -56,6 +60,6 @@ export async function catalogOf(question: Question): Promise<ModelCatalog> {
   const at = preferred?.provider ? connected.findIndex(({ id }) => id === preferred.provider) : 0;
   // No other provider stands in for one that is gone. The page shows that the person has to choose again.
   if (at < 0) return { default: preferred, providers };
-  const model = preferred?.model ?? connected[at]?.defaultModel ?? providers[at]?.models[0]?.id;
+  const model = preferred?.model ?? providers[at]?.defaultModel;
   return { default: { provider: connected[at]?.id, model }, providers };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { SettingChanges } from "../protocol/chat-options.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import type { ChatBody } from "../protocol/requests.ts";
 import { addressOf } from "../settings/hosts.ts";
@@ -19,6 +20,9 @@ const OPTIONS = {
   key: { type: "string" },
   chat: { type: "string" },
   model: { type: "string" },
+  effort: { type: "string" },
+  temperature: { type: "string" },
+  "max-output-tokens": { type: "string" },
   timeout: { type: "string" },
   json: { type: "boolean" },
 } as const;
@@ -34,7 +38,23 @@ const EXIT_OF_STATUS = {
 /** If Stop gets no reply by then, exiting closes the connection, which cancels the run too. */
 const STOP_MS = 3500;
 
-type Turn = Pick<ChatBody, "model" | "timeoutMs"> & { runId: string; text: string; quiet: boolean };
+type Turn = Pick<ChatBody, "model" | "timeoutMs"> & SettingChanges & { runId: string; text: string; quiet: boolean };
+
+const SETTING_FLAGS = [
+  ["effort", "effort", "off, low, medium or high"],
+  ["temperature", "temperature", "a number from 0 to 2"],
+  ["max-output-tokens", "maxOutputTokens", "a whole number from 1 to 10000000"],
+] as const;
+
+function settingsIn(given: Partial<Record<(typeof SETTING_FLAGS)[number][0], string>>): SettingChanges {
+  const entries = SETTING_FLAGS.map(([flag, name, expected]) => {
+    const typed = given[flag]?.trim();
+    const value = typed === "default" ? null : typed && name !== "effort" ? Number(typed) : typed;
+    if (!SettingChanges.shape[name].safeParse(value).success) throw new UsageError(`--${flag}: expected ${expected}.`);
+    return [name, value];
+  });
+  return Object.fromEntries(entries);
+}
 
 function findServer(given: { url?: string; key?: string }): { url: string; key?: string } {
   const env = readEnvironment();
@@ -85,6 +105,7 @@ export const run: Command = async (args) => {
   const { url, key } = findServer(values);
   const timeout = values.timeout === undefined ? undefined : seconds.parse(values.timeout);
   if (values.timeout !== undefined && !timeout) throw new UsageError(`--timeout: expected ${seconds.expected}.`);
+  const settings = settingsIn(values);
   const typed = positionals.filter((word) => word !== "-").join(" ");
   const piped = await pipedInput(typed === "" || positionals.includes("-"));
   const text = [typed, piped].filter((part) => part.trim()).join("\n\n");
@@ -94,7 +115,7 @@ export const run: Command = async (args) => {
   process.stdout.on("error", () => process.exit(EXIT.cancelled));
   const { chat: chatId = randomUUID(), model, json = false } = values;
   const chat = remoteChat(url, chatId, key);
-  const turn = { runId: randomUUID(), text, model, timeoutMs: timeout && timeout * 1000, quiet: json };
+  const turn = { ...settings, runId: randomUUID(), text, model, timeoutMs: timeout && timeout * 1000, quiet: json };
   const { receipt, interrupted } = await untilStopped(chat, turn).finally(endLine);
   if (!receipt) {
     note("The server did not confirm the Stop. Closing the connection cancels the run.");

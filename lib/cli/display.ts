@@ -42,13 +42,15 @@ export function describeReceipt({
   error,
   calls,
   usage,
-  withheldTools,
+  withheld = [],
+  withheldTools = [],
   warnings = [],
 }: Receipt): string {
+  const refused = [...withheld, ...withheldTools].join(", ");
   return [
     reason ? `${status}: ${reason}` : status,
     ...(error ? [error] : []),
-    ...(withheldTools ? [`the model's server refused ${withheldTools.join(", ")}`] : []),
+    ...(refused ? [`the model's server refused ${refused}`] : []),
     ...warnings,
     ...calls.map(({ tool, outcome }) => `${tool} ${MEANING[outcome] ?? outcome}`),
     `${usage.estimated ? "about " : ""}${usage.inputTokens} tokens in, ${usage.outputTokens} out`,

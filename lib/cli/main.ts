@@ -20,6 +20,9 @@ const COMMANDS: Record<string, Listed> = {
   --key KEY      an API key, when accounts are on; else SAYWHEN_API_KEY
   --chat ID      go on in this chat
   --model NAME   answer with this model
+  --effort E     how much it thinks: off, low, medium or high
+  --temperature T, --max-output-tokens N
+                 like --effort, the chat remembers them; "default" clears one
   --timeout S    cancel the run after this many seconds
   --json         print the whole message, with its receipt, at the end`,
     load: () => import("./ask.ts"),

@@ -1,5 +1,6 @@
 import type { ChatCommands, Prompt, RunStream } from "../agent/agent.ts";
 import { check } from "../http/check.ts";
+import { SettingChanges } from "../protocol/chat-options.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
@@ -120,12 +121,13 @@ export function openChat({ id, userId, commands: chat, remove, enterLane, onBloc
     }
   }
 
-  function prompting(text: string, { files = [], whileRunning }: PromptOptions, replaces?: string): Begin {
+  function prompting(text: string, { files = [], whileRunning, ...options }: PromptOptions, replaces?: string): Begin {
     return async ({ lane, cancel, wait }) => {
       if (typeof text !== "string") throw new Refusal("malformed", "A prompt's text must be a string.");
+      const settings = check(SettingChanges, options, "The options");
       async function begin(): Promise<RunStream> {
         const parts = [{ type: "text" as const, text }, ...(await Promise.all(files.map(filePart)))];
-        return chat.prompt({ message: { parts }, replaces }, { signal: cancel });
+        return chat.prompt({ ...settings, message: { parts }, replaces }, { signal: cancel });
       }
       if (whileRunning === undefined) return { run: await lane.commands(begin) };
       // One command, so that no other call of the program begins a run between the two.
@@ -143,14 +145,15 @@ export function openChat({ id, userId, commands: chat, remove, enterLane, onBloc
     });
   }
 
-  const editing = (messageId: string, text: string, { files }: EditOptions): Begin =>
-    prompting(text, { files }, check(MessageId, messageId, "The message's id"));
+  const editing = (messageId: string, text: string, options: EditOptions): Begin =>
+    prompting(text, { ...options, whileRunning: undefined }, check(MessageId, messageId, "The message's id"));
 
-  function regenerating({ messageId }: RegenerateOptions): Begin {
+  function regenerating({ messageId, ...options }: RegenerateOptions): Begin {
     async function begin(signal: AbortSignal): Promise<RunStream> {
+      const settings = check(SettingChanges, options, "The options");
       const replaces = messageId ?? (await chat.transcript({ limit: 1 })).messages[0]?.id;
       if (replaces === undefined) throw new Refusal("not-found", "This chat has no answer to regenerate.");
-      return chat.prompt({ message: { parts: [] }, replaces, regenerate: true }, { signal });
+      return chat.prompt({ ...settings, message: { parts: [] }, replaces, regenerate: true }, { signal });
     }
     return async ({ lane, cancel }) => ({ run: await lane.commands(() => begin(cancel)) });
   }

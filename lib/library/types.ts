@@ -1,6 +1,7 @@
 // The library's public surface.
 import type { JSONValue } from "@ai-sdk/provider";
 import type { FlexibleSchema, JSONSchema7, LanguageModel } from "ai";
+import type { SettingChanges } from "../protocol/chat-options.ts";
 import type { ChatPage } from "../protocol/chats.ts";
 import type { UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
@@ -74,10 +75,11 @@ export type CallOptions = {
 
 export type Attachment = File | { url: string; filename?: string; mediaType?: string };
 
-export type EditOptions = CallOptions & { files?: Attachment[] };
+/** The chat remembers the settings, such as `effort`, until `null` clears one. */
+export type EditOptions = CallOptions & SettingChanges & { files?: Attachment[] };
 
 /** `messageId` is an answer of the selected branch, or the message before it. The default is the last. */
-export type RegenerateOptions = CallOptions & { messageId?: string };
+export type RegenerateOptions = CallOptions & SettingChanges & { messageId?: string };
 
 export type PromptOptions = EditOptions & {
   /** What to do if a run is running: join it, or wait for its end. Without it the call rejects. */

@@ -25,7 +25,13 @@ import { runStep, type Sender } from "./step.ts";
 import { type Endpoint, endpointOf } from "./transport/address.ts";
 import { openHttp } from "./transport/http.ts";
 
-const NO_MODELS = "The server lists no models. Load one there, or name the model to use.";
+const noModelsAt = ({ isAzure }: Endpoint): Failure =>
+  new Failure(
+    "misconfigured",
+    isAzure
+      ? "Azure does not list your deployments. Give the name of one as the default model."
+      : "The server lists no models. Load one there, or name the model to use.",
+  );
 
 type Options = { settings: Pick<Settings, "env" | "stallSeconds" | "contextTokens">; documents: Documents };
 
@@ -68,7 +74,7 @@ export function openModels({ settings, documents }: Options): Models {
 
   async function firstListed(endpoint: Endpoint): Promise<string> {
     const model = catalog.known(endpoint)?.models[0] ?? (await catalog.refresh(endpoint)).models[0];
-    if (!model) throw new Failure("misconfigured", NO_MODELS);
+    if (!model) throw noModelsAt(endpoint);
     return model.id;
   }
 
@@ -116,7 +122,7 @@ export function openModels({ settings, documents }: Options): Models {
       },
     );
     const name = defaultModel || models[0]?.id;
-    if (!name) throw new Failure("misconfigured", NO_MODELS);
+    if (!name) throw noModelsAt(endpoint);
     return checkModel(await modelAt(provider, endpoint, name), models, signal);
   }
 

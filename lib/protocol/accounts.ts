@@ -9,7 +9,8 @@ export type Me = { user: User; accounts: boolean; demo: boolean; preferences: Pr
 
 export type ModelCatalog = {
   default?: ModelChoice;
-  providers: { id: string; name: string; models: ListedModel[]; problem?: string }[];
+  /** `defaultModel` answers a chat that names only that provider. */
+  providers: { id: string; name: string; defaultModel?: string; models: ListedModel[]; problem?: string }[];
 };
 
 /** A provider as a browser may see it. */

@@ -19,6 +19,8 @@ export type Effort = NonNullable<ModelOptions["effort"]>;
 
 /** How a chat is answered. A message may set each of these, or clear it. */
 const AnswerSettings = ModelOptions;
+export const SettingChanges = z.object(changesTo(AnswerSettings.shape));
+export type SettingChanges = z.infer<typeof SettingChanges>;
 
 const ChosenModel = z.object({
   provider: Id.optional().describe("Which connected provider serves `model`. The default is the first."),
@@ -30,7 +32,7 @@ const ChosenModel = z.object({
 });
 
 /** A message may set these, and its chat remembers them. */
-export const MessageOptions = ChosenModel.extend(changesTo(AnswerSettings.shape));
+export const MessageOptions = ChosenModel.extend(SettingChanges.shape);
 export type MessageOptions = z.infer<typeof MessageOptions>;
 
 export const OnDisconnect = z.enum(["stop", "continue"]);

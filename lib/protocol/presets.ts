@@ -8,6 +8,8 @@ export type Preset = {
   /** Absent: judged by the address. */
   api?: ProviderApi;
   needsKey: boolean;
+  /** Shown in the empty fields, where each account has its own. */
+  examples?: { baseUrl: string; defaultModel: string };
   hint: string;
 };
 
@@ -35,6 +37,14 @@ export const PRESETS: readonly Preset[] = [
     api: "google",
     needsKey: true,
     hint: "Make a Gemini API key at aistudio.google.com/apikey.",
+  },
+  {
+    id: "azure",
+    name: "Azure OpenAI",
+    baseUrl: "",
+    needsKey: true,
+    examples: { baseUrl: "https://your-resource.openai.azure.com", defaultModel: "Your deployment’s name" },
+    hint: "Copy the endpoint and a key from your resource in the Azure portal. As the model, give a deployment’s name.",
   },
   {
     id: "openrouter",

@@ -36,7 +36,9 @@ export const NewKeyReply = Key.extend({ key: text });
 
 export const CatalogReply = z.object({
   default: ModelChoice.optional(),
-  providers: z.array(z.object({ id: text, name: text, models: Models, problem: text.optional() })),
+  providers: z.array(
+    z.object({ id: text, name: text, defaultModel: text.optional(), models: Models, problem: text.optional() }),
+  ),
 }) satisfies z.ZodType<ModelCatalog>;
 
 export const ProviderReply = z.object({

@@ -61,7 +61,7 @@ describe.each(Object.entries({ responses, anthropic, google }))("%s", (api, stan
   test("fails wherever its stream is cut, and hands over no call", async () => {
     const { ask, queue, send, eventsOf } = await start(api, standIn);
     const length = eventsOf(CALLING, {
-      body: { generationConfig: { thinkingConfig: { includeThoughts: true } } },
+      body: { generationConfig: { thinkingConfig: { includeThoughts: true } }, reasoning: { summary: "auto" } },
     }).length;
     for (let cut = 0; cut < length; cut++) {
       queue.add((request) => request.response.end(send(request, eventsOf(CALLING, request).slice(0, cut))));

@@ -87,6 +87,9 @@ export async function step(model, prompt, { tools = [], on = () => {}, ...more }
     callInput(key, _tool, piece) {
       inputs.set(key, (inputs.get(key) ?? "") + piece);
     },
+    usage(soFar) {
+      seen.usage = soFar;
+    },
     retry(waitMs, message) {
       seen.retries.push({ waitMs, message });
       heard("retry");

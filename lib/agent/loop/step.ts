@@ -127,7 +127,7 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
       .catch(() => attempt.lose());
     let result: StepResult;
     try {
-      result = await model.step({ prompt: step.prompt, tools: step.tools, signal }, listener);
+      result = await model.step({ ...step.options, prompt: step.prompt, tools: step.tools, signal }, listener);
     } catch (error) {
       if (signal.aborted || listener.hasOutput) throw error;
       // A request that was refused cost nothing.

@@ -56,6 +56,8 @@ export function isWrongRoute(error: unknown): boolean {
 }
 
 export async function listModels(http: Http, endpoint: Endpoint, signal: AbortSignal): Promise<Listing> {
+  // Its list has every model that could be deployed, and none of those can be asked under that name.
+  if (endpoint.isAzure) return { base: endpoint.base, models: [], isOllama: false };
   const listAt = async (base: string): Promise<Listing> =>
     listingIn(await getText(http, { ...endpoint, base }, ROUTES[endpoint.api], signal), base);
   try {

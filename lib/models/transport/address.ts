@@ -10,6 +10,8 @@ export type Endpoint = {
   /** Goes with every request: Azure wants its `api-version` there. */
   query: string;
   headers: Record<string, string>;
+  /** Its models go by the names of their deployments, which it does not list. */
+  isAzure: boolean;
   /** Names the address in stored data. */
   fingerprint: string;
 };
@@ -97,6 +99,7 @@ export function endpointOf(provider: Provider): Endpoint {
     base,
     query: url.search.slice(1),
     headers: headersFor(api, keyOf(provider), url),
+    isAzure,
     fingerprint: createHash("sha256").update(`${api} ${base}`).digest("hex").slice(0, 16),
   };
 }

@@ -36,7 +36,14 @@ export function openMcp(options: McpOptions): Mcp {
   let closed = false;
 
   function gatherTools(): void {
-    tools = (contents?.listings ?? []).flatMap(({ name }) => servers.get(name)?.tools() ?? []);
+    // A server may list its tools in another order at each start, and any change of order empties a provider's cache.
+    tools = (contents?.listings ?? []).flatMap(
+      ({ name }) =>
+        servers
+          .get(name)
+          ?.tools()
+          .toSorted((a, b) => (a.name < b.name ? -1 : 1)) ?? [],
+    );
   }
 
   function retire(name: string): void {

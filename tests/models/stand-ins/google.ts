@@ -20,7 +20,10 @@ export const google: StandIn = {
   },
   error: (message) => ({ error: { code: 503, status: "UNAVAILABLE", message } }),
 
-  fault({ contents, tools = [] }) {
+  fault({ contents, tools = [], generationConfig }) {
+    const { thinkingBudget, thinkingLevel, includeThoughts } = generationConfig?.thinkingConfig ?? {};
+    if (thinkingBudget !== undefined && thinkingLevel) return "a budget and a level exclude each other";
+    if (thinkingBudget === 0 && includeThoughts) return "there is nothing to include";
     const declared = tools.flatMap((tool) => tool.functionDeclarations);
     if (!declared.every(({ name }) => isToolName(name))) return "a tool's name is invalid";
     if (contents.at(-1).role !== "user") return "the last turn must be the user's";

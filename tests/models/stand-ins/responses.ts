@@ -3,6 +3,15 @@ import { isToolName, type StandIn } from "./stand-in.ts";
 
 const sealed = (id) => `responses-secret-${id}`;
 
+function reasoningFault({ model, reasoning, temperature }) {
+  const unsupported = (field) => `Unsupported parameter: '${field}' is not supported with this model.`;
+  if (model.startsWith("gpt-4")) return reasoning && unsupported(`reasoning.${Object.keys(reasoning)[0]}`);
+  const [least, usual] = model === "gpt-5" ? ["minimal", "medium"] : ["none", "none"];
+  const effort = reasoning?.effort ?? usual;
+  if (![least, "low", "medium", "high"].includes(effort)) return unsupported("reasoning.effort");
+  if (temperature !== undefined && effort !== "none") return unsupported("temperature");
+}
+
 export const responses: StandIn = {
   route: /^\/v1\/responses$/,
   model: "gpt-5",
@@ -10,7 +19,9 @@ export const responses: StandIn = {
   listing: { data: [{ id: "gpt-5" }] },
   error: (message) => ({ type: "error", code: "server_error", message, sequence_number: 9 }),
 
-  fault({ input, store, tools = [] }) {
+  fault(body) {
+    const { input, store, tools = [], prompt_cache_key = "" } = body;
+    if (prompt_cache_key.length > 64) return "the key for the cache is too long";
     if (store !== false) return "store must be false";
     if (!tools.every(({ name }) => isToolName(name))) return "a tool's name is invalid";
     const open = new Set();
@@ -25,10 +36,10 @@ export const responses: StandIn = {
       if (item.type === "function_call_output" && !open.delete(item.call_id)) return "an output has no call";
       if (item.role === "user" && open.size > 0) return "a call has no output";
     }
-    return open.size > 0 ? "a call has no output" : undefined;
+    return open.size > 0 ? "a call has no output" : reasoningFault(body);
   },
 
-  events({ reasoning, text, calls = [] }, { include = [] }, serial) {
+  events({ reasoning, text, calls = [] }, { include = [], reasoning: asked }, serial) {
     const events = [{ type: "response.created", response: { id: `resp_${serial}`, created_at: 0, model: "gpt-5" } }];
     let output_index = 0;
     const add = (item, middle, whole) => {
@@ -45,7 +56,7 @@ export const responses: StandIn = {
         ["reasoning_summary_part.done", { summary_index: 0 }],
       ];
       const encrypted_content = include.includes("reasoning.encrypted_content") ? sealed(id) : null;
-      add({ type: "reasoning", id, summary: [] }, summary, { encrypted_content });
+      add({ type: "reasoning", id, summary: [] }, asked?.summary ? summary : [], { encrypted_content });
     }
     if (text) {
       const deltas = text.map((delta) => ["output_text.delta", { content_index: 0, delta }]);
