@@ -17,3 +17,10 @@ export const Source = z.object({
 });
 export type Source = z.infer<typeof Source>;
 export type Finding = Omit<Source, "number">;
+
+export const BranchSources = z.object({
+  sources: z.array(Source),
+  deleted: z.array(z.number()).describe("The numbers of those whose file is gone."),
+  highest: z.record(z.string(), z.number()).describe("For each run, the highest number that it can cite."),
+});
+export type BranchSources = z.infer<typeof BranchSources>;
