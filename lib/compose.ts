@@ -1,5 +1,4 @@
 // Puts Saywhen together, the same way for the server, the terminal and the library.
-
 import { accountsCapability } from "./accounts/capability.ts";
 import { openAccounts } from "./accounts/open-accounts.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
@@ -22,13 +21,11 @@ import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
-import { sourcesCapability } from "./sources/capability.ts";
 import { tablesCapability } from "./tables/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
 import { withToolInstructions } from "./tools/tool-instructions.ts";
-import { webSearchCapability } from "./web-search/capability.ts";
 
 const mcpCapability = ({ mcp }: CoreServices): Capability => ({
   routes: () => mcpRoutes(mcp),
@@ -40,8 +37,6 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   chatsCapability(services),
   filesCapability(services),
   tablesCapability(services),
-  sourcesCapability(services),
-  webSearchCapability(services),
   accountsCapability(services),
   mcpCapability(services),
   delegationCapability(),

@@ -1,12 +1,10 @@
 // A run as the AI SDK's stream of UI chunks, from any reader's cursor in it.
-
 import type { ChatChunk } from "../protocol/messages.ts";
 import { withMetadata } from "./call-metadata.ts";
 import { asText, failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
 import { type Call, callOf, callOfInputDraft, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
-import { sourceParts } from "./sources.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
@@ -80,7 +78,7 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
       if (!sendText(id, kind, text.length, (start) => text.slice(start, start + room))) return chunks;
     } else if (event.type === "call.requested") room -= asText(event.input).length;
     else if (event.type === "call.ended") room -= asText(event.output).length;
-    chunks.push(...eventChunks(run, event, cursor), ...sourceParts(run, event));
+    chunks.push(...eventChunks(run, event, cursor));
   }
   for (const [id, draft] of run.drafts) {
     if (!sendText(id, draft.kind, draft.length, (start) => draftText(draft, start, Math.max(0, room)))) return chunks;

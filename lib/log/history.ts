@@ -1,5 +1,4 @@
 // A branch as the messages that the model reads. However its runs ended, no provider has cause to refuse them.
-
 import type {
   JSONObject,
   LanguageModelV4FilePart,
@@ -15,7 +14,6 @@ import { type Span, uncompacted } from "./compaction.ts";
 import type { Extras, Note, UserPart } from "./events.ts";
 import type { Call, Run, Steer, Step } from "./run.ts";
 import { fileGroups, shownImages } from "./shown-images.ts";
-import { asMaterial, sourcesBehind } from "./sources.ts";
 
 type Message = LanguageModelV4Message;
 type Content<Role> = Extract<Message, { role: Role }>["content"];
@@ -74,9 +72,7 @@ function resultOutput({ request, end, approval }: Call, options: Sources): Langu
     return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
   }
   const result = end.outcome === "done" ? asText(end.output) : failureText(end, request);
-  const shown = excerpt(result, RESULT_LIMIT);
-  const marked = end.sources ? asMaterial(end.sources, Array.isArray(end.output) ? undefined : shown) : shown;
-  const value = marked.toWellFormed() || "(no output)";
+  const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
   const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent(file, options) : []));
   return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };
@@ -169,20 +165,12 @@ export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
   const history: Message[] = [];
   const first = branch.length - spans.length;
   if (summary) {
-    // Of a run that is summarised in part, only what came before the summary, so that later requests begin alike.
-    const partly = spans.slice(0, spans[0]?.from ? 1 : 0).map(({ run, from }) => {
-      const next = run.steps[from]?.start;
-      return { ...run, events: next ? run.events.slice(0, run.events.indexOf(next)) : run.events };
-    });
-    const summarised = [...branch.slice(0, first), ...partly];
     const scope = spans[0]?.from ? ", and of your work so far on the message that follows" : "";
     add(history, {
       role: "user",
       content: [
         ...notesText(updatesIn(branch.slice(0, first))),
-        text(
-          `This is a summary of our conversation until now${scope}:\n\n${summary}${sourcesBehind(summary, summarised)}`,
-        ),
+        text(`This is a summary of our conversation until now${scope}:\n\n${summary}`),
       ],
     });
     add(history, { role: "assistant", content: [text("Understood.")] });

@@ -1,10 +1,8 @@
 // What the loop knows of tools.
-
 import type { JSONObject, JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import type { ChatFiles, FileRef } from "../protocol/files.ts";
 import type { Progress } from "../protocol/messages.ts";
 import type { Question } from "../protocol/receipt.ts";
-import type { Finding } from "../protocol/sources.ts";
 
 /** Which call this is, and whose. */
 export type CallIdentity = Pick<ToolContext, "signal" | "callId" | "chatId" | "runId" | "userId">;
@@ -25,11 +23,6 @@ export interface ToolContext {
   /** Streams output into the call's card. It is kept if the call is interrupted; otherwise the result replaces it. */
   print(text: string): void;
   progress(progress: Progress): void;
-  /**
-   * Reports what the call found. If it succeeds, these become numbered sources that the model can cite. When its result
-   * is a list, the model reads their passages in its place. Any other result is read as their text.
-   */
-  cite(findings: Finding[]): void;
 }
 
 /** `files` are shown on the call's card, and the images among them go to the model. */
@@ -56,8 +49,6 @@ type ToolBase = {
 export type RunnableTool = ToolBase & {
   /** A function is asked when the model has written the call, and again before the call starts unapproved. */
   needsApproval: boolean | ((input: JSONObject, call: CallIdentity) => boolean | PromiseLike<boolean>);
-  /** It only reads the address in its input's `url`. */
-  readsAddress?: true;
   /** What it throws goes to the model as the call's error. */
   execute(input: JSONObject, context: ToolContext): Promise<ToolResult>;
 };

@@ -1,16 +1,5 @@
 // The tools that have a card of their own, by name. Any other call shows its tool's name, its input and its result.
-import {
-  Code,
-  FilePen,
-  FilePlus,
-  Files,
-  FileText,
-  Globe,
-  MessageCircleQuestion,
-  Search,
-  Table,
-  Terminal,
-} from "lucide-react";
+import { Code, FilePen, FilePlus, Files, FileText, Globe, MessageCircleQuestion, Table, Terminal } from "lucide-react";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import { gistOf } from "../call-values.tsx";
 import { type CallView, textIn } from "./call-view.ts";
@@ -27,12 +16,6 @@ const VIEWS: Record<string, CallView> = {
   run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
-  web_search: { icon: <Search />, title: (_, done) => (done ? "Searched the web" : "Search the web"), detail: gistOf },
-  search_files: {
-    icon: <Search />,
-    title: (_, done) => (done ? "Searched the files" : "Search the files"),
-    detail: gistOf,
-  },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
   read_file: { icon: <FileText />, title: ({ name }) => `Read ${textIn(name, "a file")}` },
   write_file: {

@@ -1,22 +1,19 @@
 // One call: what its tool may do, and what becomes of its result.
-
 import type { JSONValue } from "@ai-sdk/provider";
 import { driverError } from "../../db/errors.ts";
 import { asText } from "../../log/call-result.ts";
 import type { EventBody } from "../../log/events.ts";
 import { RESULT_LIMIT } from "../../log/history.ts";
 import type { Call } from "../../log/run.ts";
-import { numbered } from "../../log/sources.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { ChatFiles } from "../../protocol/files.ts";
 import type { Question } from "../../protocol/receipt.ts";
-import type { Finding } from "../../protocol/sources.ts";
 import type { RunnableTool, ToolContext, ToolResult } from "../../tools/tool.ts";
 import { excerpt } from "../../util/text.ts";
 import type { LoopAttempt } from "../ownership/child-attempt.ts";
 import { traced } from "../tracing.ts";
 import { filesOfCall } from "./call-files.ts";
-import { branchOf, identityOf, type Job } from "./job.ts";
+import { identityOf, type Job } from "./job.ts";
 
 /** A card shows no more than this of a running call's output. */
 const PRINT_LIMIT = 200_000;
@@ -33,7 +30,7 @@ async function ask(attempt: LoopAttempt, call: Call, question: Question): Promis
   return !call.end && call.answer && "output" in call.answer ? call.answer.output : undefined;
 }
 
-function contextFor(job: Job, call: Call, findings: Finding[], isOver: () => boolean): ToolContext {
+function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
   const { attempt } = job;
   const callId = call.request.id;
   let printed = 0;
@@ -47,7 +44,6 @@ function contextFor(job: Job, call: Call, findings: Finding[], isOver: () => boo
       asking = answer.catch(() => {});
       return answer;
     },
-    cite: (found) => void findings.push(...JSON.parse(JSON.stringify(found))),
     print(text) {
       if (isOver() || !text || printed > PRINT_LIMIT) return;
       const room = PRINT_LIMIT - printed;
@@ -83,8 +79,7 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
   const { id, input } = call.request;
   return traced("call", { "gen_ai.tool.name": tool.name, "gen_ai.tool.call.id": id }, async (span) => {
     let end: Extract<EventBody, { type: "call.ended" }> | undefined;
-    const findings: Finding[] = [];
-    const context = contextFor(job, call, findings, () => end !== undefined || attempt.signal.aborted);
+    const context = contextFor(job, call, () => end !== undefined || attempt.signal.aborted);
     try {
       const result = await tool.execute(structuredClone(input), context);
       const { output, files } = await shorten(result, id, context.files);
@@ -96,8 +91,6 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
     attempt.clearNotice(id);
     const counts = !attempt.signal.aborted || (end.outcome === "done" && attempt.ownsRun && !attempt.isEnding);
     span.setAttribute("saywhen.call.outcome", counts ? end.outcome : "interrupted");
-    const isCitable = end.outcome === "done" && findings.length > 0;
-    const decision = (): EventBody[] => [isCitable ? { ...end, sources: numbered(findings, branchOf(job)) } : end];
-    if (counts) await attempt.decide(decision).catch(() => attempt.lose());
+    if (counts) await attempt.decide(() => [end]).catch(() => attempt.lose());
   });
 }
