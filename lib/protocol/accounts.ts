@@ -1,10 +1,17 @@
 import { z } from "zod";
 import { cleanText } from "../util/text.ts";
+import { MaxCost } from "./chat-options.ts";
 import type { ModelChoice, OnDisconnect } from "./messages.ts";
 import { type ListedModel, PROVIDER_APIS, type ProviderApi, type User } from "./providers.ts";
 import { Id } from "./requests.ts";
+import { type Limits, LimitsChange } from "./spending.ts";
 
-export type Preferences = { instructions?: string; onDisconnect: OnDisconnect; defaultModel?: ModelChoice };
+export type Preferences = {
+  instructions?: string;
+  onDisconnect: OnDisconnect;
+  defaultModel?: ModelChoice;
+  maxCost?: number;
+};
 export type Me = { user: User; accounts: boolean; demo: boolean; preferences: Preferences };
 
 export type ModelCatalog = {
@@ -28,7 +35,7 @@ export type ProviderView = {
 };
 
 /** The first account owns what was made while accounts were off, and stays an administrator. */
-export type Person = User & { email: string; first: boolean };
+export type Person = User & Limits & { email: string; first: boolean };
 export type ApiKey = { id: string; name: string; ending: string; createdAt: string; usedAt?: string };
 /** `first`: nobody has an account yet. */
 export type SignUp = "first" | "open" | "closed";
@@ -56,6 +63,7 @@ export const PreferencesBody = z
     instructions: z.string().overwrite(cleanText).max(100_000, "expected at most 100,000 characters").nullish(),
     onDisconnect: z.enum(["stop", "continue"]).nullish(),
     defaultModel: z.object({ provider: Id.optional(), model: ModelName.optional() }).nullish(),
+    maxCost: MaxCost.nullish(),
   })
   .describe("What is left out stays as it is. `null` clears.");
 export type PreferencesBody = z.infer<typeof PreferencesBody>;
@@ -96,7 +104,7 @@ export const ContextWindowBody = z.object({
 export const PersonBody = z.object({ name: Name, email: Email, password: Password });
 export type PersonBody = z.infer<typeof PersonBody>;
 
-export const PersonChange = z.object({ password: Password.optional(), admin: z.boolean().optional() });
+export const PersonChange = LimitsChange.extend({ password: Password.optional(), admin: z.boolean().optional() });
 export type PersonChange = z.infer<typeof PersonChange>;
 
 export const ApiKeyBody = z.object({ name: Name });

@@ -17,8 +17,14 @@ export const ModelOptions = z.object({
 export type ModelOptions = z.infer<typeof ModelOptions>;
 export type Effort = NonNullable<ModelOptions["effort"]>;
 
+export const MaxCost = z
+  .number()
+  .positive()
+  .max(1_000_000)
+  .describe("US dollars. A run that has cost this much takes no further step.");
+
 /** How a chat is answered. A message may set each of these, or clear it. */
-const AnswerSettings = ModelOptions;
+const AnswerSettings = ModelOptions.extend({ maxCost: MaxCost.optional() });
 export const SettingChanges = z.object(changesTo(AnswerSettings.shape));
 export type SettingChanges = z.infer<typeof SettingChanges>;
 

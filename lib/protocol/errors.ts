@@ -2,6 +2,7 @@
 export const STATUS_OF_CODE = {
   malformed: 400,
   "signed-out": 401,
+  "over-budget": 402,
   forbidden: 403,
   "not-found": 404,
   conflict: 409,

@@ -45,6 +45,8 @@ export type Profile = {
   providers: Provider[];
   defaultModel?: ModelChoice;
   instructions?: string;
+  /** For a chat that sets none. */
+  maxCost?: number;
   onDisconnect: OnDisconnect;
   admin: boolean;
 };

@@ -6,8 +6,8 @@ const text = z.string();
 const count = z.number().min(0);
 
 export const RunStatus = z.enum(["running", "blocked", "completed", "cancelled", "failed"]);
-export const CancelReason = z.enum(["user", "disconnected", "timeout", "aborted", "superseded", "shutdown"]);
-const LimitReason = z.enum(["length", "step-limit"]);
+export const CancelReason = z.enum(["user", "disconnected", "timeout", "aborted", "superseded", "shutdown", "budget"]);
+const LimitReason = z.enum(["length", "step-limit", "cost-limit"]);
 const FailReason = z.enum(["provider", "lost"]);
 
 export const Ending = z.discriminatedUnion("status", [
@@ -43,7 +43,16 @@ export const Answer = z.union([
   z.object({ output: AnyJson }),
 ]);
 
-export const Usage = z.object({ inputTokens: count, outputTokens: count, estimated: z.boolean() });
+export const Usage = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cachedInputTokens: count.optional().describe("The part of `inputTokens` that was read from the provider's cache."),
+  cacheWriteTokens: count.optional().describe("The part of `inputTokens` that was written to it."),
+  reasoningTokens: count.optional().describe("A part of `outputTokens`."),
+  estimated: z.boolean(),
+});
+
+export const Cost = z.object({ usd: count, estimated: z.boolean() });
 
 /** What a model was not given, because its server refuses it. */
 export const Withheld = z.enum(["images", "tools", "effort", "temperature", "maxOutputTokens"]);
@@ -68,6 +77,7 @@ const PlainReceipt = z.object({
   error: text.optional(),
   calls: z.array(PlainCall),
   usage: Usage,
+  cost: Cost.optional().describe("Of its steps and sub-agents. Absent if no price is known."),
   startedAt: z.number(),
   endedAt: z.number().optional(),
   /** The model of the latest step. */

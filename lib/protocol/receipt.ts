@@ -9,6 +9,9 @@ export type Question = z.infer<typeof schemas.Question>;
 export type Hook = z.infer<typeof schemas.Hook>;
 export type Answer = z.infer<typeof schemas.Answer>;
 export type Usage = z.infer<typeof schemas.Usage>;
+export type Cost = z.infer<typeof schemas.Cost>;
+/** What one or more requests used, and what that cost if a price is known. */
+export type Charge = { usage: Usage; cost?: Cost };
 export type Withheld = z.infer<typeof schemas.Withheld>;
 export type KeptCall = z.infer<typeof schemas.KeptCall>;
 export type ReceiptCall = z.infer<typeof schemas.ReceiptCall>;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { ApiKey, Me, ModelCatalog, Person, ProviderView } from "./accounts.ts";
 import type { McpOverview } from "./mcp.ts";
 import { PROVIDER_APIS, type ProviderCheck } from "./providers.ts";
+import { Limits } from "./spending.ts";
 
 const text = z.string();
 const User = z.object({ id: text, name: text, admin: z.boolean() });
@@ -17,10 +18,15 @@ export const MeReply = z.object({
     instructions: text.optional(),
     onDisconnect: z.enum(["stop", "continue"]),
     defaultModel: ModelChoice.optional(),
+    maxCost: z.number().optional(),
   }),
 }) satisfies z.ZodType<Me>;
 
-export const PersonReply = User.extend({ email: text, first: z.boolean() }) satisfies z.ZodType<Person>;
+export const PersonReply = User.extend({
+  email: text,
+  first: z.boolean(),
+  ...Limits.shape,
+}) satisfies z.ZodType<Person>;
 export const PeopleReply = z.object({ people: z.array(PersonReply) });
 
 const Key = z.object({

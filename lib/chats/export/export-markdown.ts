@@ -16,6 +16,8 @@ const NOTES: Record<NonNullable<Receipt["reason"]> | "running" | "blocked", stri
   blocked: "This answer was waiting for you.",
   length: "This answer reached the model's length limit.",
   "step-limit": "This answer reached the step limit.",
+  "cost-limit": "This answer reached its cost limit.",
+  budget: "This answer stopped when the month's budget was spent.",
   user: "You stopped this answer.",
   disconnected: "This answer stopped when its page was closed.",
   timeout: "This answer ran out of time.",

@@ -14,6 +14,8 @@ const NOTES: Record<NonNullable<Receipt["reason"]>, string> = {
   shutdown: "Stopped when the server shut down",
   length: "Cut short at the model's length limit",
   "step-limit": "Paused at the limit of steps for one answer",
+  "cost-limit": "Paused at the cost limit for one answer",
+  budget: "Stopped because your budget for the month was spent",
   lost: "Cut off when the server went down or lost its database",
   provider: "The model could not answer",
 };
