@@ -10,6 +10,7 @@ const PREFERENCES = {
   instructions: "your instructions",
   onDisconnect: "what happens when you close the page",
   defaultModel: "your default model",
+  maxCost: "your cost limit for an answer",
 };
 
 function summaryOf({ added, updated, unchanged, preferences }: ImportReport): string {

@@ -11,12 +11,18 @@ export type Cache = {
   get<T>(key: string, load: () => Promise<T>): Promise<T>;
   /** Call it after a change is committed. */
   drop(): void;
+  /** `listener` is called whenever it is emptied, by this replica or another. */
+  onDrop(listener: () => void): void;
 };
 
 export function openCache(database: Database): Cache {
   // It holds promises, so that a load which began before a change cannot fill it after that change.
   const entries = new LRUCache<string, Promise<unknown>>({ max: 10_000, ttl: CACHE_MS, ttlResolution: 0 });
-  database.listen(CHANNEL, () => entries.clear());
+  const listeners = [(): void => entries.clear()];
+  const empty = (): void => {
+    for (const listener of listeners) listener();
+  };
+  database.listen(CHANNEL, empty);
 
   return {
     get<T>(key: string, load: () => Promise<T>) {
@@ -29,8 +35,9 @@ export function openCache(database: Database): Cache {
       return value;
     },
     drop() {
-      entries.clear();
+      empty();
       database.notify(CHANNEL, "");
     },
+    onDrop: (listener) => void listeners.push(listener),
   };
 }

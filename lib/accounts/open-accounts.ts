@@ -1,14 +1,16 @@
 import type { Database } from "../db/database.ts";
 import { documentsIn } from "../db/documents.ts";
-import type { Me, ModelCatalog, PreferencesBody } from "../protocol/accounts.ts";
+import type { Me, ModelCatalog, Preferences, PreferencesBody } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER, type Profile, type User } from "../protocol/providers.ts";
+import type { Limits } from "../protocol/spending.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type ApiKeys, apiKeysIn, ownerOfKey } from "./api-keys.ts";
-import { openCache } from "./cache.ts";
+import { type Cache, openCache } from "./cache.ts";
 import { catalogOf, type ModelLister } from "./catalog.ts";
 import type { Context } from "./context.ts";
 import { keyIn } from "./credentials.ts";
+import { firstAllowed, limitsThatApply, MEMBER_LIMITS, onlyAllowed } from "./limits.ts";
 import { type People, peopleIn } from "./people.ts";
 import { readPreferences, setPreferences } from "./preferences.ts";
 import { type Providers, providersIn, resealKeys } from "./providers.ts";
@@ -27,6 +29,8 @@ export type Accounts = Pick<Secret, "seal" | "unseal"> & {
   providers: Providers;
   people: People;
   keys: ApiKeys;
+  /** Whatever changes who may do what, or at which price, drops it. */
+  cache: Cache;
 };
 
 const THE_ONLY_USER: User = { id: LOCAL_USER, name: "You", admin: true };
@@ -38,7 +42,8 @@ export async function openAccounts({
   settings: Settings;
   database: Database;
 }): Promise<Accounts> {
-  const secret = await openSecret(settings.auth.secret, documentsIn(database));
+  const documents = documentsIn(database);
+  const secret = await openSecret(settings.auth.secret, documents);
   const cache = openCache(database);
   const context: Context = { settings, database, cache, secret };
   if (settings.auth.secret) await resealKeys(context);
@@ -59,13 +64,24 @@ export async function openAccounts({
     return cookie ? cache.get(`cookie ${cookie}`, async () => (await signIn()).userOf(cookie)) : undefined;
   }
 
+  const preferencesOf = (userId: string): Promise<Preferences> =>
+    cache.get(`preferences ${userId}`, () => readPreferences(context, userId));
+
+  const rightsOf = (userId: string): Promise<{ admin: boolean; allowed: string[] | null }> =>
+    cache.get(`rights ${userId}`, async () => {
+      const [person, ofMembers = {}] = await Promise.all([people.find(userId), documents.get<Limits>(MEMBER_LIMITS)]);
+      const admin = person?.admin ?? userId === LOCAL_USER;
+      return { admin, allowed: limitsThatApply(person ?? {}, admin, ofMembers).models };
+    });
+
   async function profile(userId: string): Promise<Profile> {
-    const [connected, preferences, admin] = await Promise.all([
+    const [connected, preferences, { admin, allowed }] = await Promise.all([
       providers.connected(),
-      cache.get(`preferences ${userId}`, () => readPreferences(context, userId)),
-      userId === LOCAL_USER || cache.get(`admin ${userId}`, async () => (await people.find(userId))?.admin ?? false),
+      preferencesOf(userId),
+      rightsOf(userId),
     ]);
-    return { ...preferences, providers: connected, admin };
+    const defaultModel = preferences.defaultModel ?? firstAllowed(allowed, connected);
+    return { ...preferences, defaultModel, providers: connected, admin };
   }
 
   return {
@@ -76,20 +92,22 @@ export async function openAccounts({
     providers,
     people,
     keys: apiKeysIn(context),
+    cache,
     setPreferences: (userId, change) => setPreferences(context, userId, change),
     async me(user) {
-      const { providers, admin: _, ...preferences } = await profile(user.id);
-      return { user, accounts: settings.auth.enabled, demo: providers.length === 0, preferences };
+      const [connected, preferences] = await Promise.all([providers.connected(), preferencesOf(user.id)]);
+      return { user, accounts: settings.auth.enabled, demo: connected.length === 0, preferences };
     },
     async catalog(userId, models, signal) {
       const { providers, defaultModel } = await profile(userId);
-      return catalogOf({
+      const all = await catalogOf({
         providers,
         preferred: defaultModel,
         contextTokens: settings.contextTokens,
         models,
         signal,
       });
+      return onlyAllowed((await rightsOf(userId)).allowed, all);
     },
     async handleAuth(request, body) {
       if (!settings.auth.enabled) throw new Refusal("not-found", "Accounts are off. SAYWHEN_AUTH=on switches them on.");

@@ -7,6 +7,7 @@ import type { Person, PersonBody, PersonChange, SignUp } from "../protocol/accou
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
+import { withLimitsChange } from "./limits.ts";
 
 type Row = typeof users.$inferSelect;
 
@@ -33,12 +34,13 @@ const unknownPerson = (): Refusal => new Refusal("not-found", "There is no such 
 const closed = (): Refusal => new Refusal("forbidden", "Sign-up is closed. Ask the administrator for an account.");
 const hashOf = async (password: string): Promise<string> => (await import("better-auth/crypto")).hashPassword(password);
 
-const personOf = ({ id, name, email, admin }: Row): Person => ({
+const personOf = ({ id, name, email, admin, limits }: Row): Person => ({
   id,
   name,
   email,
   admin,
   first: id === LOCAL_USER,
+  ...limits,
 });
 
 async function storePassword(tx: Orm, userId: string, hash: string): Promise<void> {
@@ -86,18 +88,23 @@ export function peopleIn({ settings, database, cache }: Context): People {
     });
   }
 
-  async function change(id: string, { password, admin }: PersonChange): Promise<Person> {
+  async function change(id: string, { password, admin, ...limits }: PersonChange): Promise<Person> {
     if (id === LOCAL_USER && admin === false)
       throw new Refusal("conflict", "The first account stays an administrator.");
     const hash = password === undefined ? undefined : await hashOf(password);
     const person = await database.transaction(async (tx) => {
-      const [row] = await tx.update(users).set({ admin, updatedAt: new Date() }).where(eq(users.id, id)).returning();
-      if (!row) throw unknownPerson();
+      const [before] = await tx.select().from(users).where(eq(users.id, id)).for("no key update");
+      if (!before) throw unknownPerson();
+      const changed = { admin: admin ?? before.admin, limits: withLimitsChange(before.limits, limits) };
+      await tx
+        .update(users)
+        .set({ ...changed, updatedAt: new Date() })
+        .where(eq(users.id, id));
       if (hash) {
         await storePassword(tx, id, hash);
         await tx.delete(sessions).where(eq(sessions.userId, id));
       }
-      return personOf(row);
+      return personOf({ ...before, ...changed });
     });
     cache.drop();
     return person;

@@ -9,6 +9,7 @@ export async function readPreferences({ database }: Context, userId: string): Pr
     instructions: row?.instructions?.trim() ? row.instructions : undefined,
     onDisconnect: row?.onDisconnect ?? "stop",
     defaultModel: row?.defaultModel ?? undefined,
+    maxCost: row?.maxCost ?? undefined,
   };
 }
 

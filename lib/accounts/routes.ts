@@ -94,7 +94,7 @@ export const accountRoutes = (accounts: Accounts, agent: RunControl): Route[] =>
   route(
     "PATCH /api/users/{id}",
     {
-      summary: "Reset a person's password, or change their role",
+      summary: "Reset a person's password, or change their role, budget or models",
       access: "admin",
       params: IdPath,
       body: PersonChange,

@@ -88,7 +88,7 @@ const ImportReport = z.object({
   unchanged: z.number(),
   leftOut: z.array(z.object({ what: text, count: z.number(), examples: z.array(text) })),
   preferences: z
-    .array(z.enum(["instructions", "onDisconnect", "defaultModel"]))
+    .array(z.enum(["instructions", "onDisconnect", "defaultModel", "maxCost"]))
     .optional()
     .describe("Those that the import set."),
   problem: text.optional().describe("Why the import ended before the file did."),

@@ -46,7 +46,7 @@ export type ImportReport = {
   unchanged: number;
   leftOut: LeftOut[];
   /** Those of the person's own preferences that the import set. */
-  preferences?: ("instructions" | "onDisconnect" | "defaultModel")[];
+  preferences?: ("instructions" | "onDisconnect" | "defaultModel" | "maxCost")[];
   /** Why the import ended before the file did. What it had added by then stays. */
   problem?: string;
 };

@@ -1,6 +1,7 @@
-import { boolean, index, integer, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import { boolean, index, integer, json, numeric, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 import type { ModelChoice, OnDisconnect } from "../../protocol/messages.ts";
 import type { ProviderApi } from "../../protocol/providers.ts";
+import type { Limits } from "../../protocol/spending.ts";
 
 const moment = (name: string) => timestamp(name, { withTimezone: true, precision: 3 });
 const createdAt = () => moment("created_at").notNull().defaultNow();
@@ -20,6 +21,7 @@ export const users = pgTable("users", {
   emailVerified: boolean("email_verified").notNull().default(false),
   image: text("image"),
   admin: boolean("admin").notNull().default(false),
+  limits: json("limits").$type<Limits>().notNull().default({}),
   createdAt: createdAt(),
   updatedAt: updatedAt(),
 });
@@ -100,6 +102,7 @@ export const preferences = pgTable("preferences", {
   instructions: text("instructions"),
   onDisconnect: text("on_disconnect").$type<OnDisconnect>(),
   defaultModel: json("default_model").$type<ModelChoice>(),
+  maxCost: numeric("max_cost", { mode: "number" }),
 });
 
 export const providers = pgTable("providers", {
