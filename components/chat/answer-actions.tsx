@@ -2,6 +2,7 @@ import { ChevronDown, ChevronLeft, ChevronRight, Info, RefreshCw } from "lucide-
 import { type ReactNode, useState } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
 import { ModelPicker } from "@/components/composer/model-button.tsx";
+import { AnswerCost } from "@/components/spending/answer-cost.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -21,6 +22,7 @@ export function AnswerActions({ session, turn, answer, siblings, busy, last }: P
   const [picking, setPicking] = useState(false);
   const text = textOf(answer);
   const model = answer.metadata?.model;
+  const cost = answer.metadata?.cost;
   function answerAgain(): void {
     focusMessageBox();
     void regenerate(session, turn);
@@ -60,6 +62,7 @@ export function AnswerActions({ session, turn, answer, siblings, busy, last }: P
           {model}
         </span>
       )}
+      {cost && <AnswerCost cost={cost} />}
       {picking && !busy && (
         <ModelPicker
           session={session}

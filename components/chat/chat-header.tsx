@@ -1,6 +1,7 @@
 import { Download, Files, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { TopBar } from "@/components/shell/top-bar.tsx";
+import { ChatTotal } from "@/components/spending/chat-total.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
@@ -13,7 +14,7 @@ const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
 const FilesDialog = overlayOnDemand(() => import("./files-dialog.tsx"));
 
 export function ChatHeader({ session }: { session: Session }): ReactNode {
-  const { title, turns, context, loaded } = useStore(session.state);
+  const { title, turns, context, loaded, first } = useStore(session.state);
   const [dialog, setDialog] = useState<"options" | "files">();
   const close = () => setDialog(undefined);
 
@@ -35,6 +36,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
 
   return (
     <TopBar title={title || "Untitled chat"} hideTitle={!title}>
+      {turns.length > 0 && !first && <ChatTotal session={session} />}
       {context && <ContextMeter {...context} />}
       <Menu label="Chat menu" items={items} />
       {dialog === "options" && loaded && <OptionsDialog session={session} onClose={close} />}

@@ -2,6 +2,7 @@ import { CircleAlert, Play, RotateCcw } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { focusMessageBox } from "@/components/composer/message-box.tsx";
+import { WithinBudget } from "@/components/spending/within-budget.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { StopMark } from "@/components/ui/marks.tsx";
@@ -29,6 +30,13 @@ export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
     void (offer === "Retry" ? regenerate(session, turn) : continueRun(session));
   }
 
+  const wayOn = (
+    <Button size="sm" onClick={goOn} className="ml-auto text-ink">
+      {offer === "Retry" ? <RotateCcw className="size-3.5" /> : <Play className="size-3.5" />}
+      {offer}
+    </Button>
+  );
+
   return (
     <div className={cx(BAND, tone)}>
       <div className="flex min-w-0 grow basis-54 gap-2.5 py-1">
@@ -41,6 +49,7 @@ export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
               <span className="inline-block">{fact}</span>
             </span>
           ))}
+          {receipt.reason === "budget" && <p>Your message and all that was written before the cut are kept.</p>}
           {receipt.reason === "provider" && (
             <p className="whitespace-pre-wrap text-ink">
               {receipt.error}{" "}
@@ -51,12 +60,7 @@ export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
           )}
         </div>
       </div>
-      {offer && offering && (
-        <Button size="sm" onClick={goOn} className="ml-auto text-ink">
-          {offer === "Retry" ? <RotateCcw className="size-3.5" /> : <Play className="size-3.5" />}
-          {offer}
-        </Button>
-      )}
+      {offer && offering && (receipt.reason === "budget" ? <WithinBudget>{wayOn}</WithinBudget> : wayOn)}
     </div>
   );
 }

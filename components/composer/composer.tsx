@@ -1,6 +1,7 @@
 import { ArrowUp, ListEnd } from "lucide-react";
 import type { ReactNode } from "react";
 import { markdown } from "@/components/markdown/prose.tsx";
+import { BudgetNotice } from "@/components/spending/budget-notice.tsx";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { StopMark } from "@/components/ui/marks.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -44,6 +45,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2 pb-2 md:px-3 md:pb-5">
       <Notices session={session} />
+      <BudgetNotice session={session} />
       <MissingProvider session={session} />
       <FollowUps session={session} />
       {isCommand && (

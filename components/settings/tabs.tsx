@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 
 export function Tabs({ admin, accounts }: { admin: boolean; accounts: boolean }): ReactNode {
   const path = usePathname();
-  const names = ["Models", "General", admin && "Tools", "Data", "Account", admin && accounts && "People"];
+  const names = ["Models", "General", admin && "Tools", "Usage", "Data", "Account", admin && accounts && "People"];
   return (
     <nav aria-label="Settings" className="flex overflow-x-auto border-b max-sm:justify-between sm:gap-6">
       {names.map((name) => {

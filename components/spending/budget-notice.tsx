@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
-import { formatRenewal, standingOf, useOwnBudget } from "@/lib/client/spending/budget.ts";
+import { formatRenewal, percentOf, standingOf, useOwnBudget } from "@/lib/client/spending/budget.ts";
 import { formatExactUsd } from "@/lib/client/spending/money.ts";
 import { createStore } from "@/lib/client/store.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -53,8 +53,8 @@ export function BudgetNotice({ session }: { session: Session }): ReactNode {
         </IconButton>
       }
     >
-      You have used {Math.floor((budget.spent / budget.monthlyBudget) * 100)}% of your monthly budget of {amount}.
-      Answers stop when it is spent. {usage}
+      You have used {percentOf(budget.spent, budget.monthlyBudget)}% of your monthly budget of {amount}. Answers stop
+      when it is spent. {usage}
     </Notice>
   );
 }

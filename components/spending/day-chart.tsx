@@ -33,7 +33,14 @@ export function DayChart({ month, days }: { month: string; days: Group[] }): Rea
         {days.map(({ key, sums }) => {
           const height = Math.max(LOWEST_BAR, highest && (measure.of(sums) / highest) * 100);
           return (
-            <rect key={key} x={all.indexOf(key) + 0.15} y={100 - height} width={0.7} height={height} className="fill-accent">
+            <rect
+              key={key}
+              x={all.indexOf(key) + 0.15}
+              y={100 - height}
+              width={0.7}
+              height={height}
+              className="fill-accent"
+            >
               <title>{`${formatDay(key)}: ${describeCost(sums)}, ${plural(tokensIn(sums), "token")}`}</title>
             </rect>
           );

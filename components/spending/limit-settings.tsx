@@ -39,7 +39,9 @@ function LimitsRow({ name, badge, path, onChange, ...dialog }: RowProps): ReactN
           Change
         </Button>
       </RowHead>
-      {editing && <LimitsDialog title={`Limits: ${name}`} {...dialog} onSave={save} onClose={() => setEditing(false)} />}
+      {editing && (
+        <LimitsDialog title={`Limits: ${name}`} {...dialog} onSave={save} onClose={() => setEditing(false)} />
+      )}
     </div>
   );
 }
@@ -51,7 +53,7 @@ function badgeOf({ admin, monthlyBudget, models }: Person): string | undefined {
 
 export function LimitSettings({ models }: Models): ReactNode {
   const defaults = useRemote<Limits>("/api/limits");
-  const people = useRemote<{ users: Person[] }>("/api/users");
+  const people = useRemote<{ people: Person[] }>("/api/users");
   return (
     <Section
       title="Budgets and models"
@@ -60,10 +62,17 @@ export function LimitSettings({ models }: Models): ReactNode {
       <Loaded remote={defaults}>
         {(forMembers) => (
           <Card>
-            <LimitsRow name="All members" badge="Defaults" path="/api/limits" limits={forMembers} models={models} onChange={defaults.reload} />
+            <LimitsRow
+              name="All members"
+              badge="Defaults"
+              path="/api/limits"
+              limits={forMembers}
+              models={models}
+              onChange={defaults.reload}
+            />
             <Loaded remote={people}>
-              {({ users }) =>
-                users.map((person) => (
+              {(list) =>
+                list.people.map((person) => (
                   <LimitsRow
                     key={person.id}
                     name={person.name}

@@ -41,7 +41,11 @@ export function LimitsDialog({ title, limits, defaults, models, onSave, onClose 
 
   return (
     <FormDialog title={title} action="Save" onSubmit={save} onClose={onClose}>
-      <SelectField label="Budget" value={budgetSource} onChange={({ target }) => setBudgetSource(target.value as Source)}>
+      <SelectField
+        label="Budget"
+        value={budgetSource}
+        onChange={({ target }) => setBudgetSource(target.value as Source)}
+      >
         {defaults && <option value="default">Default: {describeBudget(defaults)}</option>}
         <option value="none">No spending limit</option>
         <option value="own">A monthly amount</option>
@@ -55,7 +59,11 @@ export function LimitsDialog({ title, limits, defaults, models, onSave, onClose 
           defaultValue={limits.monthlyBudget ?? undefined}
         />
       )}
-      <SelectField label="Models" value={modelsSource} onChange={({ target }) => setModelsSource(target.value as Source)}>
+      <SelectField
+        label="Models"
+        value={modelsSource}
+        onChange={({ target }) => setModelsSource(target.value as Source)}
+      >
         {defaults && <option value="default">Default: {describeModels(defaults)}</option>}
         <option value="none">All models</option>
         <option value="own">Only some models</option>

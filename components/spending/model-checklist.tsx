@@ -41,7 +41,9 @@ export function ModelChecklist({ models, chosen, onChange }: Props): ReactNode {
               type="checkbox"
               className="size-4 shrink-0"
               checked={chosen.includes(name)}
-              onChange={({ target }) => onChange(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+              }
             />
             <span className="wrap-anywhere">
               {label} <span className="text-muted text-xs">{note}</span>

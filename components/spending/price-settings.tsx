@@ -16,7 +16,12 @@ import type { Price, PriceList } from "@/lib/protocol/spending.ts";
 import { PriceDialog } from "./price-dialog.tsx";
 
 const SHOWN = 12;
-const PARTS: Record<keyof Price, string> = { input: "in", output: "out", cachedInput: "cached", cacheWrite: "cache write" };
+const PARTS: Record<keyof Price, string> = {
+  input: "in",
+  output: "out",
+  cachedInput: "cached",
+  cacheWrite: "cache write",
+};
 
 function describePrice(price: Price): string {
   const amounts = Object.entries(PARTS).flatMap(([part, name]) => {
@@ -45,7 +50,11 @@ function PriceRow({ priced, onChange }: { priced: PricedModel } & OnChange): Rea
             <Trash2 />
           </IconButton>
         )}
-        <Button size="sm" aria-label={`${price ? "Change" : "Set"} the price of ${name}`} onClick={() => setDialog("edit")}>
+        <Button
+          size="sm"
+          aria-label={`${price ? "Change" : "Set"} the price of ${name}`}
+          onClick={() => setDialog("edit")}
+        >
           {price ? "Change" : "Set"}
         </Button>
       </RowHead>

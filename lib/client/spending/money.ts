@@ -1,4 +1,4 @@
-import type { Receipt } from "../../protocol/receipt.ts";
+import type { Cost } from "../../protocol/receipt.ts";
 
 const withDecimals = (usd: number, maximumFractionDigits: number): string =>
   usd.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits });
@@ -11,8 +11,6 @@ export function formatUsd(usd: number): string {
 
 /** A price or a limit, as it was set. */
 export const formatExactUsd = (usd: number): string => withDecimals(usd, 9);
-
-export type Cost = NonNullable<Receipt["cost"]>;
 
 /** `partial`: some of the requests had no price, and are not in the sum. */
 export const formatCost = ({ usd, estimated }: Cost, partial = false): string =>

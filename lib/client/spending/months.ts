@@ -19,4 +19,3 @@ export const formatMonth = (month: string): string =>
 
 export const formatDay = (day: string): string =>
   new Date(day).toLocaleDateString(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
-
