@@ -22,7 +22,7 @@ const Piece = memo(function Piece({ piece }: { piece: CodePiece }): ReactNode {
   return <span className="piece block">{draw(piece.nodes)}</span>;
 });
 
-function Lines({ code, language }: { code: string; language: string }): ReactNode {
+export function Lines({ code, language }: { code: string; language: string }): ReactNode {
   const highlighterFor = highlighting.useModule()?.highlighterFor;
   const highlight = useMemo(() => highlighterFor?.(language) ?? plain, [highlighterFor, language]);
   const known = useRef<CodePieces>(undefined);

@@ -6,7 +6,7 @@ import { serveFile } from "../files/serve-file.ts";
 import type { PreferencesBody } from "../protocol/accounts.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
-import type { FileRef, FileStore } from "../protocol/files.ts";
+import type { FileForm, FileRef, FileStore } from "../protocol/files.ts";
 import type { ProviderAddress } from "../protocol/providers.ts";
 import { changeChat, deleteChat, sweepTraces } from "./change-chat.ts";
 import { startChore } from "./chore.ts";
@@ -20,7 +20,7 @@ import { search } from "./search/search.ts";
 export interface Chats {
   files: FileStore;
   upload(userId: string, name: string | undefined, bytes: Uint8Array, signal?: AbortSignal): Promise<FileRef>;
-  serveFile(userId: string, id: string, download: boolean): Promise<Response>;
+  serveFile(userId: string, id: string, form: FileForm): Promise<Response>;
   list(userId: string, cursor?: string): Promise<ChatPage>;
   change(userId: string, id: string, changes: ChatChanges): Promise<void>;
   /** `stop` is called while the chat has an active run. */
@@ -63,7 +63,7 @@ export function openChats({ database, providers, setPreferences, onError }: Need
   return {
     files,
     upload: (userId, name, bytes, signal) => upload(database, name, bytes, claimOf(userId, signal)),
-    serveFile: (userId, id, download) => serveFile(orm, userId, id, download),
+    serveFile: (userId, id, form) => serveFile(orm, userId, id, form),
     list: (userId, cursor) => listChats(orm, userId, cursor),
     change: (userId, id, changes) => changeChat(database, userId, id, changes),
     delete: (userId, id, stop) => deleteChat(database, userId, id, stop),

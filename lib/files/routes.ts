@@ -1,12 +1,12 @@
 import { type Route, route } from "../http/route.ts";
 import { FileReply } from "../protocol/chat-replies.ts";
 import { DownloadQuery, UploadQuery } from "../protocol/chat-requests.ts";
-import type { FileRef } from "../protocol/files.ts";
+import type { FileForm, FileRef } from "../protocol/files.ts";
 import { IdPath } from "../protocol/paths.ts";
 
 type Files = {
   upload(userId: string, name: string | undefined, bytes: Uint8Array, signal: AbortSignal): Promise<FileRef>;
-  serveFile(userId: string, id: string, download: boolean): Promise<Response>;
+  serveFile(userId: string, id: string, form: FileForm): Promise<Response>;
 };
 
 export const fileRoutes = (files: Files): Route[] => [
@@ -33,6 +33,6 @@ export const fileRoutes = (files: Files): Route[] => [
       query: DownloadQuery,
       replies: { 200: { description: "The file. Unless it is downloaded, text is sent as UTF-8.", mediaType: "*/*" } },
     },
-    ({ user, params, query }) => files.serveFile(user.id, params.id, query.download),
+    ({ user, params, query }) => files.serveFile(user.id, params.id, query),
   ),
 ];

@@ -1,4 +1,5 @@
 import type { Orm } from "../db/database.ts";
+import { type FileForm, hasText } from "../protocol/files.ts";
 import { cleanName } from "../util/file-names.ts";
 import { findFile, noSuchFile, piecesOf, textPiecesOf } from "./file-rows.ts";
 
@@ -21,15 +22,15 @@ function streamOf(pieces: AsyncIterator<string | Uint8Array>): ReadableStream<Ui
 }
 
 /** HTML and SVG are text like any other, and are shown as their source. No file runs as a page of this site. */
-export async function serveFile(orm: Orm, userId: string, id: string, download: boolean): Promise<Response> {
+export async function serveFile(orm: Orm, userId: string, id: string, { download, text }: FileForm): Promise<Response> {
   const file = await findFile(orm, userId, id);
   if (!file) throw noSuchFile();
-  const shownAsText = file.kind === "text" && !download;
+  const shownAsText = !download && (text ? hasText(file) : file.kind === "text");
   const body = streamOf(shownAsText ? textPiecesOf(orm, file) : piecesOf(orm, file));
-  const textType = shownAsText ? "text/plain; charset=utf-8" : "application/octet-stream";
+  const ownType = file.kind === "text" ? "application/octet-stream" : file.mediaType;
   return new Response(body, {
     headers: {
-      "content-type": file.kind === "text" ? textType : file.mediaType,
+      "content-type": shownAsText ? "text/plain; charset=utf-8" : ownType,
       ...(!shownAsText && { "content-length": String(file.size) }),
       "content-disposition": contentDisposition(download ? "attachment" : "inline", file.name),
       "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",

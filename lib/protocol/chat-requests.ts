@@ -29,7 +29,10 @@ export type ChatChanges = z.infer<typeof ChatChanges>;
 
 export const ExportQuery = z.object({ format: z.enum(["markdown", "json"]).default("json") });
 export const UploadQuery = z.object({ name: z.string().optional() });
-export const DownloadQuery = z.object({ download: z.stringbool().default(false) });
+export const DownloadQuery = z.object({
+  download: z.stringbool().default(false),
+  text: z.stringbool().default(false).describe("Of a PDF or a document: the text that the model reads."),
+});
 export const FileNameQuery = z.object({ name: z.string().trim().min(1) });
 export const SaveFileQuery = FileNameQuery.extend({
   base: z.string().optional().describe("The id of the version that this replaces, or `none`. Any other is kept: 409."),

@@ -27,6 +27,11 @@ export type FileContent =
 /** What the model is given of a file. Pictures are in base64 already, since SDKs take seconds to encode megabytes. */
 export type ModelFile = { kind: "text"; text: string } | { kind: "image"; pictures: string[]; mediaType: string };
 
+export const hasText = ({ kind }: Pick<FileRef, "kind">): boolean => kind !== "image" && kind !== "binary";
+
+/** How a stored file is asked for: to be saved, or as the text that was read from it. With neither, to be shown. */
+export type FileForm = { download?: boolean; text?: boolean };
+
 export const fileUrl = (id: string): string => `/api/files/${id}`;
 
 /** A file as a part of a message. */

@@ -13,6 +13,8 @@ function pagePolicy(nonce: string, host: string | undefined, dev: boolean): stri
     "font-src 'self'",
     // Safari before 15.4 does not count a WebSocket to the same host as 'self'.
     `connect-src 'self' ws://${host} wss://${host}`,
+    // For the file panel: a PDF, and the frame in which a model's page runs.
+    "frame-src 'self'",
     "manifest-src 'self'",
     "base-uri 'none'",
     "form-action 'self'",

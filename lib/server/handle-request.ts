@@ -3,10 +3,12 @@ import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
 import type { Handler } from "../http/handler.ts";
 import { refuseOtherOrigins } from "../http/origin.ts";
 import { decodePath } from "../http/router.ts";
+import { PAGE_FRAME_PATH } from "../protocol/page-frame.ts";
 import { setCommonPolicy, setPagePolicy } from "./browser-policy.ts";
 import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
 import type { NextApp } from "./next-app.ts";
 import { requestOf, serveWith } from "./node-adapter.ts";
+import { servePageFrame } from "./page-frame.ts";
 import type { ServerParts } from "./server-parts.ts";
 
 const LINGER_MS = 5000;
@@ -45,6 +47,7 @@ export async function handleRequest(
     noteClient(request, parts.settings);
     if (path.startsWith("/api/")) return await serveWith(api, request, response);
     if (request.headers.origin !== undefined) refuseOtherOrigins(requestOf(request), parts.settings.listedHosts);
+    if (path === PAGE_FRAME_PATH) return servePageFrame(response);
     setPagePolicy(request, response, app.dev);
     await app.handle(request, response);
   } catch (error) {
