@@ -6,6 +6,7 @@ import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import { AnswerPlace } from "./answer-place.tsx";
 import { CallCard } from "./call-card.tsx";
 import { useSequel } from "./use-sequel.ts";
 import { BUBBLE } from "./user-message.tsx";
@@ -23,7 +24,9 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
       case "text":
         return (
           /\S/.test(part.text) && (
-            <Prose key={at} text={part.text} growing={growing} sequel={at === firstText ? sequel : undefined} />
+            <AnswerPlace key={at} session={session} answer={answer} at={at}>
+              <Prose text={part.text} growing={growing} sequel={at === firstText ? sequel : undefined} />
+            </AnswerPlace>
           )
         );
       case "reasoning": {

@@ -6,6 +6,7 @@ import { FencedBlock } from "./fenced-block.tsx";
 import { Footnote } from "./footnote.tsx";
 import { Formula } from "./formula.tsx";
 import { inline } from "./inline.tsx";
+import { Table } from "./table.tsx";
 
 export const blocks = (nodes: Node[]): ReactNode => nodes.map((node, at) => <Block key={at} node={node} />);
 
@@ -24,7 +25,7 @@ const Block = memo(function Block({ node }: { node: Node }): ReactNode {
     }
     case "fence":
     case "code_block":
-      return <FencedBlock code={node.text} info={node.info} closed={!node.unclosed} />;
+      return <FencedBlock node={node} />;
     case "math":
       return <Formula tex={node.tex ?? ""} source={node.text} display />;
     case "blockquote":
@@ -65,42 +66,5 @@ const Item = memo(function Item({ item: { checked, children } }: { item: Node })
       <input type="checkbox" disabled checked={checked} aria-label={checked ? "Done" : "To do"} />
       {blocks(children)}
     </li>
-  );
-});
-
-function Table({ table }: { table: Node }): ReactNode {
-  const [header, ...rows] = table.children.map((row, at) => <Row key={at} cells={row.children} />);
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, also by keyboard.
-    <div dir={directionOf(table)} className="table-frame" tabIndex={0}>
-      <table>
-        <thead>{header}</thead>
-        <tbody>{rows}</tbody>
-      </table>
-    </div>
-  );
-}
-
-/** On a phone, a sentence would be squeezed to one word a line. */
-const WORDY_CELL = 40;
-
-const lengthOf = (node: Node): number => node.children.reduce((sum, child) => sum + lengthOf(child), node.text.length);
-
-const Row = memo(function Row({ cells }: { cells: Node[] }): ReactNode {
-  return (
-    <tr>
-      {cells.map((cell, at) => {
-        const Cell = cell.type === "th" ? "th" : "td";
-        return (
-          <Cell
-            key={at}
-            className={lengthOf(cell) > WORDY_CELL ? "min-w-48" : undefined}
-            style={cell.align && { textAlign: cell.align }}
-          >
-            <bdi dir={directionOf(cell)}>{inline(cell.children)}</bdi>
-          </Cell>
-        );
-      })}
-    </tr>
   );
 });

@@ -1,18 +1,21 @@
-import type { ComponentType, ReactNode } from "react";
+import type { ReactNode } from "react";
+import { DrawingBlock } from "@/components/drawings/drawing-block.tsx";
+import type { DrawingKind } from "@/lib/client/drawing/job.ts";
+import type { Node } from "@/lib/client/markdown/tree.ts";
 import { CodeBlock } from "./code-block.tsx";
 import { Formula } from "./formula.tsx";
 
-/**
- * Languages that are drawn rather than listed. A drawing gets the code once its fence has closed, loads what it needs
- * with `onDemand`, and shows the code until then, or if it is not valid.
- */
-const DRAWINGS = new Map<string, ComponentType<{ code: string }>>([
-  ["math", ({ code }) => <Formula tex={code} source={code} display />],
+const DRAWINGS = new Map<string, DrawingKind>([
+  ["mermaid", "diagram"],
+  ["vega-lite", "chart"],
+  ["vegalite", "chart"],
 ]);
 
-/** `info` is what follows the opening fence, such as "ts title=a.ts". */
-export function FencedBlock({ code, info = "", closed }: { code: string; info?: string; closed: boolean }): ReactNode {
+/** A block that was cut off is listed, whatever its language. */
+export function FencedBlock({ node: { text, info = "", unclosed, growing = false } }: { node: Node }): ReactNode {
   const language = /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
-  const Drawing = closed && DRAWINGS.get(language);
-  return Drawing ? <Drawing code={code} /> : <CodeBlock code={code} language={language} />;
+  const kind = DRAWINGS.get(language);
+  if (kind && (growing || !unclosed)) return <DrawingBlock kind={kind} source={text} growing={growing} />;
+  if (language === "math" && !unclosed) return <Formula tex={text} source={text} display />;
+  return <CodeBlock code={text} language={language} />;
 }

@@ -2,6 +2,8 @@
 import { ImageIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { nameIn } from "@/lib/client/markdown/file-names.ts";
+import { ImageOfFile, LinkToFile } from "./file-links.tsx";
 
 /** An address that leads nowhere known leaves just the link's words. */
 export function TextLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
@@ -12,7 +14,10 @@ export function TextLink({ href, children }: { href: string; children: ReactNode
       </Link>
     );
   }
-  if (!/^(https?:\/\/|mailto:|\/api\/files\/[\w-]+$)/i.test(href)) return children;
+  if (!/^(https?:\/\/|mailto:|\/api\/files\/[\w-]+$)/i.test(href)) {
+    const name = nameIn(href);
+    return name ? <LinkToFile name={name}>{children}</LinkToFile> : children;
+  }
   return (
     <a href={href} title={href} dir="auto" target="_blank" rel="noreferrer noopener" className="link">
       {children}
@@ -20,7 +25,7 @@ export function TextLink({ href, children }: { href: string; children: ReactNode
   );
 }
 
-/** A link to the image: loading it would tell its server whatever the model put in the address. */
+/** An image from elsewhere is only a link: loading it would tell its server whatever the model put in the address. */
 export function TextImage({ href, alt, inLink }: { href: string; alt: string; inLink: boolean }): ReactNode {
   const label = (
     <>
@@ -28,5 +33,7 @@ export function TextImage({ href, alt, inLink }: { href: string; alt: string; in
       {alt || "Image"}
     </>
   );
-  return inLink ? label : <TextLink href={href}>{label}</TextLink>;
+  const link = inLink ? label : <TextLink href={href}>{label}</TextLink>;
+  const name = nameIn(href);
+  return name ? <ImageOfFile name={name} alt={alt} inLink={inLink} fallback={link} /> : link;
 }

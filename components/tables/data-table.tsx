@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx.ts";
+import type { TableText } from "@/lib/client/table-text.ts";
 import { isNumericType, type TableRows, type TableValue } from "@/lib/protocol/tables.ts";
+import { TableFrame } from "./table-frame.tsx";
 
 /** An exact decimal shows all of its places. Digits are not grouped, since a number may be a year or an id. */
 function textOf(value: TableValue, type: string): string {
@@ -23,52 +25,46 @@ export function DataTable({
   className?: string;
 }): ReactNode {
   const { columns, rows, rowCount, notes } = table;
-  const cell = (type: string): string =>
-    cx("px-3 py-1.5", isNumericType(type) ? "text-right tabular-nums" : "text-left");
   const extent =
     rowCount === 0
       ? "No rows."
       : `The first ${rows.length.toLocaleString("en")} of ${rowCount.toLocaleString("en")} rows.`;
   const remarks = rowCount === 0 || rows.length < rowCount ? [extent, ...notes] : notes;
+  if (columns.length === 0) return <p className="wrap-anywhere text-muted text-xs">{remarks.join(" ")}</p>;
+  const numeric = columns.map(({ type }) => isNumericType(type));
+  const texts = rows.map((row) => columns.map(({ type }, at) => textOf(row[at] ?? null, type)));
+  const text = (): TableText => ({ header: columns.map(({ name }) => name), rows: texts, numeric });
   return (
-    <div className="min-w-0 space-y-2">
-      {columns.length > 0 && (
-        <div
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-          tabIndex={0}
-          className={cx("w-fit max-w-full overflow-auto rounded-lg border", className)}
-        >
-          <table aria-label={label} className="text-[0.8125rem]/5">
-            <thead className="sticky top-0 bg-panel">
-              <tr>
-                {columns.map(({ name, type }, at) => (
-                  <th key={at} scope="col" title={type} className={cx(cell(type), "whitespace-nowrap font-medium")}>
-                    {name}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {rows.map((row, number) => (
-                <tr key={number} className="border-t align-top">
-                  {columns.map(({ type }, at) => (
-                    <td key={at} className={cell(type)}>
-                      <span dir="auto" className="wrap-anywhere inline-block w-max max-w-80 whitespace-pre-wrap">
-                        {textOf(row[at] ?? null, type)}
-                      </span>
-                    </td>
-                  ))}
-                </tr>
+    <TableFrame text={text} remarks={remarks} className={className}>
+      <table aria-label={label} className="text-[0.8125rem]/5">
+        <thead>
+          <tr>
+            {columns.map(({ name, type }, at) => (
+              <th
+                key={at}
+                scope="col"
+                title={type}
+                className={cx("whitespace-nowrap", numeric[at] ? "text-right" : "text-left")}
+              >
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {texts.map((row, number) => (
+            <tr key={number}>
+              {row.map((cell, at) => (
+                <td key={at} className={numeric[at] ? "text-right" : undefined}>
+                  <span dir="auto" className="wrap-anywhere inline-block w-max max-w-80 whitespace-pre-wrap">
+                    {cell}
+                  </span>
+                </td>
               ))}
-            </tbody>
-          </table>
-        </div>
-      )}
-      {remarks.map((remark, at) => (
-        <p key={at} className="wrap-anywhere text-muted text-xs">
-          {remark}
-        </p>
-      ))}
-    </div>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </TableFrame>
   );
 }

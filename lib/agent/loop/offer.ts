@@ -8,7 +8,11 @@ import { askExtensions, branchOf, type Job, showActivity } from "./job.ts";
 
 const OWN_SYSTEM_TEXT =
   "You are a helpful assistant in Saywhen, a chat app. Answers are shown as Markdown, with LaTeX for formulas. " +
-  "Use a tool only when it helps.";
+  "A ```mermaid block is drawn as a diagram, and a ```vega-lite block (JSON, with a title) as a chart. " +
+  'A chart takes a few rows inline, or a table among this chat\'s files: "data": {"url": "totals.csv"}, or ' +
+  '"book.xlsx/Sheet". It loads nothing else. For a large table, save the totals as a file first and chart that. ' +
+  "Link to a file of this chat by its name, as [the report](report.md), or show an image as ![a plan](plan.svg): " +
+  "the user can open and download it. Use a tool only when it helps.";
 
 /** What holds for a whole attempt: the program's text or Saywhen's, and the notes that the branch has stored. */
 export async function baseSystemText(job: Job): Promise<string[]> {

@@ -90,7 +90,11 @@ export function sendDraft(session: Session, draft: Draft & { id?: string }): Pro
   return beginRun(session, { parts: [...files, ...textParts(draft.text)], typed: draft });
 }
 
-export const continueRun = (session: Session): Promise<void> => beginRun(session, { parts: textParts("Continue.") });
+/** A message that a button sends. What the person is typing stays as it is. */
+export const sendText = (session: Session, text: string): Promise<void> =>
+  beginRun(session, { parts: textParts(text) });
+
+export const continueRun = (session: Session): Promise<void> => sendText(session, "Continue.");
 
 export const regenerate = (session: Session, turn: Turn): Promise<void> =>
   beginRun(session, { parts: turn.chat.messages[0]?.parts ?? [], replaces: turn, regenerate: true });

@@ -4,6 +4,7 @@ import footnotes from "markdown-it-footnote";
 import { bareAddresses } from "./bare-addresses.ts";
 import { fences } from "./fences.ts";
 import { maths } from "./maths.ts";
+import { spacedLinks } from "./spaced-links.ts";
 import { tableBars } from "./table-bars.ts";
 import { DEEPEST, leaf, type Node, toTree } from "./tree.ts";
 import { unusedDefinitions } from "./unused-definitions.ts";
@@ -43,6 +44,7 @@ const parser = markdownIt({ linkify: true, maxNesting: DEEPEST })
   .use(maths)
   .use(tableBars)
   .use(fences)
+  .use(spacedLinks)
   .use(unusedDefinitions)
   // The first would take the pattern ^[a-z] for a note. The second would drop notes that nothing refers to.
   .disable(["footnote_inline", "footnote_tail"]);

@@ -26,6 +26,8 @@ export type Node = {
   info?: string;
   /** The opening fence with its indentation, if no fence closes the block. */
   unclosed?: string;
+  /** The block is unclosed because it is still being written. */
+  growing?: boolean;
 };
 
 /** A model that loops on ">" or "*" would nest deep enough to overflow the stack, each time its chat is opened. */
