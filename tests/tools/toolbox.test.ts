@@ -11,7 +11,12 @@ test("the shell needs its setting and an administrator, and the demo's tools nee
   expect(await newToolbox().names()).toEqual(FOR_EVERYONE);
   expect(await withShell.names()).toEqual([...FOR_EVERYONE, "shell"]);
   expect(await withShell.names({ admin: false })).toEqual(FOR_EVERYONE);
-  expect(await withShell.names({ admin: false, demo: true })).toEqual([...FOR_EVERYONE, "demo_wait", "demo_send"]);
+  expect(await withShell.names({ admin: false, demo: true })).toEqual([
+    ...FOR_EVERYONE,
+    "demo_wait",
+    "demo_send",
+    "demo_notify",
+  ]);
   const needApproval = (await withShell.list({ demo: true })).filter((tool) => tool.needsApproval);
   expect(needApproval.map(({ name }) => name)).toEqual(["fetch_url", "shell", "demo_send"]);
 });

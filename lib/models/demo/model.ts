@@ -11,21 +11,20 @@ export const demoModel: Model = {
   async step(request, listener) {
     const { signal } = request;
     const { reasoning = "", text, calls = [], wordMs = 12 } = replyTo(request);
-    for (const [kind, whole] of [
-      ["reasoning", reasoning],
-      ["text", text],
-    ] as const) {
+    async function write(whole: string, onWord: (word: string) => void): Promise<void> {
       for (const word of whole.match(/\s*\S+\s*/g) ?? []) {
         signal.throwIfAborted();
-        listener.delta(kind, word);
+        onWord(word);
         if (wordMs > 0) await sleep(wordMs, undefined, { signal }).catch(() => {});
       }
-    }
-    for (const call of calls) {
       signal.throwIfAborted();
-      listener.callStart(call.tool);
     }
-    signal.throwIfAborted();
-    return { finish: "stop", calls };
+    await write(reasoning, (word) => listener.delta("reasoning", word));
+    await write(text, (word) => listener.delta("text", word));
+    for (const [key, { tool, input }] of calls.entries()) {
+      listener.callStart(tool);
+      await write(JSON.stringify(input), (word) => listener.callInput?.(key, tool, word));
+    }
+    return { finish: "stop", calls: calls.map((call, key) => ({ ...call, key })) };
   },
 };

@@ -1,47 +1,32 @@
 // What the demo model says, as a pure function of the request.
+import { isDeepStrictEqual } from "node:util";
 import type { LanguageModelV4Message, LanguageModelV4Prompt } from "@ai-sdk/provider";
 import type { ModelCall, StepRequest } from "../model.ts";
-import { CONNECT, MARKDOWN, MENU, STOPPED, STORY } from "./texts.ts";
+import type { Reply, Scene } from "./scene.ts";
+import { analyst } from "./scenes/analyst.ts";
+import { basics } from "./scenes/basics.ts";
+import { undo } from "./scenes/undo.ts";
+import { writer } from "./scenes/writer.ts";
+import { CONNECT, menuOf, STOPPED } from "./texts.ts";
 
-export type Reply = { reasoning?: string; text: string; calls?: ModelCall[]; wordMs?: number };
+/** The first whose keyword is in the message plays. */
+const SCENES: Scene[] = [...basics, analyst, writer, undo];
+const MENU: Omit<Scene, "keyword" | "menu"> = { ending: () => ({ text: menuOf(SCENES.map(({ menu }) => menu)) }) };
 
 const REMINDER = /<system-reminder>.*?<\/system-reminder>/s;
 const CONTINUE = /^\W*(please )?(continue|go on)\b/i;
-const wait = (seconds: number): ModelCall => ({ tool: "demo_wait", input: { seconds } });
 
-const SCENES: [keyword: RegExp, reply: Reply][] = [
-  [/\bslow/i, { reasoning: "A slow answer is wanted. I will take my time.", text: STORY, wordMs: 120 }],
-  [
-    /\bapprov/i,
-    {
-      text: "The demo model would like to send a pretend message. Nothing happens until you approve or deny it.",
-      calls: [{ tool: "demo_send", input: { to: "kitchen@example.com", text: "More pepper for table four, please." } }],
-    },
-  ],
-  [
-    /\btool/i,
-    {
-      text: "The demo model is making three calls, and the first takes 30 seconds. Press **Stop** to see what becomes of each.",
-      calls: [wait(30), wait(2), wait(1)],
-    },
-  ],
-  [
-    /\bquestion/i,
-    {
-      text: "The demo model has a question. It will wait, even through a restart.",
-      calls: [{ tool: "ask_user", input: { question: "How much pepper?", options: ["A little", "A lot", "None"] } }],
-    },
-  ],
-  [/\bmarkdown/i, { text: MARKDOWN }],
-];
+type Message = LanguageModelV4Message;
 
-function textOf(message: LanguageModelV4Message | undefined): string {
-  if (!message || message.role === "system") return message?.content ?? "";
-  return message.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+function textsOf(message: Message | undefined): string[] {
+  if (!message || message.role === "system") return [message?.content ?? ""];
+  return message.content.flatMap((part) => (part.type === "text" ? part.text : []));
 }
 
-const wordsOf = (message: LanguageModelV4Message | undefined): string => textOf(message).replace(REMINDER, "").trim();
-const sceneFor = (words: string): Reply => SCENES.find(([keyword]) => keyword.test(words))?.[1] ?? { text: MENU };
+const textOf = (message: Message | undefined): string => textsOf(message).join("");
+
+/** What the person typed comes last, after any notes and files. */
+const wordsOf = (message: Message | undefined): string => textsOf(message).at(-1)?.trim() ?? "";
 
 function titleOrSummary(prompt: LanguageModelV4Prompt): string | undefined {
   const task = /title|summar/i.exec(prompt[0]?.role === "system" ? prompt[0].content : "")?.[0].toLowerCase();
@@ -51,21 +36,21 @@ function titleOrSummary(prompt: LanguageModelV4Prompt): string | undefined {
   return opening.split(/\s+/, 6).join(" ") || "Demo";
 }
 
-/** The rest of the scene that was last asked for. */
-function continuation(prompt: LanguageModelV4Prompt): Reply {
-  const asked = prompt.findLastIndex((message) => message.role === "user" && !CONTINUE.test(wordsOf(message)));
-  const scene = sceneFor(wordsOf(prompt[asked]));
-  if (scene.calls) return scene;
-  let rest = scene.text;
-  for (const message of prompt.slice(asked + 1)) {
-    if (message.role !== "assistant") continue;
-    const said = textOf(message).replace(STOPPED, "").trim();
-    if (rest.startsWith(said)) rest = rest.slice(said.length).trimStart();
+/** What this call returned, if it was made in these messages and succeeded. */
+function resultOf({ tool, input }: ModelCall, messages: Message[]): string | undefined {
+  const parts = messages.flatMap((message) =>
+    message.role === "assistant" || message.role === "tool" ? [...message.content] : [],
+  );
+  const ids = parts.flatMap((part) =>
+    part.type === "tool-call" && part.toolName === tool && isDeepStrictEqual(part.input, input) ? part.toolCallId : [],
+  );
+  for (const part of parts) {
+    if (part.type === "tool-result" && ids.includes(part.toolCallId) && part.output.type === "text")
+      return part.output.value;
   }
-  return { text: rest || `That was all of it. ${CONNECT}`, wordMs: scene.wordMs };
 }
 
-function afterCalls({ content }: Extract<LanguageModelV4Message, { role: "tool" }>): Reply {
+function listResults({ content }: Extract<Message, { role: "tool" }>): Reply {
   const lines = content
     .filter((part) => part.type === "tool-result")
     .map(({ toolName, output }) => {
@@ -75,14 +60,50 @@ function afterCalls({ content }: Extract<LanguageModelV4Message, { role: "tool" 
   return { text: `This is what the demo model was told:\n\n${lines.join("\n")}\n\n${CONNECT}` };
 }
 
+/** Without what these messages have said of it already. */
+function restOf(reply: Reply, messages: Message[]): Reply {
+  let rest = reply.text;
+  for (const message of messages) {
+    if (message.role !== "assistant") continue;
+    const said = textOf(message).replace(STOPPED, "").trim();
+    if (rest.startsWith(said)) rest = rest.slice(said.length).trimStart();
+  }
+  return rest && rest === reply.text ? reply : { text: rest || `That was all of it. ${CONNECT}`, wordMs: reply.wordMs };
+}
+
+/** What comes next in the scene that was last asked for. */
+function nextReply(prompt: LanguageModelV4Prompt): Reply {
+  const asked = prompt.findLastIndex((message) => message.role === "user" && !CONTINUE.test(wordsOf(message)));
+  const since = prompt.slice(asked + 1);
+  const {
+    samples = [],
+    steps = [],
+    ending,
+  } = SCENES.find(({ keyword }) => keyword.test(wordsOf(prompt[asked]))) ?? MENU;
+  const last = since.at(-1);
+  const failed =
+    last?.role === "tool" && last.content.some((part) => part.type === "tool-result" && part.output.type !== "text");
+  if (last?.role === "tool" && (failed || !ending)) return listResults(last);
+
+  const lacking = samples.filter(({ name }) => !textOf(prompt[asked]).includes(JSON.stringify(name)));
+  const setUp = {
+    text: "First, something to work on.",
+    calls: lacking.map((input) => ({ tool: "write_file", input })),
+    wordMs: 0,
+  };
+  for (const step of [setUp, ...steps]) {
+    const calls = step.calls.filter((call) => resultOf(call, since) === undefined);
+    if (calls.length > 0) return { ...step, calls };
+  }
+  const results = steps.flatMap(({ calls }) => calls.map((call) => resultOf(call, since) ?? ""));
+  return restOf(ending?.(results) ?? { text: "" }, since);
+}
+
 export function replyTo({ prompt, tools }: Pick<StepRequest, "prompt" | "tools">): Reply {
   const chore = tools.length === 0 ? titleOrSummary(prompt) : undefined;
   if (chore) return { text: chore, wordMs: 0 };
-  const last = prompt.at(-1);
-  if (last?.role === "tool") return afterCalls(last);
-
-  const reply = CONTINUE.test(wordsOf(last)) ? continuation(prompt) : sceneFor(wordsOf(last));
+  const reply = nextReply(prompt);
   const missing = reply.calls?.find((call) => !tools.some((tool) => tool.name === call.tool));
   if (missing) return { text: `The demo model needs the tool \`${missing.tool}\` for that, and was not given it.` };
-  return REMINDER.test(textOf(last)) ? { ...reply, text: `${STOPPED}\n\n${reply.text}` } : reply;
+  return REMINDER.test(textOf(prompt.at(-1))) ? { ...reply, text: `${STOPPED}\n\n${reply.text}` } : reply;
 }

@@ -1,13 +1,11 @@
 export const CONNECT =
   "To chat with a real model, connect one in [Settings](/settings), or start Saywhen with `OPENAI_BASE_URL` and `OPENAI_API_KEY` set.";
 
-export const MENU = `I am the **demo model**: a script, not an AI. Send one of these words, and press Stop or Esc whenever you like.
+export const menuOf = (
+  lines: string[],
+): string => `I am the **demo model**: a script, not an AI. Send one of these words, and press Stop or Esc whenever you like.
 
-- **slow**: a long answer to interrupt
-- **tool**: a long tool call, with two more waiting behind it
-- **approval**: a call that needs your consent
-- **question**: a question for you
-- **markdown**: a table, maths and code
+${lines.map((line) => `- ${line}`).join("\n")}
 
 ${CONNECT}`;
 

@@ -28,6 +28,7 @@ export const BUILT_INS: Record<string, BuiltIn> = {
   },
   demo_wait: demo,
   demo_send: demo,
+  demo_notify: demo,
 };
 
 /** Those of these tools that this request is offered. */

@@ -7,6 +7,7 @@ const demoWait = defineTool({
   name: "demo_wait",
   description: "A demonstration of a long tool call. It only waits.",
   input: z.object({ seconds: z.number().min(0).max(600) }),
+  contained: true,
   async execute({ seconds }, { signal, progress }) {
     for (let done = 0; done < seconds; done++) {
       progress({ done, total: seconds, message: `Waited ${done} of ${seconds} s` });
@@ -16,12 +17,22 @@ const demoWait = defineTool({
   },
 });
 
+const MESSAGE = {
+  input: z.object({ to: z.string(), text: z.string() }),
+  execute: ({ to }: { to: string }): string => `This is a demonstration: nothing was sent to ${to}.`,
+};
+
 const demoSend = defineTool({
+  ...MESSAGE,
   name: "demo_send",
   description: "A demonstration of a tool that needs approval. It sends nothing.",
-  input: z.object({ to: z.string(), text: z.string() }),
   needsApproval: true,
-  execute: ({ to }) => `This is a demonstration: nothing was sent to ${to}.`,
 });
 
-export const demoTools = [demoWait, demoSend];
+const demoNotify = defineTool({
+  ...MESSAGE,
+  name: "demo_notify",
+  description: "A demonstration of a call that Undo cannot take back. It sends nothing.",
+});
+
+export const demoTools = [demoWait, demoSend, demoNotify];
