@@ -1,4 +1,4 @@
-import { refuse, say } from "../tests/support/model-server.ts";
+import { MODEL_KEY, refuse, say } from "../tests/support/model-server.ts";
 import { chatPage, expectAccessible } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 
@@ -33,4 +33,20 @@ test("effort and its options outlast a reload, and an answer is written again by
     .click();
   await expect(log).toContainText(/Second\..*2 \/ 2.*Answered by another/);
   await expect(button("Model: another")).toBeVisible();
+});
+
+test("a chat that names only its provider shows the model that will answer", async ({ page, model }) => {
+  const { tag } = model.script();
+  const data = { name: "Second", baseUrl: model.url, apiKey: MODEL_KEY, defaultModel: "its-own" };
+  const { id } = await (await page.request.post("/api/providers", { data })).json();
+  try {
+    await page.request.patch(`/api/chats/${tag}`, { data: { provider: id } });
+    await page.goto(`/chat/${tag}`);
+    const { button, send, log } = chatPage(page);
+    await expect(button("Model: its-own")).toBeVisible();
+    await send(tag);
+    await expect(log).toContainText("Answered by its-own");
+  } finally {
+    await page.request.delete(`/api/providers/${id}`, { data: {} });
+  }
 });

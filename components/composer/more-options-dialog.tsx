@@ -17,7 +17,7 @@ export default function MoreOptionsDialog({ session, onClose }: { session: Sessi
   return (
     <FormDialog
       title="More options"
-      description="They hold for this chat, from its next answer on."
+      description="For the next answers in this chat."
       action="Save"
       onSubmit={save}
       onClose={onClose}

@@ -22,6 +22,14 @@ test("it prints the answer and nothing else", async () => {
   expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "Two \u2028words\n", stderr: "" });
 });
 
+test("it passes on an effort and a temperature, and names a flag that is out of range", async () => {
+  const script = running.model.script(say("Fine."));
+  await saywhen("ask", "--effort", "low", "--temperature", "0", "--max-output-tokens", "default", script.tag).ended;
+  expect(script.requests[0].body).toMatchObject({ reasoning_effort: "low", temperature: 0 });
+  const { code, stderr } = await saywhen("ask", "--temperature", "3", script.tag).ended;
+  expect([code, stderr]).toEqual([2, expect.stringContaining("--temperature")]);
+});
+
 test("an empty reply is said to be empty", async () => {
   const { tag } = running.model.script(say());
   expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "", stderr: "The model's reply was empty.\n" });

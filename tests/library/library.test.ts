@@ -215,6 +215,14 @@ describe("beyond a prompt", () => {
     expect(await streamed(chat.streamAnswer(calls[0]!.id, { approved: true }))).toBe("It is four.");
   });
 
+  test("a prompt sets an effort, null clears it, and one out of range is refused by name", async () => {
+    const { chat, script, tag } = scripted(say("One"), say("Two"));
+    await expect(chat.prompt(tag, { temperature: 3 })).rejects.toThrow('"temperature" must be at most 2');
+    await chat.prompt(tag, { effort: "high" });
+    await chat.regenerate({ effort: null });
+    expect(script.requests.map(({ body }) => body.reasoning_effort)).toEqual(["high", undefined]);
+  });
+
   test("regenerating and editing replace a turn", async () => {
     const { chat, tag, texts } = scripted(say("One"), say("Two"), say("Three"), say("Four"), say("Five"));
     await expect(chat.regenerate()).rejects.toMatchObject({ code: "not-found" });
