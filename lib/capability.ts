@@ -9,6 +9,7 @@ import type { Models } from "./models/model.ts";
 import type { McpControl } from "./protocol/mcp.ts";
 import type { Documents } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import type { OpenMeter } from "./spending/open-meter.ts";
 import type { BuiltIn } from "./tools/built-in/catalog.ts";
 
 /** What is opened once, and every capability may use. */
@@ -18,6 +19,8 @@ export type CoreServices = {
   documents: Documents;
   accounts: Accounts;
   models: Models;
+  /** Every request to a model goes through it. */
+  meter: OpenMeter;
   mcp: McpControl;
   chats: Chats;
   /** Reports a failure in the background. */

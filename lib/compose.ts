@@ -21,6 +21,8 @@ import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import { spendingCapability } from "./spending/capability.ts";
+import { openMeter } from "./spending/open-meter.ts";
 import { tablesCapability } from "./tables/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
@@ -38,6 +40,7 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   filesCapability(services),
   tablesCapability(services),
   accountsCapability(services),
+  spendingCapability(services),
   mcpCapability(services),
   delegationCapability(),
 ];
@@ -83,6 +86,7 @@ export async function openParts({
     const documents = documentsIn(database);
     const accounts = await openAccounts({ settings, database });
     const models = openModels({ settings, documents });
+    const meter = openMeter({ database, cache: accounts.cache, onError: observer.onError });
     const { seal, unseal } = accounts;
     const onError = (error: Error) => observer.onError("using an MCP server", error);
     const toolbox = openToolbox({
@@ -105,6 +109,7 @@ export async function openParts({
       documents,
       accounts,
       models,
+      meter,
       mcp: toolbox.mcp,
       chats,
       onError: observer.onError,
@@ -117,6 +122,7 @@ export async function openParts({
       settings,
       database,
       models,
+      meter,
       tools: toolbox.offering({ catalog }),
       files: chats.files,
       extensions: extensionsFor({}),
@@ -139,7 +145,7 @@ export async function openParts({
     async function close(): Promise<void> {
       await agent.close();
       await Promise.allSettled(stops.map((stop) => stop()));
-      await Promise.allSettled([toolbox.close(), models.close(), chats.close()]);
+      await Promise.allSettled([toolbox.close(), models.close(), meter.close(), chats.close()]);
       await database.close();
     }
     return { ...services, capabilities, agent, agentWith, close };

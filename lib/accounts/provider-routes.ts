@@ -1,14 +1,12 @@
 import { noContent, type Route, route } from "../http/route.ts";
+import type { Meter } from "../models/meter.ts";
+import type { Models, SendStep } from "../models/model.ts";
 import { ContextWindowBody, ProviderBody, ProviderChange, ProviderTrial } from "../protocol/accounts.ts";
 import { IdPath } from "../protocol/paths.ts";
-import type { Provider, ProviderCheck } from "../protocol/providers.ts";
 import { CatalogReply, ProviderCheckReply, ProviderReply, ProvidersReply } from "../protocol/settings-replies.ts";
-import type { ModelLister } from "./catalog.ts";
 import type { Accounts } from "./open-accounts.ts";
 
-type ModelChecks = ModelLister & { check(provider: Provider, signal: AbortSignal): Promise<ProviderCheck> };
-
-export const providerRoutes = (accounts: Accounts, models: ModelChecks): Route[] => [
+export const providerRoutes = (accounts: Accounts, models: Models, meter: Meter): Route[] => [
   route(
     "GET /api/models",
     {
@@ -44,8 +42,11 @@ export const providerRoutes = (accounts: Accounts, models: ModelChecks): Route[]
       body: ProviderTrial,
       replies: { 200: { description: "Its models, or what is wrong.", schema: ProviderCheckReply } },
     },
-    async ({ request, body }) =>
-      Response.json(await models.check(await accounts.providers.draft(body), request.signal)),
+    async ({ request, user, body }) => {
+      const send: SendStep = async (model, ...step) =>
+        (await meter.begin({ userId: user.id, purpose: "test" }, model)).send(...step);
+      return Response.json(await models.check(await accounts.providers.draft(body), request.signal, send));
+    },
   ),
   route(
     "PATCH /api/providers/{id}",

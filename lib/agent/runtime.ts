@@ -1,4 +1,5 @@
 import type { Database } from "../db/database.ts";
+import type { Meter } from "../models/meter.ts";
 import type { Models } from "../models/model.ts";
 import type { FileStore } from "../protocol/files.ts";
 import type { OnDisconnect } from "../protocol/messages.ts";
@@ -21,6 +22,7 @@ export type AgentParts = {
   models: Models;
   /** Those that answer chats, if a program brought its own. `models` then serves only the task model. */
   chatModels?: Models;
+  meter: Meter;
   tools: ToolSource;
   files: FileStore;
   profile(userId: string): Promise<Profile>;

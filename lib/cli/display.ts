@@ -1,6 +1,7 @@
 // The answer goes to standard output, and everything about it to standard error.
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Outcome, Receipt } from "../protocol/receipt.ts";
+import { inDollars } from "../util/money.ts";
 
 /** A terminal would obey the control characters in a model's text. */
 const harmless = (text: string): string => text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
@@ -42,6 +43,7 @@ export function describeReceipt({
   error,
   calls,
   usage,
+  cost,
   withheld = [],
   withheldTools = [],
   warnings = [],
@@ -50,9 +52,11 @@ export function describeReceipt({
   return [
     reason ? `${status}: ${reason}` : status,
     ...(error ? [error] : []),
+    ...(reason === "budget" ? ["your budget for this month is spent"] : []),
     ...(refused ? [`the model's server refused ${refused}`] : []),
     ...warnings,
     ...calls.map(({ tool, outcome }) => `${tool} ${MEANING[outcome] ?? outcome}`),
     `${usage.estimated ? "about " : ""}${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
+    ...(cost ? [`${cost.estimated ? "about " : ""}${inDollars(cost.usd)}`] : []),
   ].join(" · ");
 }

@@ -1,11 +1,12 @@
 // Each function looks at a run and gives the events to append, or refuses. An append succeeds only on the state
 // that it was decided on, so every race between two commands is settled here, with no I/O.
 import { Refusal } from "../protocol/errors.ts";
-import { type Answer, type CancelReason, type Ending, isActive, type Usage } from "../protocol/receipt.ts";
+import { type Answer, type CancelReason, type Charge, type Ending, isActive } from "../protocol/receipt.ts";
 import { estimateTokens } from "../util/tokens.ts";
+import { priced } from "./charges.ts";
 import { closeDraftedCalls } from "./drafted-calls.ts";
 import type { EventBody } from "./events.ts";
-import { type Call, draftText, type Run, type Steer } from "./run.ts";
+import { type Call, draftText, type Run, type Steer, type Step } from "./run.ts";
 import { openCalls } from "./schedule.ts";
 import { allCalls, allRuns, askingCalls, endOfDelegation, inChild, writtenSoFar } from "./sub-agents.ts";
 
@@ -22,15 +23,11 @@ export function writeDrafts(run: Run): EventBody[] {
   );
 }
 
-/** For the latest step, which reported none. The JSON of its finished `calls` stands in for their drafts. */
-export function estimateUsage(run: Run, calls = ""): Usage {
-  const step = run.steps.at(-1);
-  const written = [
-    ...(step?.parts ?? []).map(({ text }) => text),
-    ...[...run.drafts.values()].map((draft) => (calls && draft.kind === "input" ? "" : draftText(draft))),
-  ];
-  const outputTokens = estimateTokens(written.join("") + calls);
-  return { inputTokens: step?.start.promptTokens ?? 0, outputTokens, estimated: true };
+/** For a step that is ended by another process than sent it, and so has only the log to go by. */
+function estimateCharge({ drafts }: Run, { start, parts }: Step): Charge {
+  const written = [...parts.map(({ text }) => text), ...[...drafts.values()].map((draft) => draftText(draft))];
+  const outputTokens = estimateTokens(written.join(""));
+  return priced({ inputTokens: start.promptTokens, outputTokens, estimated: true }, start.price);
 }
 
 /** The one way in which a run ends: parts are closed, sub-agents end, each call gets its outcome, and one event says why. */
@@ -38,7 +35,8 @@ export function settle(run: Run, ending: Ending, cancelledAt?: number): EventBod
   if (!isActive(run.status)) return [];
   const events = writeDrafts(run);
   const step = run.steps.at(-1);
-  if (step && !step.end) events.push({ type: "step.ended", finish: "cut", usage: estimateUsage(run) });
+  if (step && !step.end)
+    events.push({ type: "step.ended", finish: "cut", ...(run.metered?.() ?? estimateCharge(run, step)) });
   const requested = run.cancelRequest;
   const end = requested
     ? { ending: { status: "cancelled", reason: requested.reason } as const, cancelledAt: requested.at }

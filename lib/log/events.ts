@@ -9,12 +9,14 @@ import {
   AnyJson,
   anyObject,
   CancelReason,
+  Cost,
   Ending,
   FinalOutcome,
   Hook,
   Usage,
   Withheld,
 } from "../protocol/receipt-schemas.ts";
+import { Price } from "../protocol/spending.ts";
 
 const text = z.string();
 const count = z.number().min(0);
@@ -70,6 +72,8 @@ const OwnEvent = z.discriminatedUnion("type", [
     steers: count.int(),
     promptTokens: count,
     window: count.optional(),
+    /** For whoever has to end the step after its process has died. */
+    price: Price.optional(),
   }),
   /** Its `kind` has the last word: a draft of text may have turned out to be reasoning. */
   event("part.written", { id: text, kind: PartKind, text, extras }),
@@ -77,6 +81,7 @@ const OwnEvent = z.discriminatedUnion("type", [
     /** `cut`: it was cancelled, or broke off. */
     finish: z.enum(["stop", "length", "cut"]),
     usage: Usage,
+    cost: Cost.optional(),
     withheld: z.array(Withheld).optional(),
     withheldTools: z.array(text).optional(),
     warnings: z.array(text).optional(),

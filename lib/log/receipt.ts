@@ -1,8 +1,9 @@
 import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
 import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
+import { chargeOf } from "./charges.ts";
 import { effectsOf } from "./effects.ts";
 import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
-import { allRuns, askingCalls } from "./sub-agents.ts";
+import { askingCalls } from "./sub-agents.ts";
 
 const union = <T>(known: T[] = [], more: T[] = []): T[] => [...new Set([...known, ...more])];
 
@@ -40,17 +41,11 @@ export function toReceipt(run: Run): Receipt {
     status: run.status,
     ...run.end?.ending,
     calls: run.calls.map(receiptCall),
-    usage: { inputTokens: 0, outputTokens: 0, estimated: false },
+    ...chargeOf(run),
     startedAt: run.startedAt,
     steers: run.end ? [] : pendingSteers(run),
   };
   if (run.end && !run.isEndUnstored) receipt.endedAt = run.end.at;
-  for (const { end } of allRuns(run).flatMap(({ steps }) => steps)) {
-    const { inputTokens = 0, outputTokens = 0, estimated = false } = end?.usage ?? {};
-    receipt.usage.inputTokens += inputTokens;
-    receipt.usage.outputTokens += outputTokens;
-    receipt.usage.estimated ||= estimated;
-  }
   for (const { start, end } of run.steps) {
     const { inputTokens = 0, outputTokens = 0 } = end?.usage ?? {};
     receipt.model = start.model;
@@ -80,6 +75,7 @@ export function toDetails(run: Run): RunDetails {
       startedAt: start.at,
       endedAt: end?.at,
       usage: end?.usage,
+      cost: end?.cost,
       cut: end?.finish === "cut",
     },
     ...calls.map((call): TimelineEntry => {

@@ -1,7 +1,7 @@
 // A run's state: the fold of its events, and of the deltas that no event holds yet.
 import type { FileChange } from "../protocol/files.ts";
 import type { AskedQuestion } from "../protocol/messages.ts";
-import type { Answer, CancelReason, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
+import type { Answer, CancelReason, Charge, Ending, Hook, Outcome, RunStatus } from "../protocol/receipt.ts";
 import type { Compaction, Delta, EventBody, EventOf, Note, RunEvent, UserMessage } from "./events.ts";
 
 export type Steer = { id: string; text: string };
@@ -54,6 +54,8 @@ export type Run = {
   end?: { ending: Ending; at: number; cancelledAt?: number };
   /** Its ending is foreseen, and will be stored when the database is back. */
   isEndUnstored?: true;
+  /** Only in the process that sent the latest step: what the meter has counted for it. */
+  metered?: () => Charge;
 };
 
 export function foldRun(id: string, events: RunEvent[], deltas: Delta[] = []): Run {

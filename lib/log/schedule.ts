@@ -47,13 +47,16 @@ export const holdsCallOpen = (run: Run): boolean =>
   openCalls(run).some(({ child, startedAt }) => (child ? holdsCallOpen(child) : startedAt !== undefined));
 
 /** How the run is complete, or `undefined` while there is more to do. */
-export function completion(run: Run, maxSteps: number): Ending | undefined {
+export function completion(run: Run, maxSteps: number, isAtMaxCost = false): Ending | undefined {
   const step = run.steps.at(-1);
-  if (!step?.end || step.end.finish === "cut" || openCalls(run).length > 0) return undefined;
+  const costLimit = isAtMaxCost ? ({ status: "completed", reason: "cost-limit" } as const) : undefined;
+  // A sub-agent can find the limit reached before its first step.
+  if (!step) return costLimit;
+  if (!step.end || step.end.finish === "cut" || openCalls(run).length > 0) return undefined;
   if (pendingSteers(run).length === 0) {
     if (step.end.finish === "length") return { status: "completed", reason: "length" };
     if (step.calls.length === 0) return { status: "completed" };
   }
   const taken = run.steps.filter(({ end }) => end?.finish !== "cut").length;
-  return taken >= maxSteps ? { status: "completed", reason: "step-limit" } : undefined;
+  return taken >= maxSteps ? { status: "completed", reason: "step-limit" } : costLimit;
 }

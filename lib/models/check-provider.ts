@@ -3,7 +3,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { ListedModel, ProviderCheck } from "../protocol/providers.ts";
 import { withDeadline } from "../util/deadline.ts";
 import { LIMIT_SPENT_ON_REASONING } from "./dialects/wordings.ts";
-import type { Model, StepListener, StepRequest } from "./model.ts";
+import type { Model, SendStep, StepListener, StepRequest } from "./model.ts";
 
 const DEADLINE = { ms: 60_000, message: "It took over a minute. If the model is still loading, test again." };
 const ONE_TOKEN: Omit<StepRequest, "signal"> = {
@@ -13,14 +13,20 @@ const ONE_TOKEN: Omit<StepRequest, "signal"> = {
   retries: false,
 };
 const IGNORE: StepListener = { delta() {}, markAsReasoning() {}, partEnd() {}, callStart() {}, retry() {} };
+const unmetered: SendStep = (model, request, listener) => model.step(request, listener);
 
 /** `models` is what the provider lists. */
-export async function checkModel(model: Model, models: ListedModel[], signal: AbortSignal): Promise<ProviderCheck> {
+export async function checkModel(
+  model: Model,
+  models: ListedModel[],
+  signal: AbortSignal,
+  send = unmetered,
+): Promise<ProviderCheck> {
   const { name } = model;
   const warnings: string[] = [];
   try {
     const result = await withDeadline(signal, DEADLINE, (limited) =>
-      model.step({ ...ONE_TOKEN, signal: limited }, IGNORE),
+      send(model, { ...ONE_TOKEN, signal: limited }, IGNORE),
     );
     warnings.push(...(result.warnings ?? []));
   } catch (error) {

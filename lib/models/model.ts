@@ -9,6 +9,7 @@ import type { ModelOptions } from "../protocol/chat-options.ts";
 import type { ModelChoice } from "../protocol/messages.ts";
 import type { ListedModel, Provider, ProviderCheck } from "../protocol/providers.ts";
 import type { Withheld } from "../protocol/receipt.ts";
+import type { Price } from "../protocol/spending.ts";
 
 export type StepRequest = ModelOptions & {
   /**
@@ -80,19 +81,24 @@ export interface Model {
   /** The same for two models only if one may be sent the other's reasoning and extras. It holds no secret. */
   readonly origin: string;
   readonly contextTokens?: number;
+  /** What its maker publishes, for a request with this many tokens of input. */
+  readonly listPrice?: (inputTokens: number) => Price;
   /**
    * One step, with its retries. It resolves only if the step ended properly, even with nothing. On an abort it
    * closes its connection, calls the listener no more, and rejects at once. Else it rejects with a `ModelError`.
+   * Only the meter calls it: see `meter.ts`.
    */
   step(request: StepRequest, listener: StepListener): Promise<StepResult>;
 }
+
+export type SendStep = (model: Model, request: StepRequest, listener: StepListener) => Promise<StepResult>;
 
 export interface Models {
   /** With no providers, the demo model. A choice whose provider is not connected rejects with a `ModelError`. */
   resolve(providers: Provider[], choice: ModelChoice, signal: AbortSignal): Promise<Model>;
   list(provider: Provider, signal: AbortSignal): Promise<ListedModel[]>;
   /** Asks the default model for one token, and says in plain words what is wrong. */
-  check(provider: Provider, signal: AbortSignal): Promise<ProviderCheck>;
+  check(provider: Provider, signal: AbortSignal, send?: SendStep): Promise<ProviderCheck>;
   close(): Promise<void>;
 }
 

@@ -11,6 +11,7 @@ import type {
 import type { Try } from "./apis/api.ts";
 import { readParts } from "./apis/read-parts.ts";
 import { type NativeApi, sdkCall } from "./apis/sdk-call.ts";
+import { publishedFor } from "./catalog/published.ts";
 import type { OptionName } from "./dialects/adapt-options.ts";
 import { withTextResults } from "./dialects/adapt-prompt.ts";
 import { fieldsOf, isJson } from "./failure.ts";
@@ -94,7 +95,11 @@ export function modelsOf(own: OwnModel, options: { contextTokens?: number } = {}
   };
   const models = [{ id: model.name, contextTokens: model.contextTokens }];
   return {
-    resolve: async () => model,
+    async resolve() {
+      const api = APIS.find((name) => own.provider.includes(name));
+      const { contextTokens, listPrice } = await publishedFor({ api }, model.name);
+      return { ...model, contextTokens: model.contextTokens ?? contextTokens, listPrice };
+    },
     list: async () => models,
     check: async () => ({ ok: true, models }),
     close: async () => {},

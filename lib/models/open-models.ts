@@ -14,13 +14,14 @@ import { sendNative } from "./apis/send-native.ts";
 import { openCatalog } from "./catalog/catalog.ts";
 import { isWrongRoute } from "./catalog/list-models.ts";
 import { smallWindowWarning } from "./catalog/ollama.ts";
+import { publishedFor } from "./catalog/published.ts";
 import { checkModel } from "./check-provider.ts";
 import { chooseProvider } from "./choose-provider.ts";
 import { demoModel } from "./demo/model.ts";
 import { lessonsIn } from "./dialects/lessons.ts";
 import { explain } from "./explain.ts";
 import { Failure } from "./failure.ts";
-import { type Model, ModelError, type Models, type StepResult } from "./model.ts";
+import { type Model, ModelError, type Models, type SendStep, type StepResult } from "./model.ts";
 import { runStep, type Sender } from "./step.ts";
 import { type Endpoint, endpointOf } from "./transport/address.ts";
 import { openHttp } from "./transport/http.ts";
@@ -85,6 +86,7 @@ export function openModels({ settings, documents }: Options): Models {
     const setWindow = Object.hasOwn(windows, name) ? windows[name] : settings.contextTokens;
     if (setWindow === undefined) await firstListing;
     await loading;
+    const published = catalog.known(endpoint)?.isOllama ? {} : await publishedFor(endpoint, name);
 
     const sender: Sender = {
       provider,
@@ -99,8 +101,9 @@ export function openModels({ settings, documents }: Options): Models {
       name,
       origin: `${endpoint.fingerprint}/${name}`,
       get contextTokens() {
-        return setWindow ?? catalog.windowOf(endpoint, name);
+        return setWindow ?? catalog.windowOf(endpoint, name) ?? published.contextTokens;
       },
+      listPrice: published.listPrice,
       async step(request, listener) {
         const result = await runStep(sender, request, listener);
         const warning = smallWindowWarning(name, await catalog.ollamaWindowOf(endpoint, name, request.signal));
@@ -109,7 +112,12 @@ export function openModels({ settings, documents }: Options): Models {
     };
   }
 
-  async function tryOut(provider: Provider, endpoint: Endpoint, signal: AbortSignal): Promise<ProviderCheck> {
+  async function tryOut(
+    provider: Provider,
+    endpoint: Endpoint,
+    signal: AbortSignal,
+    sendStep?: SendStep,
+  ): Promise<ProviderCheck> {
     // Whoever tests a provider may just have changed its server.
     lessons.forget(endpoint);
     const { defaultModel } = provider;
@@ -123,7 +131,16 @@ export function openModels({ settings, documents }: Options): Models {
     );
     const name = defaultModel || models[0]?.id;
     if (!name) throw noModelsAt(endpoint);
-    return checkModel(await modelAt(provider, endpoint, name), models, signal);
+    return checkModel(await modelAt(provider, endpoint, name), models, signal, sendStep);
+  }
+
+  async function listAt(endpoint: Endpoint, signal: AbortSignal): Promise<ListedModel[]> {
+    const { models, isOllama } = await catalog.ask(endpoint, signal);
+    const withWindow = async (model: ListedModel): Promise<ListedModel> => ({
+      ...model,
+      contextTokens: model.contextTokens ?? (await publishedFor(endpoint, model.id)).contextTokens,
+    });
+    return isOllama ? models : Promise.all(models.map(withWindow));
   }
 
   return {
@@ -139,11 +156,11 @@ export function openModels({ settings, documents }: Options): Models {
     },
     async list(provider, signal) {
       if (provider.id === DEMO_PROVIDER) return [{ id: demoModel.name }];
-      return at(provider, async (endpoint) => (await catalog.ask(endpoint, signal)).models);
+      return at(provider, (endpoint) => listAt(endpoint, signal));
     },
-    async check(provider, signal) {
+    async check(provider, signal, sendStep) {
       try {
-        return await at(provider, (endpoint) => tryOut(provider, endpoint, signal));
+        return await at(provider, (endpoint) => tryOut(provider, endpoint, signal, sendStep));
       } catch (error) {
         if (error instanceof ModelError) return { ok: false, problem: error.message };
         throw error;

@@ -99,7 +99,7 @@ export const ImportLine = z.discriminatedUnion("type", [
   z.object({ type: z.literal("report"), report: ImportReport }),
 ]) satisfies z.ZodType<ImportUpdate>;
 
-const { calls, usage } = ReceiptReply.shape;
+const { calls, usage, cost } = ReceiptReply.shape;
 const Span = z.object({ startedAt: time.optional(), endedAt: time.optional() });
 
 export const RunDetailsReply = z.object({
@@ -108,7 +108,7 @@ export const RunDetailsReply = z.object({
   cancelledAt: time.optional(),
   timeline: z.array(
     z.discriminatedUnion("kind", [
-      Span.extend({ kind: z.literal("step"), model: text, usage: usage.optional(), cut: z.boolean() }),
+      Span.extend({ kind: z.literal("step"), model: text, usage: usage.optional(), cost, cut: z.boolean() }),
       Span.extend({ kind: z.literal("call"), ...calls.element.pick({ id: true, tool: true, outcome: true }).shape }),
     ]),
   ),

@@ -2,7 +2,7 @@ import type { JSONValue } from "@ai-sdk/provider";
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { ChatOptions, OnDisconnect } from "./chat-options.ts";
 import type { FileChange, FileRef } from "./files.ts";
-import type { Outcome, Question, Receipt, Usage } from "./receipt.ts";
+import type { Cost, Outcome, Question, Receipt, Usage } from "./receipt.ts";
 
 export type Progress = { done?: number; total?: number; message?: string };
 
@@ -65,7 +65,13 @@ export type Transcript = {
 };
 
 export type TimelineEntry = { startedAt?: number; endedAt?: number } & (
-  | { kind: "step"; model: string; usage?: Usage /** Its connection was closed early, at `endedAt`. */; cut: boolean }
+  | {
+      kind: "step";
+      model: string;
+      cost?: Cost;
+      usage?: Usage /** Its connection was closed early, at `endedAt`. */;
+      cut: boolean;
+    }
   | { kind: "call"; id: string; tool: string; outcome: Outcome }
 );
 

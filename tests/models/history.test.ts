@@ -10,6 +10,7 @@ import { chats as chatRows } from "../../lib/db/schema/chats.ts";
 import { openModels } from "../../lib/models/open-models.ts";
 import { LOCAL_USER } from "../../lib/protocol/providers.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
+import { openMeter } from "../../lib/spending/open-meter.ts";
 import { openToolbox } from "../../lib/tools/open-toolbox.ts";
 import { openTestDatabase } from "../support/database.ts";
 import { hang, say } from "../support/model-server.ts";
@@ -44,10 +45,11 @@ function start(providers) {
   const tools = openToolbox({ settings, documents, seal: String, unseal: String, revokeGrants: async () => {} });
   const chats = openChats({ database, onError() {} });
   const profile = async () => ({ providers, onDisconnect: "stop", admin: true });
-  const agent = startAgent({ settings, database, models, tools, extensions: [], files: chats.files, profile });
+  const meter = openMeter({ database, cache: { onDrop() {} }, onError() {} });
+  const agent = startAgent({ meter, settings, database, models, tools, extensions: [], files: chats.files, profile });
   async function close() {
     await agent.close();
-    await Promise.all([tools.close(), models.close(), chats.close()]);
+    await Promise.all([tools.close(), models.close(), meter.close(), chats.close()]);
   }
   onTestFinished(close);
   return { chat: (id = randomUUID()) => agent.chat(id, LOCAL_USER), close };

@@ -17,6 +17,7 @@ import type { ChatChunk, ChatMessage } from "../../lib/protocol/messages.ts";
 import type { Profile } from "../../lib/protocol/providers.ts";
 import type { Answer, Receipt } from "../../lib/protocol/receipt.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
+import { openMeter } from "../../lib/spending/open-meter.ts";
 import { defineTool } from "../../lib/tools/define-tool.ts";
 import { openToolbox } from "../../lib/tools/open-toolbox.ts";
 import type { ToolContext } from "../../lib/tools/tool.ts";
@@ -211,7 +212,9 @@ export function agentOver(
   });
   const prepared = (statement: string, parameters: never[]) =>
     tap?.(statement, parameters, () => database.prepared(statement, parameters));
+  const meter = openMeter({ database, cache: { onDrop() {} }, onError() {} });
   const agent = startAgent({
+    meter,
     settings,
     database: tap ? ({ ...database, prepared } as Database) : database,
     models,
@@ -228,7 +231,7 @@ export function agentOver(
     ...agent,
     async close() {
       await agent.close();
-      await Promise.all([tools.close(), models.close()]);
+      await Promise.all([tools.close(), models.close(), meter.close()]);
     },
   };
 }

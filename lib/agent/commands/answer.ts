@@ -10,6 +10,7 @@ import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
 import type { AnswerOptions, RunStream } from "../agent.ts";
 import { runLoop } from "../loop/loop.ts";
+import { admitRun } from "../loop/metering.ts";
 import { bindCaller } from "../ownership/cancel.ts";
 import { tryAppend } from "../ownership/non-owner.ts";
 import { checkRoomForRun, claim, supervise } from "../ownership/supervise.ts";
@@ -36,13 +37,19 @@ export async function answer(
 ): Promise<RunStream> {
   const { runtime, chatId, userId } = scope;
   options.signal?.throwIfAborted();
-  const [chat, profile] = await Promise.all([requireChat(scope), runtime.profile(userId)]);
+  const [chat, profile] = await Promise.all([
+    requireChat(scope),
+    runtime.profile(userId),
+    runtime.meter.prepare(userId),
+  ]);
+  const chosen = { ...chat, options: withChanges(chat.options, changesIn(options)) };
   for (;;) {
     const stored = await findRun(scope, chat, options.runId);
     if (!stored) throw new Refusal("conflict", "This chat has no such run waiting for an answer.");
     const events = answerHooks(stored.run, answers);
     for (const event of stamp(events).map(unwrapped))
       if (event.type === "hook.answered") checkTextSize(runtime, JSON.stringify(event.answer));
+    await admitRun({ ...scope, profile, chat: chosen }, options.signal);
     const allowed = await toolsToAllow(scope, stored.run, answers);
     const cursor = cursorAtEnd(stored.run);
     let feed: Feed | undefined;
@@ -66,7 +73,6 @@ export async function answer(
       const attempt = await claim(scope, stored, (lease) => resumeRun(runtime.database, stored, stamped, lease));
       if (!attempt) continue;
       for (const event of stamped) applyEvent(stored.run, event);
-      const chosen = { ...chat, options: withChanges(chat.options, changesIn(options)) };
       supervise(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
       feed = attempt;
     }

@@ -6,6 +6,7 @@ import type { Compaction } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { AttemptOptions } from "../agent.ts";
+import { admitRun } from "../loop/metering.ts";
 import { KEEP_SHARE, summarise } from "../loop/summaries.ts";
 import { bindCaller } from "../ownership/cancel.ts";
 import { loadLive, tryAppend } from "../ownership/non-owner.ts";
@@ -21,13 +22,18 @@ export async function compact(
   const { runtime, chatId, userId } = scope;
   options.signal?.throwIfAborted();
   checkTextSize(runtime, options.instructions ?? "");
-  const [chat, profile] = await Promise.all([requireChat(scope), runtime.profile(userId)]);
+  const [chat, profile] = await Promise.all([
+    requireChat(scope),
+    runtime.profile(userId),
+    runtime.meter.prepare(userId),
+  ]);
   await requireIdle(scope, chat);
   const { headKey } = chat;
   const earlier = headKey ? (await runtime.branches.load(chatId, headKey)).map(({ run }) => run) : [];
   if (!headKey || !planCompaction(earlier, KEEP_SHARE))
     throw new Refusal("conflict", "There is nothing new to summarise. The newest turn stays as it is.");
 
+  await admitRun({ ...scope, profile, chat }, options.signal);
   options.signal?.throwIfAborted();
   const key = randomUUID();
   const run = foldRun(key, stamp([{ type: "run.started", message: { id: key, parts: [] } }]));
@@ -55,6 +61,8 @@ export async function compact(
 
   options.signal?.throwIfAborted();
   const ending = attempt.run.end?.ending;
+  if (ending?.reason === "budget")
+    throw new Refusal("over-budget", "The summary was stopped, because your budget is spent. Nothing has changed.");
   if (ending?.status === "failed") throw new Refusal("unavailable", ending.error ?? "The summary failed.");
   if (ending?.status !== "completed" || !compaction)
     throw new Refusal("conflict", "The summary was stopped. Nothing has changed.");

@@ -11,6 +11,7 @@ import { pollFor } from "../../util/poll-for.ts";
 import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
 import type { Job } from "../loop/job.ts";
 import { runLoop } from "../loop/loop.ts";
+import { admitRun } from "../loop/metering.ts";
 import { firstTitle } from "../loop/titles.ts";
 import type { Attempt } from "../ownership/attempt.ts";
 import { bindCaller, cancelThroughLog } from "../ownership/cancel.ts";
@@ -72,6 +73,11 @@ async function accept(
   const expectedHead = chat?.headKey;
   const { earlier, replaced } = placeIn(expectedHead ? await runtime.branches.load(chatId, expectedHead) : [], input);
   if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
+  const stored = chat?.options ?? withDefaults({});
+  const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), depth: 0, signal };
+  const changes = optionChanges(runtime, turn, input);
+  const options = withChanges(stored, changes);
+  await admitRun({ ...scope, profile, chat: { options } }, signal);
   if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
   signal?.throwIfAborted();
   const known = input.regenerate && replaced ? replaced.run.message : start.message;
@@ -81,13 +87,9 @@ async function accept(
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {
       if (status === "running") throw busy();
     });
-    if (earlier.at(-1)?.key === blockedKey) earlier[earlier.length - 1] = superseded;
+    if (earlier.at(-1)?.key === blockedKey) turn.earlier[earlier.length - 1] = superseded.run;
   }
 
-  const stored = chat?.options ?? withDefaults({});
-  const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), depth: 0, signal };
-  const changes = optionChanges(runtime, turn, input);
-  const options = withChanges(stored, changes);
   const notes = await gatherNotes(runtime, { ...turn, options }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
   try {
@@ -113,6 +115,7 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
   const [chat, profile] = await Promise.all([
     input.existing ? requireChat(scope) : findChat(scope, chatIdTaken),
     runtime.profile(userId),
+    runtime.meter.prepare(userId),
   ]);
   const blockedKey = await findBlockedRun(scope, chat);
   if (chat && input.runId && (await findRun(scope, chat, input.runId))) {

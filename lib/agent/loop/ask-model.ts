@@ -1,14 +1,15 @@
-import { type Model, ModelError, type StepRequest } from "../../models/model.ts";
+import type { MeteredRequest } from "../../models/meter.ts";
+import { ModelError, type StepRequest } from "../../models/model.ts";
 
 /** The model's whole answer to one question, without tools. One that was cut short or is blank is an error. */
 export async function askModel(
-  model: Model,
+  request: MeteredRequest,
   system: string,
   question: string,
   options: Pick<StepRequest, "signal" | "maxOutputTokens">,
 ): Promise<string> {
   let answer = "";
-  const { finish } = await model.step(
+  const { finish } = await request.send(
     {
       prompt: [
         { role: "system", content: system.toWellFormed() },

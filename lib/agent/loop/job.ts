@@ -21,6 +21,9 @@ export type Job = Scope & {
   parent?: Job;
 };
 
+/** As much of a job as says who asks which model. */
+export type Asker = Pick<Job, "runtime" | "userId" | "profile"> & { chat: Pick<ChatState, "options"> };
+
 export const topOf = (job: Job): Job => (job.parent ? topOf(job.parent) : job);
 const depthOf = ({ parent }: Job): number => (parent ? depthOf(parent) + 1 : 0);
 
@@ -30,7 +33,7 @@ export function branchOf(job: Job): Run[] {
   return [...earlier, attempt.run];
 }
 
-export function chatModel({ runtime, profile, chat }: Job, signal: AbortSignal): Promise<Model> {
+export function chatModel({ runtime, profile, chat }: Asker, signal: AbortSignal): Promise<Model> {
   const { providers, defaultModel: usual = {} } = profile;
   const { provider, model } = chat.options;
   // The usual model stands in only for a chat that is with its provider.

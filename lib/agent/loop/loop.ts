@@ -5,6 +5,7 @@ import { completion, openCalls } from "../../log/schedule.ts";
 import { runCalls } from "./calls.ts";
 import { SubAgents } from "./delegate.ts";
 import { chatModel, type Job } from "./job.ts";
+import { isAtMaxCost } from "./metering.ts";
 import { baseSystemText, prepareOffer } from "./offer.ts";
 import { takeStep } from "./step.ts";
 import { writeTitle } from "./titles.ts";
@@ -18,13 +19,14 @@ export async function runLoop(job: Job): Promise<void> {
   while (attempt.ownsRun) {
     if (openCalls(attempt.run).length > 0)
       await runCalls(job, (await prepareOffer(job, model, system)).tools, subAgents);
-    else if (!completion(attempt.run, maxSteps)) await takeStep(job, model, await prepareOffer(job, model, system));
+    else if (!completion(attempt.run, maxSteps, isAtMaxCost(job)))
+      await takeStep(job, model, await prepareOffer(job, model, system));
     else {
       await attempt.decide((run) => {
         // Guard 4: a cancellation that came with the last step's end is no success.
         attempt.signal.throwIfAborted();
         // A steer that has just arrived gets one more step.
-        const ending = completion(run, maxSteps);
+        const ending = completion(run, maxSteps, isAtMaxCost(job));
         return ending ? settle(run, ending) : [];
       });
     }

@@ -2,9 +2,9 @@ import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk
 import { type Span, uncompacted } from "../../log/compaction.ts";
 import { filesIn, toHistory } from "../../log/history.ts";
 import type { Model, StepRequest } from "../../models/model.ts";
+import { tokensInRequest } from "../../models/prompt-tokens.ts";
 import type { ModelOptions } from "../../protocol/chat-options.ts";
 import type { ModelFile } from "../../protocol/files.ts";
-import { estimateTokens, IMAGE_TOKENS } from "../../util/tokens.ts";
 import type { Offer } from "../extension.ts";
 import type { Job } from "./job.ts";
 
@@ -20,25 +20,6 @@ export type PreparedStep = {
 export async function fileContents({ runtime }: Job, spans: Span[]): Promise<Map<string, ModelFile>> {
   const ids = filesIn(spans).map(({ id }) => id);
   return ids.length > 0 ? runtime.files.contents(ids) : new Map();
-}
-
-type Part = Exclude<LanguageModelV4Prompt[number]["content"], string>[number];
-
-function tokensOfPart(part: Part): number {
-  if (part.type === "text" || part.type === "reasoning") return estimateTokens(part.text);
-  if (part.type === "file") return IMAGE_TOKENS;
-  const withoutImages = (key: string, value: { type?: string } | null): unknown =>
-    key === "data" && value?.type === "data" ? "    ".repeat(IMAGE_TOKENS) : value;
-  return estimateTokens(JSON.stringify(part, withoutImages));
-}
-
-export function tokensIn(prompt: LanguageModelV4Prompt): number {
-  let tokens = 0;
-  for (const { content } of prompt) {
-    if (typeof content === "string") tokens += estimateTokens(content);
-    else for (const part of content) tokens += tokensOfPart(part);
-  }
-  return tokens;
 }
 
 export async function prepareStep(job: Job, model: Model, offer: Offer): Promise<PreparedStep> {
@@ -64,6 +45,6 @@ export async function prepareStep(job: Job, model: Model, offer: Offer): Promise
     tools,
     options: { effort, temperature, maxOutputTokens, cacheKey: job.chatId },
     steers: run.steers.length,
-    tokens: tokensIn(prompt) + estimateTokens(JSON.stringify(tools)),
+    tokens: tokensInRequest({ prompt, tools }),
   };
 }

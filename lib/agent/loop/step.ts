@@ -1,21 +1,24 @@
 // One request to the model, with room made for it if the context is full.
-import { estimateUsage, writeDrafts } from "../../log/decisions.ts";
+import { writeDrafts } from "../../log/decisions.ts";
 import { closeDraftedCalls } from "../../log/drafted-calls.ts";
 import type { EventBody, Extras, PartKind } from "../../log/events.ts";
 import { draftText, type Run } from "../../log/run.ts";
 import type { Model, StepListener, StepResult } from "../../models/model.ts";
+import type { Charge } from "../../protocol/receipt.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Offer } from "../extension.ts";
 import { traced } from "../tracing.ts";
 import { CallDrafts } from "./call-drafts.ts";
 import { requestCalls } from "./call-requests.ts";
 import { type Job, showActivity } from "./job.ts";
+import { beginRequest, maxCostOf } from "./metering.ts";
 import { type PreparedStep, prepareStep } from "./step-request.ts";
 import { compactWithin, isOverflow, KEEP_SHARE } from "./summaries.ts";
 
 const NEARLY_FULL = 0.85;
 /** If what the first summary leaves still overflows, the second leaves nothing. */
 const KEEP_SHARES = [KEEP_SHARE, 0];
+const NO_PRICE = "This model has no price, so the cost limit cannot stop it.";
 
 /** Our estimate, raised by as much as it fell short of the provider's count last time, unless a summary came since. */
 function expectedTokens({ attempt, earlier }: Job, estimate: number): number {
@@ -105,35 +108,35 @@ function partWriter(job: Job, tools: Tool[]): PartWriter {
   return listener;
 }
 
-function endStep(run: Run, { finish, calls, usage, withheld, withheldTools, warnings }: StepResult): EventBody[] {
-  const counted = usage
-    ? { ...usage, estimated: false }
-    : estimateUsage(run, calls.length > 0 ? JSON.stringify(calls) : "");
-  return [...writeDrafts(run), { type: "step.ended", finish, usage: counted, withheld, withheldTools, warnings }];
+function stepEnded(job: Job, { finish, withheld, withheldTools, warnings }: StepResult, charge: Charge): EventBody {
+  const isLimitInVain = !charge.cost && maxCostOf(job) !== undefined;
+  const all = isLimitInVain ? [...(warnings ?? []), NO_PRICE] : warnings;
+  return { type: "step.ended", finish, ...charge, withheld, withheldTools, warnings: all };
 }
 
 function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Promise<void> {
   const { attempt } = job;
   const { signal } = attempt;
   return traced("step", { "gen_ai.request.model": model.name }, async (span) => {
+    const metered = await beginRequest(job, "step", model, signal);
     signal.throwIfAborted();
+    attempt.run.metered = metered.charge;
+    const { price } = metered;
     const listener = partWriter(job, tools);
     const { name, origin, contextTokens: window } = model;
     // The request does not wait for this commit. Its deltas do, because an attempt's writes keep their order.
     attempt
       .decide(() => [
-        { type: "step.started", model: name, origin, steers: step.steers, promptTokens: step.tokens, window },
+        { type: "step.started", model: name, origin, steers: step.steers, promptTokens: step.tokens, window, price },
       ])
       .catch(() => attempt.lose());
     let result: StepResult;
     try {
-      result = await model.step({ ...step.options, prompt: step.prompt, tools: step.tools, signal }, listener);
+      const { options, prompt, tokens: promptTokens } = step;
+      result = await metered.send({ ...options, prompt, tools: step.tools, promptTokens, signal }, listener);
     } catch (error) {
       if (signal.aborted || listener.hasOutput) throw error;
-      // A request that was refused cost nothing.
-      await attempt.decide(() => [
-        { type: "step.ended", finish: "cut", usage: { inputTokens: 0, outputTokens: 0, estimated: false } },
-      ]);
+      await attempt.decide(() => [{ type: "step.ended", finish: "cut", ...metered.charge() }]);
       throw error;
     } finally {
       showActivity(job, undefined);
@@ -144,6 +147,7 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
     });
     const calls = await requestCalls(job, tools, result, listener.calls);
     const requested = calls.flatMap((event) => (event.type === "call.requested" ? event.id : []));
-    await attempt.decide((run) => [...endStep(run, result), ...calls, ...closeDraftedCalls(run, requested)]);
+    const ended = stepEnded(job, result, metered.charge());
+    await attempt.decide((run) => [...writeDrafts(run), ended, ...calls, ...closeDraftedCalls(run, requested)]);
   });
 }

@@ -5,12 +5,14 @@ import type { Compaction } from "../../log/events.ts";
 import { spanMessages } from "../../log/history.ts";
 import type { Run } from "../../log/run.ts";
 import { type Model, ModelError } from "../../models/model.ts";
-import { messageOf } from "../../protocol/errors.ts";
+import { tokensIn } from "../../models/prompt-tokens.ts";
+import { isRefusal, messageOf } from "../../protocol/errors.ts";
 import { excerpt } from "../../util/text.ts";
 import { estimateTokens } from "../../util/tokens.ts";
 import { askModel } from "./ask-model.ts";
-import { type Job, showActivity, taskModel } from "./job.ts";
-import { fileContents, tokensIn } from "./step-request.ts";
+import { chatModel, type Job, showActivity, taskModel } from "./job.ts";
+import { beginRequest, payerOf } from "./metering.ts";
+import { fileContents } from "./step-request.ts";
 
 const TASK =
   "Write a summary of this conversation, which will take its place in the assistant's memory. Keep the user's goals " +
@@ -48,7 +50,7 @@ function halves(text: string): string[] {
   return [`${text.slice(0, at)}\n[It goes on.]`, `[Going on:]\n${text.slice(at)}`];
 }
 
-type Summariser = { model: Model; task: string; signal: AbortSignal };
+type Summariser = { job: Job; model: Model; task: string; signal: AbortSignal };
 
 /** What does not fit is taken in halves, each building on the summary so far. So is a message too long alone. */
 async function fold(
@@ -57,7 +59,7 @@ async function fold(
   entries: string[],
   halvings = 0,
 ): Promise<string> {
-  const { model, task, signal } = summariser;
+  const { job, model, task, signal } = summariser;
   const question = [...(earlier ? [`<earlier-summary>\n${earlier}\n</earlier-summary>`] : []), ...entries].join("\n\n");
   const [only = ""] = entries;
   const canShrink = entries.length > 1 || only.length > SHORTEST_EXCERPT * 2;
@@ -65,7 +67,7 @@ async function fold(
   const mayFit = estimateTokens(question) <= (model.contextTokens ?? Number.POSITIVE_INFINITY) * INPUT_SHARE;
   if (mayFit || !canShrink) {
     try {
-      return await askModel(model, task, question, { signal });
+      return await askModel(await beginRequest(job, "summary", model, signal), task, question, { signal });
     } catch (error) {
       if (!isOverflow(error) || !canShrink) throw error;
     }
@@ -75,6 +77,18 @@ async function fold(
   const [pieces, depth] = entries.length > 1 ? [entries, 0] : [halves(only), halvings + 1];
   const half = Math.ceil(pieces.length / 2);
   return fold(summariser, await fold(summariser, earlier, pieces.slice(0, half), depth), pieces.slice(half), depth);
+}
+
+/** A person with a budget cannot use a task model that has no price, and their chat must still be able to go on. */
+async function summaryModel(job: Job, signal: AbortSignal): Promise<Model> {
+  const model = await taskModel(job, signal);
+  try {
+    await job.runtime.meter.admit(payerOf(job, "summary", model), async () => model);
+    return model;
+  } catch (error) {
+    if (!isRefusal(error, "forbidden")) throw error;
+    return chatModel(job, signal);
+  }
 }
 
 /** `undefined` if there is nothing to summarise. It stores nothing. */
@@ -91,8 +105,8 @@ export async function summarise(
   const entries = messages.map(asEntry);
   const task = instructions?.trim() ? `${TASK}\n\nThe user asks this of the summary: ${instructions}` : TASK;
   try {
-    const model = await taskModel(job, signal);
-    const summary = await fold({ model, task, signal }, plan.earlier, entries);
+    const model = await summaryModel(job, signal);
+    const summary = await fold({ job, model, task, signal }, plan.earlier, entries);
     return {
       ...plan.covers,
       summary,

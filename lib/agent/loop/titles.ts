@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { settleTitle } from "../../db/chat-rows.ts";
 import type { UserMessage } from "../../log/events.ts";
+import { isRefusal } from "../../protocol/errors.ts";
 import { cleanText, excerpt } from "../../util/text.ts";
 import { askModel } from "./ask-model.ts";
 import { type Job, taskModel } from "./job.ts";
+import { beginRequest } from "./metering.ts";
 
 const TASK =
   "Write a title of at most six words for the chat that begins like this, in its language. Reply with the title alone.";
@@ -43,20 +45,24 @@ async function askForTitle(job: Job, signal: AbortSignal): Promise<string | unde
     .flatMap(({ parts }) => parts.map((part) => (part.kind === "text" ? part.text : "")))
     .join("");
   const sample = `User: ${excerpt(textOf((job.earlier[0] ?? run).message), SAMPLE_LENGTH)}\n\nAssistant: ${answer.slice(0, SAMPLE_LENGTH)}`;
-  const reply = await askModel(await taskModel(job, signal), TASK, sample, { signal, maxOutputTokens: MOST_TOKENS });
+  const request = await beginRequest(job, "title", await taskModel(job, signal), signal);
+  const reply = await askModel(request, TASK, sample, { signal, maxOutputTokens: MOST_TOKENS });
   return (
     asTitle(reply.split("\n", 1)[0]?.replace(/^[\s#*"“'`]*(title:)?[\s*"“]*|[\s*"”'`.]+$/gi, "") ?? "") || undefined
   );
 }
 
-/** In the background. Stop, the chat's next run and a shutdown each end it; a later answer then asks again. */
+/** In the background. Stop, the chat's next run, a shutdown and a person's limits each end it; a later answer asks again. */
 export async function writeTitle(job: Job): Promise<void> {
   const { runtime, chatId, attempt } = job;
   if (runtime.closing || attempt.signal.aborted) return;
   const controller = new AbortController();
   runtime.titles.set(chatId, controller);
   const timer = setTimeout(() => controller.abort("late"), PATIENCE_MS);
-  const title = await askForTitle(job, controller.signal).catch(() => undefined);
+  const title = await askForTitle(job, controller.signal).catch((error: unknown) => {
+    if (isRefusal(error)) controller.abort();
+    return undefined;
+  });
   clearTimeout(timer);
   if (runtime.titles.get(chatId) === controller) runtime.titles.delete(chatId);
   if (controller.signal.aborted && controller.signal.reason !== "late") return;

@@ -8,7 +8,7 @@ import { type NewRun, startRun } from "../../db/start-run.ts";
 import type { Claimed, Lease } from "../../db/write-runs.ts";
 import { settle } from "../../log/decisions.ts";
 import { toReceipt } from "../../log/receipt.ts";
-import { messageOf, Refusal } from "../../protocol/errors.ts";
+import { isRefusal, messageOf, Refusal } from "../../protocol/errors.ts";
 import type { Ending } from "../../protocol/receipt.ts";
 import { atMost } from "../../util/at-most.ts";
 import { busy, requireChat } from "../commands/chat-access.ts";
@@ -84,7 +84,7 @@ export async function claimNew(
 }
 
 export function failureOf({ runtime }: Scope, error: unknown): Ending {
-  if ((error as Error | undefined)?.name === "ModelError")
+  if ((error as Error | undefined)?.name === "ModelError" || isRefusal(error, "forbidden"))
     return { status: "failed", reason: "provider", error: messageOf(error) };
   const cause = driverError(error);
   runtime.observer.onError("running an answer", cause);

@@ -1,0 +1,131 @@
+// The requests of this process that are open, or not yet written as they ended. One statement writes them all.
+import type { Database } from "../db/database.ts";
+import { nanosOf } from "../util/money.ts";
+import type { Balance, Balances } from "./balances.ts";
+import type { Tally } from "./tally.ts";
+import { type LedgerKey, type LedgerRow, writeLedger } from "./write-ledger.ts";
+
+const ROUND_MS = 250;
+/** A request's first write waits this long, so that the commit of a quick first token does not queue behind it. */
+const FIRST_WRITE_MS = 50;
+/** Behind a pooler, only this tells a stream that its person has just been given a budget. */
+const WHILE_OPEN = { withBudget: 0, without: 600 };
+
+export type Request = { key: LedgerKey; tally: Tally; balance: Balance; cut(): void };
+type Entry = Request & { isOpen: boolean; counted?: LedgerRow; written?: LedgerRow };
+
+const nanosIn = (row: LedgerRow | undefined): number => nanosOf(row?.charge.cost?.usd ?? 0);
+
+function count(entry: Entry): void {
+  const { key, tally, balance, counted } = entry;
+  const row = { key, charge: tally.charge(), refused: tally.isRefused };
+  const [now, before] = [row.charge.usage, counted?.charge.usage];
+  const isSame = now.inputTokens === before?.inputTokens && now.outputTokens === before.outputTokens;
+  if (entry.isOpen && isSame && nanosIn(row) === nanosIn(counted)) return;
+  entry.counted = row;
+  balance.counted += nanosIn(row) - nanosIn(counted);
+}
+
+export class Ledger {
+  readonly #database: Database;
+  readonly #balances: Balances;
+  readonly #onError: (error: unknown) => void;
+  readonly #entries = new Set<Entry>();
+  #timer: NodeJS.Timeout | undefined;
+  #dueAt = Number.POSITIVE_INFINITY;
+  #running: Promise<void> = Promise.resolve();
+  #next: Promise<void> | undefined;
+  #isFailing = false;
+  #isClosed = false;
+
+  constructor(database: Database, balances: Balances, onError: (error: unknown) => void) {
+    this.#database = database;
+    this.#balances = balances;
+    this.#onError = onError;
+  }
+
+  /** Counts a request from now on. Returns the function to call when it has ended. */
+  open(request: Request): () => void {
+    const entry: Entry = { ...request, isOpen: true };
+    this.#entries.add(entry);
+    count(entry);
+    this.#roundWithin(FIRST_WRITE_MS);
+    return () => {
+      entry.isOpen = false;
+      count(entry);
+      this.#roundWithin(0);
+    };
+  }
+
+  /** Resolves when what was used until now is written, or has failed to be. It never rejects. */
+  flush(): Promise<void> {
+    if (this.#entries.size === 0) return this.#running;
+    // Apart from the statements, which may hang: a budget holds while the database is away.
+    for (const entry of this.#entries) if (entry.isOpen) count(entry);
+    this.#cutSpent();
+    this.#next ??= this.#running.then(() => {
+      this.#next = undefined;
+      this.#running = this.#round();
+      return this.#running;
+    });
+    return this.#next;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    await this.flush();
+  }
+
+  #roundWithin(ms: number): void {
+    const dueAt = performance.now() + ms;
+    if (this.#isClosed || this.#entries.size === 0 || dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#dueAt = Number.POSITIVE_INFINITY;
+      this.flush();
+      this.#roundWithin(ROUND_MS);
+    }, ms);
+    // A program that ends without closing waits for a request's last write, but not for a database that is away.
+    if (ms > 0) this.#timer.unref();
+  }
+
+  #cutSpent(): void {
+    for (const { isOpen, balance, cut } of this.#entries) if (isOpen && balance.isSpent) cut();
+  }
+
+  async #round(): Promise<void> {
+    const balances = [...new Set([...this.#entries].map(({ balance }) => balance))];
+    try {
+      await this.#write();
+      await this.#balances.refresh(balances, WHILE_OPEN);
+      this.#cutSpent();
+      this.#isFailing = false;
+    } catch (error) {
+      if (!this.#isFailing) this.#onError(error);
+      this.#isFailing = true;
+    }
+  }
+
+  async #write(): Promise<void> {
+    const changed = [...this.#entries].flatMap((entry) =>
+      entry.counted && entry.counted !== entry.written ? { entry, row: entry.counted, isLast: !entry.isOpen } : [],
+    );
+    if (changed.length === 0) return;
+    for (const { entry } of changed) entry.balance.writtenAt = Number.POSITIVE_INFINITY;
+    try {
+      await writeLedger(
+        this.#database,
+        changed.map(({ row }) => row),
+      );
+    } finally {
+      for (const { entry } of changed) entry.balance.writtenAt = performance.now();
+    }
+    for (const { entry, row, isLast } of changed) {
+      entry.balance.written += nanosIn(row) - nanosIn(entry.written);
+      entry.written = row;
+      if (isLast) this.#entries.delete(entry);
+    }
+  }
+}
