@@ -16,8 +16,8 @@ const NAMES: Record<Effort, string> = { off: "Off", low: "Low", medium: "Medium"
 /** How much the model thinks. The options that fewer people need are behind it. */
 export function EffortButton({ session, className }: { session: Session; className?: string }): ReactNode {
   const [more, setMore] = useState(false);
-  const { effort, temperature, maxOutputTokens } = useStore(session.state, (state) => state.options);
-  const hasMore = [temperature, maxOutputTokens].some((option) => option !== undefined);
+  const { effort, temperature, maxOutputTokens, maxCost } = useStore(session.state, (state) => state.options);
+  const hasMore = [temperature, maxOutputTokens, maxCost].some((option) => option !== undefined);
 
   const choice = (label: string, value?: Effort): MenuItem => ({
     label,

@@ -1,17 +1,22 @@
 import type { ReactNode } from "react";
+import { MaxCostField } from "@/components/spending/dollar-field.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
+import { useMe } from "@/lib/client/me.ts";
+import { formatExactUsd } from "@/lib/client/spending/money.ts";
 
 const numberIn = (typed?: string): number | null => (typed ? Number(typed) : null);
 
 export default function MoreOptionsDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   const { options } = session.state.get();
+  const usualMaxCost = useMe().value?.preferences.maxCost;
   const save = (fields: Fields): Promise<void> =>
     saveOptions(session, {
       temperature: numberIn(fields.temperature),
       maxOutputTokens: numberIn(fields.maxOutputTokens),
+      maxCost: numberIn(fields.maxCost),
     });
 
   return (
@@ -41,6 +46,10 @@ export default function MoreOptionsDialog({ session, onClose }: { session: Sessi
         min={1}
         placeholder="Model's default"
         defaultValue={options.maxOutputTokens}
+      />
+      <MaxCostField
+        placeholder={usualMaxCost ? `Your default, ${formatExactUsd(usualMaxCost)}` : "No limit"}
+        defaultValue={options.maxCost}
       />
     </FormDialog>
   );
