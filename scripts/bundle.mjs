@@ -41,7 +41,7 @@ function workers() {
   const entryPoints = readdirSync(join(root, "lib"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".worker.ts"))
     .map((file) => ({ in: join("lib", file), out: basename(file, ".ts") }));
-  return { ...FOR_NODE, entryPoints, outdir: "dist/workers" };
+  return { ...FOR_NODE, entryPoints, outdir: "dist/workers", splitting: true, chunkNames: "chunks/[name]-[hash]" };
 }
 
 export async function bundleWorkers() {

@@ -29,7 +29,7 @@ export function DropZone({ session }: { session: Session }): ReactNode {
     over && (
       <div className="pointer-events-none absolute inset-3 z-10 grid place-content-center gap-1 rounded-2xl border-2 border-accent border-dashed bg-paper/95 text-center">
         <p className="font-serif text-2xl">Drop to attach</p>
-        <p className="text-muted text-sm">Images, PDF, and any text or source file</p>
+        <p className="text-muted text-sm">Documents, tables, images, code, or any other file</p>
       </div>
     )
   );

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Orm } from "../db/database.ts";
 import { files } from "../db/schema/files.ts";
 import { isRefusal } from "../protocol/errors.ts";
+import { DOCUMENT_TYPES } from "../protocol/files.ts";
 import { cleanName } from "../util/file-names.ts";
 import { cleanText } from "../util/text.ts";
 import { isEncoding } from "../util/text-encoding.ts";
@@ -29,7 +30,13 @@ export const ExportedFile = z
         kind: z.literal("image"),
         mediaType: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"]),
       }),
-      z.object({ kind: z.literal("pdf"), mediaType: z.literal("application/pdf"), extracted: text }),
+      z.object({
+        kind: z.literal("pdf"),
+        mediaType: z.literal("application/pdf"),
+        extracted: text,
+        hasScans: z.boolean().optional(),
+      }),
+      z.object({ kind: z.literal("document"), mediaType: z.enum(DOCUMENT_TYPES), extracted: text }),
       z.object({
         kind: z.literal("text"),
         mediaType: z.literal("text/plain"),
@@ -57,6 +64,7 @@ export async function* exportedFiles(orm: Orm, chatId: string): AsyncGenerator<s
       encoding,
       extracted,
       warning,
+      hasScans: row.pictures?.pages && true,
       followsBranch: row.followsBranch,
     });
     yield `${separator}${facts.slice(0, -1)},"base64":"`;
@@ -68,10 +76,11 @@ export async function* exportedFiles(orm: Orm, chatId: string): AsyncGenerator<s
   }
 }
 
-/** Text is read as it was read before. An image's pictures are made again, and one that cannot be is only kept. */
+/** Text is read as it was read before. The pictures of an image or a scan are made again, and one that cannot be is only kept. */
 export async function importedFile({ base64, ...file }: z.infer<typeof ExportedFile>): Promise<NewFile> {
   const data = Buffer.from(base64, "base64");
-  if (file.kind === "image") return { ...(await anyFile(file.name, data)), followsBranch: file.followsBranch };
-  const extracted = file.kind === "pdf" ? cleanText(file.extracted) : undefined;
+  if (file.kind === "image" || (file.kind === "pdf" && file.hasScans))
+    return { ...(await anyFile(file.name, data)), followsBranch: file.followsBranch };
+  const extracted = "extracted" in file ? cleanText(file.extracted) : undefined;
   return { ...file, name: cleanName(file.name), size: data.length, data, extracted };
 }

@@ -89,10 +89,13 @@ export async function bytesOf(orm: Orm, file: FileRow, part?: Part): Promise<Buf
   return Buffer.concat(pieces);
 }
 
-/** Of a text file or a PDF. */
+const hasExtractedText = ({ kind }: FileRow): boolean => kind === "pdf" || kind === "document";
+
+/** Of a text file, a PDF or a document. */
 export async function* textPiecesOf(orm: Orm, file: FileRow): AsyncGenerator<string> {
   const decoder = decoderOf(file.encoding ?? "utf-8");
-  for await (const piece of piecesOf(orm, file, file.kind === "pdf" ? "text" : "original")) yield decoder.write(piece);
+  for await (const piece of piecesOf(orm, file, hasExtractedText(file) ? "text" : "original"))
+    yield decoder.write(piece);
   yield decoder.end() ?? "";
 }
 
@@ -102,7 +105,7 @@ export async function textOf(orm: Orm, file: FileRow): Promise<string> {
   return text.toWellFormed();
 }
 
-/** What the model is shown in place of an image. None, if that is the image itself. */
+/** What the model is shown in place of an image or of scanned pages. None, if that is the image itself. */
 export async function renderedOf(orm: Orm, file: FileRow): Promise<Buffer[]> {
   const rendered: Buffer[] = [];
   while (rendered.length < (file.pictures?.count ?? 0))
@@ -116,7 +119,7 @@ export async function loadFile(orm: Orm, file: FileRow): Promise<NewFile> {
     ...refOf(file),
     encoding: file.encoding ?? undefined,
     data: await bytesOf(orm, file),
-    extracted: file.kind === "pdf" ? await textOf(orm, file) : undefined,
+    extracted: hasExtractedText(file) ? await textOf(orm, file) : undefined,
     rendered: await renderedOf(orm, file),
   };
 }

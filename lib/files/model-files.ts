@@ -10,15 +10,15 @@ const MOST_CHARACTERS = 48_000_000;
 const KEPT_MS = 15 * 60_000;
 
 async function load(orm: Orm, file: FileRow): Promise<ModelFile> {
-  if (file.kind === "binary") return { kind: "text", text: "[This kind of file cannot be read.]" };
-  if (file.kind !== "image") return { kind: "text", text: await textOf(orm, file) };
-  const pictures = file.pictures ? await renderedOf(orm, file) : [await bytesOf(orm, file)];
-  const { mediaType } = file.pictures ?? file;
-  return { kind: "image", mediaType, pictures: pictures.map((picture) => picture.toString("base64")) };
+  if (file.kind === "binary") return { kind: "text", text: `[${file.size} bytes, which only code can read.]` };
+  const shown = file.kind === "image" && !file.pictures ? [await bytesOf(orm, file)] : await renderedOf(orm, file);
+  const pictures = shown.map((picture) => picture.toString("base64"));
+  if (file.kind === "image") return { kind: "image", mediaType: (file.pictures ?? file).mediaType, pictures };
+  return { kind: "text", text: await textOf(orm, file), ...(pictures.length > 0 && { pictures }) };
 }
 
 const charactersIn = (file: ModelFile): number =>
-  (file.kind === "text" ? [file.text] : file.pictures).reduce((sum, text) => sum + text.length, 1);
+  [file.kind === "text" ? file.text : "", ...(file.pictures ?? [])].reduce((sum, text) => sum + text.length, 1);
 
 export function modelFiles(orm: Orm): FileStore["contents"] {
   const cache = new LRUCache<string, ModelFile>({

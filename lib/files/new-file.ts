@@ -5,12 +5,11 @@ import type { FileRef } from "../protocol/files.ts";
 import { cleanName } from "../util/file-names.ts";
 import type { Claim } from "../workers/turns.ts";
 import { judgeFile } from "./readers/judge-file.ts";
-import type { Reading } from "./readers/reading.ts";
+import { keptAsBytes, type Reading } from "./readers/reading.ts";
 
 export type NewFile = FileRef & Reading & { data: Uint8Array; followsBranch?: boolean };
 
 const UTF8_TEXT: Reading = { kind: "text", mediaType: "text/plain", encoding: "utf-8" };
-const UNREADABLE: Reading = { kind: "binary", mediaType: "application/octet-stream" };
 
 /** The place in the pool of a file that someone waits for. */
 export const claimOf = (userId: string, signal = new AbortController().signal): Claim => ({
@@ -44,6 +43,6 @@ export async function newFile(
 export function anyFile(name: string, content: string | Uint8Array, claim = IMPORTING): Promise<NewFile> {
   return newFile(name, content, claim).catch((error: unknown) => {
     if (claim.signal.aborted || !isRefusal(error)) throw error;
-    return withReading(name, Buffer.from(content), UNREADABLE);
+    return withReading(name, Buffer.from(content), keptAsBytes(error.message));
   });
 }

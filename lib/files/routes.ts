@@ -13,7 +13,7 @@ export const fileRoutes = (files: Files): Route[] => [
   route(
     "POST /api/files",
     {
-      summary: "Upload an image, a PDF or a text file, to attach to a message",
+      summary: "Upload a file, to attach to a message",
       mounted: true,
       query: UploadQuery,
       rawBody: "request",

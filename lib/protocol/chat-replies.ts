@@ -38,9 +38,11 @@ export const FileReply = z.object({
   kind: z.enum(FILE_KINDS),
   warning: text.optional().describe("What of the file could not be read rightly. The model is told too."),
   pictures: z
-    .object({ count: z.number(), bytes: z.number(), mediaType: text })
+    .object({ count: z.number(), bytes: z.number(), mediaType: text, pages: z.array(z.number()).optional() })
     .optional()
-    .describe("What the model is shown in place of an image that had to be turned, shrunk or cut into tiles."),
+    .describe(
+      "What the model is shown in place of an image that had to be turned, shrunk or cut into tiles, or of a PDF's scanned pages.",
+    ),
 }) satisfies z.ZodType<FileRef>;
 
 export const FilesReply = z.object({

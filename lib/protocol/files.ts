@@ -1,8 +1,21 @@
 import type { FileUIPart } from "ai";
 import type { KeptCall } from "./receipt.ts";
 
-/** `binary` is any other file that a tool made: it can be downloaded, and the model knows only its name. */
-export const FILE_KINDS = ["image", "text", "pdf", "binary"] as const;
+/** A `document` is of one of `DOCUMENT_TYPES`. `binary` is any other file: only code can read it. */
+export const FILE_KINDS = ["image", "text", "pdf", "document", "binary"] as const;
+
+export const DOCUMENT_TYPES = {
+  docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+  pptx: "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+  odt: "application/vnd.oasis.opendocument.text",
+  ods: "application/vnd.oasis.opendocument.spreadsheet",
+  odp: "application/vnd.oasis.opendocument.presentation",
+  doc: "application/msword",
+  xls: "application/vnd.ms-excel",
+  ppt: "application/vnd.ms-powerpoint",
+  epub: "application/epub+zip",
+} as const;
 
 /** A stored file, as messages and the log refer to it. `kind` and `mediaType` are judged by its content. */
 export type FileRef = {
@@ -13,8 +26,8 @@ export type FileRef = {
   kind: (typeof FILE_KINDS)[number];
   /** What of it could not be read rightly, in sentences for the person and the model. */
   warning?: string;
-  /** What the model is shown in place of an image that had to be turned, shrunk or cut into tiles. */
-  pictures?: { count: number; bytes: number; mediaType: string };
+  /** What the model is shown in place of an image that had to be turned, shrunk or cut into tiles, or of a PDF's scanned `pages`. */
+  pictures?: { count: number; bytes: number; mediaType: string; pages?: number[] };
 };
 
 /** A file as a client sends it: inline as a data URL, or by the address that its upload was given. */
@@ -25,7 +38,8 @@ export type FileContent =
   { kind: "text"; text: string } | { kind: "image" | "binary"; data: Uint8Array; mediaType: string };
 
 /** What the model is given of a file. Pictures are in base64 already, since SDKs take seconds to encode megabytes. */
-export type ModelFile = { kind: "text"; text: string } | { kind: "image"; pictures: string[]; mediaType: string };
+export type ModelFile =
+  { kind: "text"; text: string; pictures?: string[] } | { kind: "image"; pictures: string[]; mediaType: string };
 
 export const hasText = ({ kind }: Pick<FileRef, "kind">): boolean => kind !== "image" && kind !== "binary";
 

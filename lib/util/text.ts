@@ -10,3 +10,5 @@ export function excerpt(text: string, limit: number, advice = ""): string {
   const note = `\n\n[${text.length - limit} characters are left out here.${advice && ` ${advice}`}]\n\n`;
   return (text.slice(0, head) + note + text.slice(head - limit)).toWellFormed();
 }
+
+export const oneLine = (text = ""): string => text.replace(/\s+/g, " ").trim();

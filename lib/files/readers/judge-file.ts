@@ -1,10 +1,13 @@
-// What a file is, by its bytes. Its name and declared type are not asked: Windows calls a CSV an Excel file, and
+// What a file is, by its bytes. Its name and declared type do not decide: Windows calls a CSV an Excel file, and
 // TypeScript a video.
+import { isTableName } from "../../protocol/tables.ts";
 import { IF_IT_IS_TEXT } from "../../util/text-encoding.ts";
-import { OverLimit, runInTurn, runInWorker } from "../../workers/pool.ts";
+import { type HeavyJob, OverLimit, runInTurn, runInWorker } from "../../workers/pool.ts";
 import type { Claim } from "../../workers/turns.ts";
+import { damagedFile } from "./check-archive.ts";
+import { isContainer, judgeDocument } from "./judge-document.ts";
 import type { PdfReading } from "./pdf-text.ts";
-import { type Reading, unusable } from "./reading.ts";
+import { keptAsBytes, type Reading, tooHeavy, unusable } from "./reading.ts";
 
 const SECONDS = 60;
 
@@ -16,23 +19,37 @@ const IMAGES: [start: RegExp, mediaType: string][] = [
   [/^\0.{3}ftypavi[fs]/s, "image/avif"],
 ];
 
-const OTHER_FORMATS: [start: RegExp, why: string][] = [
-  [
-    /^PK[^\t-~]{2}|^\xd0\xcf.\xe0\xa1/,
-    "is an Office document or an archive. Save it as PDF, CSV or text, or attach the files inside it.",
-  ],
-  [
-    /^\0.{3}ftyp(hei|mif)|^BM.{4}\0\0\0|^II\*\0|^MM\0\*/s,
-    "is an image that models do not read. Save it as PNG or JPEG.",
-  ],
-  [/^\0.{3}ftyp|^ID3.\0|^RIFF.{4}(WAVE|AVI )|^(OggS|fLaC)\0/s, "is audio or video. Attach a transcript instead."],
+const ONLY_CODE = "Only code can read this file: the model gets just its name.";
+
+const OTHER_FORMATS: [start: RegExp, advice: string][] = [
+  [/^\0.{3}ftyp(hei|mif)|^BM.{4}\0\0\0|^II\*\0|^MM\0\*/s, "To show the picture, save it as PNG or JPEG."],
+  [/^\0.{3}ftyp|^ID3.\0|^RIFF.{4}(WAVE|AVI )|^(OggS|fLaC)\0/s, "For what is said in it, attach a transcript."],
 ];
+
+/** Names that promise a format which is read here. */
+const READABLE_NAME = /\.(pdf|png|jpe?g|gif|webp|docx?|xlsx?|pptx?|od[tsp]|epub)$/i;
 
 const PDF_PROBLEMS = {
   locked: "is protected by a password. Save a copy without one.",
   damaged: "is a damaged PDF. Download or save it again.",
-  scanned: "has no text in it, as with a scan. Run text recognition (OCR) on it, or attach its pages as images.",
+  wordless: "has no text in it, and its pages are blank or cannot be drawn.",
 };
+
+async function judgePdf(name: string, data: Uint8Array, job: HeavyJob): Promise<Reading> {
+  const pdf = await runInWorker<PdfReading>("pdf", data, job);
+  if ("problem" in pdf) throw unusable(name, PDF_PROBLEMS[pdf.problem]);
+  const reading: Reading = { kind: "pdf", mediaType: "application/pdf", extracted: pdf.text, warning: pdf.warning };
+  if (pdf.scans.length === 0) return reading;
+  const rendered = pdf.scans.map(({ jpeg }) => jpeg);
+  const bytes = rendered.reduce((sum, jpeg) => sum + jpeg.length, 0);
+  const pages = pdf.scans.map(({ page }) => page);
+  return { ...reading, rendered, pictures: { count: pages.length, bytes, mediaType: "image/jpeg", pages } };
+}
+
+function unread(name: string, advice: string): Reading {
+  if (READABLE_NAME.test(name)) throw damagedFile(name);
+  return keptAsBytes(`${ONLY_CODE} ${advice}`);
+}
 
 async function judge(name: string, data: Uint8Array, claim: Claim): Promise<Reading> {
   if (data.length === 0) throw unusable(name, "is empty.");
@@ -44,22 +61,22 @@ async function judge(name: string, data: Uint8Array, claim: Claim): Promise<Read
     const { readImage } = await import("./image.ts");
     return runInTurn(job, (signal) => readImage({ name, data, mediaType: imageType }, SECONDS, signal));
   }
-  const why = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
-  if (why) throw unusable(name, why);
+  if (isContainer(data))
+    return (await judgeDocument(name, data, job)) ?? unread(name, "If it is an archive, attach the files inside it.");
+  const advice = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
+  if (advice) return keptAsBytes(`${ONLY_CODE} ${advice}`);
+  // Parquet, which SQL reads.
+  if (start.startsWith("PAR1") && isTableName(name)) return keptAsBytes();
 
   // Readers allow other bytes before a PDF's header, but source code that mentions one is text.
   const text = /^(\xef\xbb\xbf)?\s*%PDF-\d/.test(start) ? undefined : await runInWorker<Reading>("text", data, job);
-  if (text) return text;
-  if (!/%PDF-\d/.test(start)) throw unusable(name, `does not look like text, a PDF or an image. ${IF_IT_IS_TEXT}`);
-  const pdf = await runInWorker<PdfReading>("pdf", data, job);
-  if ("problem" in pdf) throw unusable(name, PDF_PROBLEMS[pdf.problem]);
-  return { kind: "pdf", mediaType: "application/pdf", extracted: pdf.text, warning: pdf.warning };
+  return text ?? (/%PDF-\d/.test(start) ? judgePdf(name, data, job) : unread(name, IF_IT_IS_TEXT));
 }
 
 /** Reads it in the pool. Throws a `Refusal` that says why the file cannot be used, and what to do. */
 export function judgeFile(name: string, data: Uint8Array, claim: Claim): Promise<Reading> {
   return judge(name, data, claim).catch((error: unknown) => {
     if (!(error instanceof OverLimit)) throw error;
-    throw unusable(name, "takes too much time or memory to read. Attach only the part that you need.");
+    throw tooHeavy(name);
   });
 }

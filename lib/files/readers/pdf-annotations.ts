@@ -1,4 +1,5 @@
 // What people add to a PDF lies beside its text: the values of a form, and comments.
+import { oneLine } from "../../util/text.ts";
 import type { Field } from "./pdf-lines.ts";
 
 /** The part of PDF.js's annotation data that is read here. It has no type of its own. */
@@ -20,8 +21,6 @@ export type Annotation = {
   exportValue?: string;
   buttonValue?: string;
 };
-
-const oneLine = (text = ""): string => text.replace(/\s+/g, " ").trim();
 
 function fieldOf(widget: Annotation): Field {
   const { fieldValue, options, rect } = widget;

@@ -1,15 +1,19 @@
 // A PDF as text for a model. It keeps a thread busy, so only workers call it.
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
-import type { PDFPageProxy } from "pdfjs-dist";
+import type { PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist";
 import type { TextItem } from "pdfjs-dist/types/src/display/api.js";
+import { pageLine } from "../../util/pages.ts";
 import { cleanText } from "../../util/text.ts";
+import { withPdf } from "./open-pdf.ts";
 import { type Annotation, commentsIn, fieldsIn } from "./pdf-annotations.ts";
 import { linesOf, type Piece } from "./pdf-lines.ts";
+import type { PagePicture } from "./pdf-pictures.ts";
 import { ligatureMender } from "./pdf-right-to-left.ts";
 import { withTables } from "./pdf-tables.ts";
 
-export type PdfReading = { text: string; warning?: string } | { problem: "locked" | "damaged" | "scanned" };
+export type PdfReading =
+  { text: string; warning?: string; scans: PagePicture[] } | { problem: "locked" | "damaged" | "wordless" };
+
+type Scans = { found: PagePicture[]; untried: number[] };
 
 /** What a glyph becomes when its font does not say which character it is. */
 const UNKNOWN_GLYPHS = /[^\P{Cc}\n\t]|[\p{Co}\ufffd]/gu;
@@ -43,57 +47,54 @@ async function pageText(page: PDFPageProxy): Promise<string> {
     .replace(PRESENTATION_FORMS, (forms) => forms.normalize("NFKC"));
 }
 
-function pagesWhere(pages: string[], test: (page: string) => boolean): string | undefined {
-  const numbers = pages.flatMap((page, index) => (test(page) ? [index + 1] : []));
+function pagesWhere(pages: string[], test: (page: string, number: number) => boolean): string | undefined {
+  const numbers = pages.flatMap((page, index) => (test(page, index + 1) ? [index + 1] : []));
   if (numbers.length < 2) return numbers[0] ? `page ${numbers[0]}` : undefined;
   const more = numbers.length - MOST_PAGES_NAMED;
   return `pages ${numbers.slice(0, MOST_PAGES_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
-function warningFor(pages: string[]): string | undefined {
-  const empty = pagesWhere(pages, (page) => page === "");
+function warningFor(pages: string[], { found, untried }: Scans): string | undefined {
+  const isFound = (number: number): boolean => found.some(({ page }) => page === number);
+  const scanned = pagesWhere(pages, (_, number) => isFound(number));
+  const isLeft = (number: number): boolean => found.length > 0 && number >= (untried[0] ?? Number.POSITIVE_INFINITY);
+  const empty = pagesWhere(pages, (page, number) => page === "" && !isFound(number) && !isLeft(number));
   const garbled = pagesWhere(pages, (page) => (page.match(UNKNOWN_GLYPHS)?.length ?? 0) > page.length / 50);
   const sentences = [
+    scanned && `Only a model that sees images can read ${scanned}, which ${found.length > 1 ? "are" : "is"} scanned.`,
+    scanned && untried.length > 0 && "It has to ask for later scanned pages.",
     empty && `No text could be read on ${empty} (blank, scanned or damaged).`,
     garbled && `Some characters on ${garbled} could not be read.`,
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }
 
-export async function readPdf(data: Uint8Array): Promise<PdfReading> {
-  // Held at 5.6: later releases need Node 22.
-  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
-  const folder = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
-  const task = getDocument({
-    data: new Uint8Array(data),
-    // Chinese, Japanese and Korean fonts often name one of these tables, and bring none of their own.
-    cMapUrl: `${folder}/cmaps/`,
-    standardFontDataUrl: `${folder}/standard_fonts/`,
-    isEvalSupported: false,
-    maxImageSize: 0,
-    verbosity: 0,
-  });
-  try {
-    const document = await task.promise;
-    const pages: string[] = [];
-    for (let number = 1; number <= document.numPages; number++) {
-      // One damaged page does not cost the others.
-      pages.push(
-        await document
-          .getPage(number)
-          .then(pageText)
-          .catch(() => ""),
-      );
-    }
-    if (!pages.some((page) => /[\p{L}\p{N}]/u.test(page))) return { problem: "scanned" };
-    const numbered = pages.map((page, index) =>
-      page ? `[Page ${index + 1}]\n${page}` : `[Page ${index + 1}: no text]`,
+async function pageTexts(document: PDFDocumentProxy): Promise<string[]> {
+  const pages: string[] = [];
+  for (let number = 1; number <= document.numPages; number++) {
+    // One damaged page does not cost the others.
+    pages.push(
+      await document
+        .getPage(number)
+        .then(pageText)
+        .catch(() => ""),
     );
-    const text = (pages.length > 1 ? numbered : pages).join("\n\n").replace(UNKNOWN_GLYPHS, "\ufffd");
-    return { text: cleanText(text), warning: warningFor(pages) };
+  }
+  return pages;
+}
+
+/** Without `findScans`, only its text is read. */
+export async function readPdf(data: Uint8Array, findScans?: (pages: string[]) => Promise<Scans>): Promise<PdfReading> {
+  try {
+    const pages = await withPdf(data, 0, pageTexts);
+    const scans = (await findScans?.(pages)) ?? { found: [], untried: [] };
+    if (scans.found.length === 0 && !pages.some((page) => /[\p{L}\p{N}]/u.test(page))) return { problem: "wordless" };
+    const numbered = pages.map((page, index) =>
+      page ? `${pageLine("Page", index + 1)}\n${page}` : pageLine("Page", index + 1, "no text"),
+    );
+    const text = (pages.length > 1 || !pages[0] ? numbered : pages).join("\n\n").replace(UNKNOWN_GLYPHS, "\ufffd");
+    return { text: cleanText(text), warning: warningFor(pages, scans), scans: scans.found };
   } catch (error) {
     return { problem: error instanceof Error && error.name === "PasswordException" ? "locked" : "damaged" };
-  } finally {
-    await task.destroy();
   }
 }

@@ -13,3 +13,13 @@ export type Reading = Pick<FileRef, "kind" | "mediaType" | "warning" | "pictures
 
 /** `why` goes on from the file's name, and says what to do. */
 export const unusable = (name: string, why: string): Refusal => new Refusal("malformed", `“${name}” ${why}`);
+
+export const tooHeavy = (name: string): Refusal =>
+  unusable(name, "takes too much time or memory to read. Attach only the part that you need.");
+
+/** A file that is kept as it is, and not read. */
+export const keptAsBytes = (warning?: string): Reading => ({
+  kind: "binary",
+  mediaType: "application/octet-stream",
+  warning,
+});

@@ -6,7 +6,7 @@ import type { Download } from "./download.ts";
 const PDF_PROBLEMS = {
   locked: "is protected by a password.",
   damaged: "is a damaged PDF.",
-  scanned: "has no text. It may be a scan.",
+  wordless: "has no text. If it is a scan, the user can attach it.",
 };
 
 export type ReadingJob = Download & { everything?: boolean };

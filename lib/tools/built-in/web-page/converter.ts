@@ -1,13 +1,7 @@
 import TurndownService from "turndown";
+import { scriptText } from "../../../util/script-text.ts";
 
 const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, " ");
-
-/** 10^6 and H_2O. Ordinals and signs such as ™ read rightly as they are. */
-function script(sign: string, content: string): string {
-  const text = content.trim();
-  if (sign === "^" && /^(st|nd|rd|th|[®™*†‡]*)$/.test(text)) return text;
-  return /^([-−+]?\d+|.|\[.*[\])])$/u.test(text) ? sign + text : `${sign}(${text})`;
-}
 
 /** Links lead to addresses that are resolved against `base`. */
 export function converterFor(base: string): TurndownService {
@@ -28,8 +22,8 @@ export function converterFor(base: string): TurndownService {
     },
     tr: (cells) => `\n|${cells}\n`,
     "th td": (text) => ` ${oneLine(text).replaceAll("|", "\\|")} |`,
-    sup: (text) => script("^", text),
-    sub: (text) => script("_", text),
+    sup: (text) => scriptText("^", text),
+    sub: (text) => scriptText("_", text),
     "del s strike": (text) => `~~${text}~~`,
     rt: (text) => `(${text})`,
     rp: () => "",

@@ -1,0 +1,1 @@
+export { drawPages as default } from "./pdf-pictures.ts";
