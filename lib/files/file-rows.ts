@@ -99,10 +99,14 @@ export async function* textPiecesOf(orm: Orm, file: FileRow): AsyncGenerator<str
   yield decoder.end() ?? "";
 }
 
-export async function textOf(orm: Orm, file: FileRow): Promise<string> {
+/** With `characters`, only so much of its start is read. */
+export async function textOf(orm: Orm, file: FileRow, characters = Number.POSITIVE_INFINITY): Promise<string> {
   let text = "";
-  for await (const piece of textPiecesOf(orm, file)) text += piece;
-  return text.toWellFormed();
+  for await (const piece of textPiecesOf(orm, file)) {
+    text += piece;
+    if (text.length >= characters) break;
+  }
+  return text.slice(0, characters).toWellFormed();
 }
 
 /** What the model is shown in place of an image or of scanned pages. None, if that is the image itself. */

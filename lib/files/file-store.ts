@@ -3,6 +3,7 @@ import type { Database, Orm } from "../db/database.ts";
 import { files } from "../db/schema/files.ts";
 import type { FileRef, FileStore, StoredFiles } from "../protocol/files.ts";
 import type { Claim } from "../workers/turns.ts";
+import { abridgeFiles } from "./abridge.ts";
 import { acceptFiles } from "./accept-files.ts";
 import { bytesOf, type FileRow, findFiles, noSuchFile, piecesOf, refOf, storeFile, textOf } from "./file-rows.ts";
 import { modelFiles } from "./model-files.ts";
@@ -65,6 +66,7 @@ export function fileStore(database: Database): FileStore {
   const { orm } = database;
   return {
     accept: (userId, inputs, { chatId, signal } = {}) => acceptFiles(database, inputs, claimOf(userId, signal), chatId),
+    abridge: (userId, refs, allowance, signal) => abridgeFiles(orm, refs, allowance, claimOf(userId, signal)),
     contents: modelFiles(orm),
     ofChat: (chatId, userId, signal) => filesOfChat(database, chatId, claimOf(userId, signal)),
   };

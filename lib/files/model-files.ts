@@ -9,12 +9,12 @@ import { bytesOf, type FileRow, findFiles, renderedOf, textOf } from "./file-row
 const MOST_CHARACTERS = 48_000_000;
 const KEPT_MS = 15 * 60_000;
 
-async function load(orm: Orm, file: FileRow): Promise<ModelFile> {
+async function load(orm: Orm, file: FileRow, characters?: number): Promise<ModelFile> {
   if (file.kind === "binary") return { kind: "text", text: `[${file.size} bytes, which only code can read.]` };
   const shown = file.kind === "image" && !file.pictures ? [await bytesOf(orm, file)] : await renderedOf(orm, file);
   const pictures = shown.map((picture) => picture.toString("base64"));
   if (file.kind === "image") return { kind: "image", mediaType: (file.pictures ?? file).mediaType, pictures };
-  return { kind: "text", text: await textOf(orm, file), ...(pictures.length > 0 && { pictures }) };
+  return { kind: "text", text: await textOf(orm, file, characters), ...(pictures.length > 0 && { pictures }) };
 }
 
 const charactersIn = (file: ModelFile): number =>
@@ -28,12 +28,12 @@ export function modelFiles(orm: Orm): FileStore["contents"] {
     ttlAutopurge: true,
     updateAgeOnGet: true,
   });
-  return async (ids) => {
+  return async (ids, starts) => {
     const contents = new Map<string, ModelFile>();
     for (const file of await findFiles(orm, inArray(files.id, ids))) {
       // With its version, since an import can give a deleted file's id to another.
-      const key = `${file.id} ${file.version}`;
-      const content = cache.get(key) ?? (await load(orm, file));
+      const key = `${file.id} ${file.version} ${starts?.get(file.id)}`;
+      const content = cache.get(key) ?? (await load(orm, file, starts?.get(file.id)));
       cache.set(key, content);
       contents.set(file.id, content);
     }

@@ -1,7 +1,8 @@
 // Which part of a branch a summary stands for.
+import { picturesOf } from "../protocol/files.ts";
 import { estimateTokens, IMAGE_TOKENS } from "../util/tokens.ts";
 import { asText } from "./call-result.ts";
-import type { Compaction } from "./events.ts";
+import type { Compaction, UserPart } from "./events.ts";
 import type { Run, Step } from "./run.ts";
 
 /** A run's message, and its steps from `from` until before `to`. Without `to`, all the rest of it. */
@@ -29,14 +30,17 @@ function stepWeight({ parts, calls }: Step): number {
   ]);
 }
 
+function partWeight(part: UserPart): number {
+  if (part.type === "text") return estimateTokens(part.text);
+  const { file, abridged } = part;
+  if (abridged?.outline) return estimateTokens(abridged.outline);
+  const pictures = picturesOf(part);
+  if (pictures > 0 || file.kind === "binary") return IMAGE_TOKENS * pictures;
+  return (abridged?.characters ?? file.size) / 4;
+}
+
 function spanWeight({ run, from }: Span): number {
-  const said = run.message.parts.map((part) =>
-    part.type === "text"
-      ? estimateTokens(part.text)
-      : part.file.kind === "image"
-        ? IMAGE_TOKENS * (part.file.pictures?.count ?? 1)
-        : part.file.size / 4,
-  );
+  const said = run.message.parts.map(partWeight);
   return sum([...said, ...run.steps.slice(from).map(stepWeight)]);
 }
 

@@ -3,6 +3,7 @@
 import type { JSONObject, SharedV4ProviderMetadata } from "@ai-sdk/provider";
 import { z } from "zod";
 import { FileReply } from "../protocol/chat-replies.ts";
+import type { Abridged } from "../protocol/files.ts";
 import { Moment } from "../protocol/ids.ts";
 import {
   Answer,
@@ -21,9 +22,16 @@ import { Price } from "../protocol/spending.ts";
 const text = z.string();
 const count = z.number().min(0);
 
+const AbridgedFile = z.object({
+  as: z.enum(["table", "outline", "start", "fewer-pictures"]),
+  outline: text.optional(),
+  characters: count.int().optional(),
+  pictures: count.int(),
+}) satisfies z.ZodType<Abridged>;
+
 const UserPart = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text }),
-  z.object({ type: z.literal("file"), file: FileReply }),
+  z.object({ type: z.literal("file"), file: FileReply, abridged: AbridgedFile.optional() }),
 ]);
 export type UserPart = z.infer<typeof UserPart>;
 export type UserMessage = { id: string; parts: UserPart[] };

@@ -1,30 +1,28 @@
 // A branch as the messages that the model reads. However its runs ended, no provider has cause to refuse them.
 import type {
   JSONObject,
-  LanguageModelV4FilePart,
   LanguageModelV4Message,
-  LanguageModelV4TextPart,
   LanguageModelV4ToolResultOutput,
   LanguageModelV4ToolResultPart,
 } from "@ai-sdk/provider";
-import type { FileRef, ModelFile } from "../protocol/files.ts";
+import type { GivenFile } from "../protocol/files.ts";
 import { excerpt } from "../util/text.ts";
 import { asText, failureText } from "./call-result.ts";
 import { type Span, uncompacted } from "./compaction.ts";
 import type { Extras, Note, UserPart } from "./events.ts";
+import { type FileSources, fileContent } from "./file-content.ts";
 import type { Call, Run, Steer, Step } from "./run.ts";
 import { fileGroups, shownImages } from "./shown-images.ts";
 
 type Message = LanguageModelV4Message;
 type Content<Role> = Extract<Message, { role: Role }>["content"];
 
-export type HistoryOptions = {
+export type HistoryOptions = Omit<FileSources, "shown"> & {
   /** The model that will read it. Reasoning and extras go back only to where they came from. */
   origin?: string;
-  files: Map<string, ModelFile>;
 };
 
-type Sources = HistoryOptions & { shown: Set<FileRef> };
+type Sources = HistoryOptions & FileSources;
 
 export const RESULT_LIMIT = 50_000;
 
@@ -42,27 +40,8 @@ function wellFormed(input: JSONObject): JSONObject {
   return JSON.parse(json);
 }
 
-function fileContent(file: FileRef, { files, shown }: Sources): (LanguageModelV4TextPart | LanguageModelV4FilePart)[] {
-  const name = JSON.stringify(file.name);
-  if (file.kind === "image" && !shown.has(file)) {
-    return [
-      text(`[The image ${name} is left out, since a request can hold only so many. read_file shows it again.]\n`),
-    ];
-  }
-  const content = files.get(file.id);
-  if (!content) return [text(`[The attached file ${name} is no longer available.]\n`)];
-  const warning = file.warning ? ` warning=${JSON.stringify(file.warning)}` : "";
-  if (content.kind === "text") return [text(`<file name=${name}${warning}>\n${content.text}\n</file>\n`)];
-  const { pictures, mediaType } = content;
-  const tiles = pictures.length > 1 ? `, cut into ${pictures.length} tiles that overlap a little` : "";
-  return [
-    text(`[Image ${name}${tiles}${warning}]\n`),
-    ...pictures.map((data) => ({ type: "file", data: { type: "data", data }, mediaType }) as const),
-  ];
-}
-
 function userContent(part: UserPart, options: Sources): Content<"user"> {
-  if (part.type === "file") return fileContent(part.file, options);
+  if (part.type === "file") return fileContent(part, options);
   return part.text.trim() ? [text(part.text)] : [];
 }
 
@@ -74,7 +53,7 @@ function resultOutput({ request, end, approval }: Call, options: Sources): Langu
   const result = end.outcome === "done" ? asText(end.output) : failureText(end, request);
   const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
-  const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent(file, options) : []));
+  const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent({ file }, options) : []));
   return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };
 }
 
@@ -185,9 +164,9 @@ export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
 }
 
 /** The files whose content the history of these spans holds. */
-export function filesIn(spans: Span[]): FileRef[] {
+export function filesIn(spans: Span[]): GivenFile[] {
   const shown = shownImages(spans);
   return fileGroups(spans)
     .flat()
-    .filter((file) => file.kind !== "image" || shown.has(file));
+    .filter(({ file }) => file.kind !== "image" || shown.has(file));
 }

@@ -1,24 +1,26 @@
 // Which of a chat's images a request carries. Each request sends them all again, so there is a limit.
-import type { FileRef } from "../protocol/files.ts";
+import { type FileRef, type GivenFile, picturesOf } from "../protocol/files.ts";
 import type { Span } from "./compaction.ts";
 
 const MOST_PICTURES = 30;
 const MOST_BYTES = 10_000_000;
 
 /** As a share of the limit that they come closest to. */
-function weightOf(images: FileRef[]): number {
-  const count = images.reduce((sum, { pictures }) => sum + (pictures?.count ?? 1), 0);
-  const bytes = images.reduce((sum, { pictures, size }) => sum + (pictures?.bytes ?? size), 0);
+function weightOf(images: GivenFile[]): number {
+  const count = images.reduce((sum, given) => sum + picturesOf(given), 0);
+  const bytes = images.reduce((sum, { file }) => sum + (file.pictures?.bytes ?? file.size), 0);
   return Math.max(count / MOST_PICTURES, bytes / MOST_BYTES);
 }
 
 /** The files of each message and of each step's results, in the order in which the model reads them. */
-export const fileGroups = (spans: Span[]): FileRef[][] =>
+export const fileGroups = (spans: Span[]): GivenFile[][] =>
   spans.flatMap(({ run, from, to }) => [
-    run.message.parts.flatMap((part) => (part.type === "file" ? [part.file] : [])),
+    run.message.parts.filter((part) => part.type === "file"),
     ...run.steps
       .slice(from, to)
-      .map(({ calls }) => calls.flatMap(({ end }) => end?.files ?? []).filter(({ kind }) => kind === "image")),
+      .map(({ calls }) =>
+        calls.flatMap(({ end }) => end?.files ?? []).flatMap((file) => (file.kind === "image" ? { file } : [])),
+      ),
   ]);
 
 /**
@@ -27,13 +29,13 @@ export const fileGroups = (spans: Span[]): FileRef[][] =>
  * an image that a tool shows again counts anew, and stays out of its old place.
  */
 export function shownImages(spans: Span[]): Set<FileRef> {
-  const shown: FileRef[] = [];
+  const shown: GivenFile[] = [];
   for (const group of fileGroups(spans)) {
-    const added = group.filter(({ kind }) => kind === "image");
+    const added = group.filter((given) => picturesOf(given) > 0);
     shown.push(...added);
     if (added.length === 0 || weightOf(shown) <= 1) continue;
     while (shown.length > added.length && weightOf(shown) > 0.5) shown.shift();
     while (shown.length > 1 && weightOf(shown) > 1) shown.shift();
   }
-  return new Set(shown);
+  return new Set(shown.map(({ file }) => file));
 }

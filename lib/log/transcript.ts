@@ -20,7 +20,7 @@ export const steeringMessage = ({ id, text }: Steer): Extract<Part, { type: "ste
 
 function userPart(part: UserPart): Part {
   if (part.type === "text") return { type: "text", text: part.text };
-  return toFilePart(part.file);
+  return toFilePart(part.file, part.abridged);
 }
 
 function writtenPart(id: string, kind: PartKind, text: string, state: "streaming" | "done"): Part {

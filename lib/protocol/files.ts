@@ -48,10 +48,39 @@ export type FileForm = { download?: boolean; text?: boolean };
 
 export const fileUrl = (id: string): string => `/api/files/${id}`;
 
+/** What the model gets of an attachment that does not go whole, and how the person is told of it. */
+export const ABRIDGED_NOTES = {
+  table: "A large table: the model gets its columns and first rows, and queries the rest.",
+  outline: "Too long to send whole: the model reads it in parts.",
+  start: "Too long to send whole: the model gets only its start.",
+  "fewer-pictures": "Too long to send whole: the model gets only some of the scanned pages with this message.",
+};
+
+/** Stored with a message, for an attachment that does not go to the model whole. */
+export type Abridged = {
+  as: keyof typeof ABRIDGED_NOTES;
+  /** What stands in for its text, while tools can reach the rest. */
+  outline?: string;
+  /** How much of its text goes otherwise. Absent: all of it. */
+  characters?: number;
+  /** How many of its scanned pages go. */
+  pictures: number;
+};
+
+/** A file in a request: an attachment, or an image in a call's result. */
+export type GivenFile = { file: FileRef; abridged?: Abridged };
+
+export const picturesOf = ({ file, abridged }: GivenFile): number =>
+  abridged?.pictures ?? file.pictures?.count ?? (file.kind === "image" ? 1 : 0);
+
+/** The room for one message's attachments, and which built-in tools could read what does not fit. */
+export type Allowance = { tokens: number; hasTool(name: string): boolean };
+
 /** A file as a part of a message. */
-export function toFilePart({ id, name, mediaType, warning }: FileRef): FileUIPart {
+export function toFilePart({ id, name, mediaType, warning }: FileRef, abridged?: Abridged): FileUIPart {
   const part = { type: "file", url: fileUrl(id), filename: name, mediaType } as const;
-  return warning ? { ...part, providerMetadata: { saywhen: { warning } } } : part;
+  const saywhen = { ...(warning && { warning }), ...(abridged && { note: ABRIDGED_NOTES[abridged.as] }) };
+  return warning || abridged ? { ...part, providerMetadata: { saywhen } } : part;
 }
 
 /** One write. Without `previous` it created the file. Without `lines` it is no text, or too large to compare. */
@@ -111,8 +140,10 @@ export interface FileStore {
    * belong to no chat yet. Throws a `Refusal` that says why a file cannot be used, and then stores none.
    */
   accept(userId: string, files: FileInput[], message?: { chatId?: string; signal?: AbortSignal }): Promise<FileRef[]>;
-  /** By id. A file that is gone is left out. */
-  contents(ids: string[]): Promise<Map<string, ModelFile>>;
+  /** Of a message's files, those that cannot go to the model whole, by id. */
+  abridge(userId: string, files: FileRef[], allowance: Allowance, signal: AbortSignal): Promise<Map<string, Abridged>>;
+  /** By id. A file that is gone is left out. Of one in `starts`, only so many characters are read. */
+  contents(ids: string[], starts?: Map<string, number>): Promise<Map<string, ModelFile>>;
   /** The signal ends the reading and storing of what is added. */
   ofChat(chatId: string, userId: string, signal?: AbortSignal): StoredFiles;
 }

@@ -48,6 +48,7 @@ export function openToolbox(options: ToolboxOptions): Toolbox {
         offers.set(mcpTools, byAudience.set(audience, offer));
         return offer;
       },
+      hasBuiltIn: (name) => Object.hasOwn(chosen, name),
       isReplaced: async (tool, revision) => !localNames.has(tool) && mcp.isReplaced(tool, revision),
     };
   }

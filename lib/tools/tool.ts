@@ -15,6 +15,8 @@ export interface ToolContext {
   runId: string;
   userId: string;
   files: ChatFiles;
+  /** The window of the model that made the call, if it is known. */
+  contextTokens?: number;
   /**
    * Blocks the run until a person answers. Resolves with their answer, or `undefined` if they decline.
    * Rejects with the signal's reason when the run is cancelled.
@@ -76,6 +78,8 @@ export type ToolRequest = {
 export interface ToolSource {
   /** Starts MCP servers on first need. It rejects only when aborted, and then at once. */
   list(request: ToolRequest): Promise<Tool[]>;
+  /** Whether this built-in tool is among them, which is known without starting anything. */
+  hasBuiltIn(name: string): boolean;
   /** Whether the tool that a call was made for has since been removed, or has lost its name to another. */
   isReplaced(tool: string, revision?: number): Promise<boolean>;
 }

@@ -12,3 +12,12 @@ export function tokenShareOf(text: string): number {
 
 /** Providers count between a few hundred and 1,600. */
 export const IMAGE_TOKENS = 1000;
+
+/** The start of a text that is about so many tokens. It ends with a line, unless that would cost a fifth of it. */
+export function startWithin(text: string, tokens: number): string {
+  let start = text.slice(0, Math.floor(tokens * 4));
+  while (estimateTokens(start) > Math.ceil(tokens)) start = start.slice(0, Math.floor(start.length * 0.9));
+  if (start.length === text.length) return text;
+  const lineEnd = start.lastIndexOf("\n") + 1;
+  return lineEnd > start.length * 0.8 ? start.slice(0, lineEnd) : start.replace(/[\ud800-\udbff]$/, "");
+}

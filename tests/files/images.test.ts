@@ -66,7 +66,7 @@ const turnOf = (files) =>
   foldRun("run", [
     { type: "run.started", at: 0, message: { id: "m", parts: files.map((file) => ({ type: "file", file })) } },
   ]);
-const sentOf = (runs) => filesIn(runs.map((run) => ({ run, from: 0 }))).map(({ id }) => Number(id));
+const sentOf = (runs) => filesIn(runs.map((run) => ({ run, from: 0 }))).map(({ file }) => Number(file.id));
 
 test("old images leave a request in batches, so that its start seldom changes", () => {
   const runs = Array.from({ length: 60 }, (_, n) => turnOf([image(n)]));

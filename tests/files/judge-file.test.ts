@@ -1,3 +1,4 @@
+import { zipSync } from "fflate";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { claimOf } from "../../lib/files/new-file.ts";
@@ -46,9 +47,9 @@ describe("text", () => {
     ["SVG", '<svg xmlns="http://www.w3.org/2000/svg"/>'],
   ])("%s is text", async (_, text) => expect(await read(Buffer.from(text))).toBe(text));
 
-  test("text that passes for another format is refused with a remedy, which works", async () => {
+  test("text that passes for another format comes with a remedy, which works", async () => {
     for (const text of ["BMW sales, by month\n", "\x1b[31mfailed\x1b[0m\n"]) {
-      await expect(read(Buffer.from(text))).rejects.toThrow("UTF-8 with BOM");
+      expect((await judge(Buffer.from(text))).warning).toContain("UTF-8 with BOM");
       expect(await read(Buffer.from(`\ufeff${text}`))).toBe(text);
     }
   });
@@ -64,10 +65,11 @@ describe("text", () => {
   });
 });
 
-test("a PDF gives its text by page, and says which pages have none", async () => {
+test("a PDF gives its text by page, and a page that has none as a picture", async () => {
   expect(await judge(pdfOf(["Café menu", "", "Prices"]))).toMatchObject({
     extracted: "[Page 1]\nCafé menu\n\n[Page 2: no text]\n\n[Page 3]\nPrices",
-    warning: expect.stringContaining("No text could be read on page 2"),
+    warning: "Only a model that sees images can read page 2, which is scanned.",
+    pictures: { count: 1, pages: [2] },
   });
 });
 
@@ -83,16 +85,32 @@ const LOCK = `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} 
 
 test.each([
   ["an empty file", Buffer.alloc(0), /is empty/],
-  ["a scan", pdfOf([""]), /no text in it/],
+  ["a blank PDF", pdfOf([" "]), /no text in it/],
   ["a locked PDF", pdfOf(["Secret"], LOCK), /password/],
   ["a broken PDF", pdfOf(["Text"]).subarray(0, 60), /damaged PDF/],
   ["half an image", PNG.subarray(0, 40), /damaged or cut off/],
-  ["a Word document", Buffer.from("PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0word/document.xml"), /Office document/],
-  ["an iPhone's photo", Buffer.from("\0\0\0\x18ftypheic\0\0\0\0mif1heic"), /Save it as PNG or JPEG/],
-  ["a program", Buffer.from(Array.from({ length: 500 }, (_, at) => (at * 167) % 256)), /does not look like text/],
+  [
+    "a Word document that is cut off",
+    Buffer.from("PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0word/document.xml"),
+    /is damaged/,
+  ],
 ])("%s is refused, with the reason", async (_, bytes, reason) => {
   await expect(judge(bytes)).rejects.toMatchObject({
     code: "malformed",
     message: expect.stringMatching(reason),
   });
+});
+
+const PROGRAM = Buffer.from(Array.from({ length: 500 }, (_, at) => (at * 167) % 256));
+
+test.each([
+  ["an iPhone's photo", Buffer.from("\0\0\0\x18ftypheic\0\0\0\0mif1heic"), /^Only code can read.*PNG or JPEG/],
+  ["an archive", zipSync({ "notes.txt": Buffer.from("Notes") }), /^Only code can read.*files inside it/],
+  ["a program", PROGRAM, /^Only code can read/],
+])("%s is kept as bytes, and that is said", async (_, bytes, warning) => {
+  expect(await judge(bytes)).toMatchObject({ kind: "binary", warning: expect.stringMatching(warning) });
+});
+
+test("bytes that are named as a document, and are none, are refused", async () => {
+  await expect(judgeFile("report.docx", PROGRAM, claimOf("ada"))).rejects.toThrow("“report.docx” is damaged");
 });

@@ -83,7 +83,7 @@ test("Arabic is read from the right, with its ligatures and brackets in order", 
 test("characters that the font does not name are said to be unread", async () => {
   expect(
     await read(at(50, 700, "Sum") + at(50, 680, "ab", "F2 10"), { objects: fontOf(["\ue001", "\ue002"]) }),
-  ).toEqual({
+  ).toMatchObject({
     text: "Sum\n��",
     warning: "Some characters on page 1 could not be read.",
   });

@@ -20,6 +20,7 @@ import { checkRoomForRun, claimNew, supervise } from "../ownership/supervise.ts"
 import type { Acceptance, Scope } from "../runtime.ts";
 import { stamp } from "../streams/feed.ts";
 import { streamOf } from "../streams/run-stream.ts";
+import { withAbridgedFiles } from "./attachments.ts";
 import { busy, checkId, checkTextSize, findChat, findRun, requireChat } from "./chat-access.ts";
 import { firstEvents, gatherNotes, optionChanges, placeIn, toUserMessage } from "./new-turn.ts";
 
@@ -81,7 +82,13 @@ async function accept(
   if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
   signal?.throwIfAborted();
   const known = input.regenerate && replaced ? replaced.run.message : start.message;
-  const message = known ?? (await toUserMessage(scope, input.message, earlier, signal));
+  const message =
+    known ??
+    (await withAbridgedFiles(
+      { ...scope, profile, chat: { options } },
+      await toUserMessage(scope, input.message, earlier, signal),
+      signal,
+    ));
   signal?.throwIfAborted();
   if (blockedKey) {
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {

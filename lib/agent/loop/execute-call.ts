@@ -38,6 +38,7 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
   return {
     ...identityOf(job, callId),
     files: filesOfCall(job, call),
+    contextTokens: attempt.run.steps.at(-1)?.start.window,
     ask(question) {
       // A call has one hook at a time.
       const answer = asking.then(() => ask(attempt, call, question));

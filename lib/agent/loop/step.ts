@@ -147,7 +147,7 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
     });
     const calls = await requestCalls(job, tools, result, listener.calls);
     const requested = calls.flatMap((event) => (event.type === "call.requested" ? event.id : []));
-    const ended = stepEnded(job, result, metered.charge());
+    const ended = stepEnded(job, step.withWarnings(result), metered.charge());
     await attempt.decide((run) => [...writeDrafts(run), ended, ...calls, ...closeDraftedCalls(run, requested)]);
   });
 }

@@ -86,7 +86,7 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
 const textParts = (text: string): ChatMessage["parts"] => (text.trim() ? [{ type: "text", text }] : []);
 
 export function sendDraft(session: Session, draft: Draft & { id?: string }): Promise<void> {
-  const files = draft.files.map(toFilePart);
+  const files = draft.files.map((file) => toFilePart(file));
   return beginRun(session, { parts: [...files, ...textParts(draft.text)], typed: draft });
 }
 

@@ -1,13 +1,14 @@
 // What a file is, by its bytes. Its name and declared type do not decide: Windows calls a CSV an Excel file, and
 // TypeScript a video.
+import { Refusal } from "../../protocol/errors.ts";
 import { isTableName } from "../../protocol/tables.ts";
 import { IF_IT_IS_TEXT } from "../../util/text-encoding.ts";
 import { type HeavyJob, OverLimit, runInTurn, runInWorker } from "../../workers/pool.ts";
 import type { Claim } from "../../workers/turns.ts";
 import { damagedFile } from "./check-archive.ts";
-import { isContainer, judgeDocument } from "./judge-document.ts";
+import type { DocumentReply } from "./documents/document.worker.ts";
 import type { PdfReading } from "./pdf-text.ts";
-import { keptAsBytes, type Reading, tooHeavy, unusable } from "./reading.ts";
+import { isContainer, keptAsBytes, type Reading, tooHeavy, unusable } from "./reading.ts";
 
 const SECONDS = 60;
 
@@ -51,6 +52,12 @@ function unread(name: string, advice: string): Reading {
   return keptAsBytes(`${ONLY_CODE} ${advice}`);
 }
 
+async function judgeContainer(name: string, data: Uint8Array, job: HeavyJob): Promise<Reading> {
+  const reply = await runInWorker<DocumentReply>("document", { name, data }, job);
+  if (reply && "code" in reply) throw new Refusal(reply.code, reply.message);
+  return reply ?? unread(name, "If it is an archive, attach the files inside it.");
+}
+
 async function judge(name: string, data: Uint8Array, claim: Claim): Promise<Reading> {
   if (data.length === 0) throw unusable(name, "is empty.");
   const job = { ...claim, seconds: SECONDS };
@@ -61,8 +68,7 @@ async function judge(name: string, data: Uint8Array, claim: Claim): Promise<Read
     const { readImage } = await import("./image.ts");
     return runInTurn(job, (signal) => readImage({ name, data, mediaType: imageType }, SECONDS, signal));
   }
-  if (isContainer(data))
-    return (await judgeDocument(name, data, job)) ?? unread(name, "If it is an archive, attach the files inside it.");
+  if (isContainer(data)) return judgeContainer(name, data, job);
   const advice = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
   if (advice) return keptAsBytes(`${ONLY_CODE} ${advice}`);
   // Parquet, which SQL reads.

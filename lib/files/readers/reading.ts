@@ -23,3 +23,7 @@ export const keptAsBytes = (warning?: string): Reading => ({
   mediaType: "application/octet-stream",
   warning,
 });
+
+/** A zip archive, or the container of Office's old formats. Either may hold a document. */
+export const isContainer = (data: Uint8Array): boolean =>
+  /^(504b0304|504b0506|d0cf11e0)/.test(Buffer.from(data.subarray(0, 4)).toString("hex"));

@@ -115,6 +115,13 @@ export function withoutTools(request: Outgoing): Outgoing {
       const last = prompt.at(-1);
       if (last?.role === "user") prompt[prompt.length - 1] = { ...last, content: [...last.content, ...content] };
       else prompt.push({ role: "user", content });
+    } else if (message.role === "user") {
+      // The outline of a long attachment brings along what fits of the file itself.
+      const content = message.content.map((part) => {
+        const instead = part.providerOptions?.saywhen?.withoutTools;
+        return typeof instead === "string" ? text(instead) : part;
+      });
+      prompt.push({ ...message, content });
     } else prompt.push(message);
   }
   return { ...request, prompt, tools: [] };

@@ -42,7 +42,8 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
 
   return defineTool({
     name: "fetch_url",
-    description: "Fetch a public web page, text file or PDF as readable text. A long one comes in parts.",
+    description:
+      "Fetch a public web page, text file, PDF or other document as readable text. A long one comes in parts.",
     input: z.object({
       url: z.string(),
       offset,
@@ -50,6 +51,7 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
     }),
     readOnly: true,
     needsApproval: true,
-    execute: async (input, context) => partOf(await read(parseUrl(input.url), input.everything, context), input.offset),
+    execute: async (input, context) =>
+      partOf(await read(parseUrl(input.url), input.everything, context), input.offset, context.contextTokens),
   });
 }

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import type { ChatFiles, FileRef } from "../../protocol/files.ts";
 import { cleanName } from "../../util/file-names.ts";
-import { defineTool } from "../define-tool.ts";
+import { mayBeScanned, type Page, pagesOf } from "../../util/pages.ts";
+import { defineTool, inputRules } from "../define-tool.ts";
+import type { RunnableTool, ToolContext, ToolResult } from "../tool.ts";
+import { showPages } from "./page-pictures.ts";
 import { offset, partOf } from "./parts.ts";
 
 const name = z.string().min(1).describe("The file's name, such as notes.md.");
@@ -17,7 +20,7 @@ async function fileNamed(files: ChatFiles, fileName: string): Promise<FileRef> {
 async function textOf(files: ChatFiles, { name, kind }: FileRef): Promise<string> {
   const content = kind === "binary" ? undefined : await files.read(name);
   if (content?.kind === "text") return content.text;
-  throw new Error(`${name} is not text, a PDF or an image that can be read. The user can download it.`);
+  throw new Error(`${name} is not text, a document or an image that can be read. Only code can read its bytes.`);
 }
 
 const listFiles = defineTool({
@@ -31,27 +34,50 @@ const listFiles = defineTool({
   },
 });
 
-const readText = defineTool({
-  name: "read_file",
-  description: "Read one of this chat's files. A long one comes in parts.",
-  input: z.object({ name, offset }),
-  readOnly: true,
-  async execute({ name, offset }, { files }) {
-    const file = await fileNamed(files, name);
-    if (file.kind === "image") return `${file.name} is an image.`;
-    const warning = file.warning ? `[${file.warning}]\n` : "";
-    return warning + (partOf(await textOf(files, file), offset) || "The file is empty.");
-  },
+const ReadInput = z.object({
+  name,
+  offset,
+  page: z.number().int().min(1).optional().describe("The page, slide or sheet to start at, in place of an offset."),
+  picture: z.boolean().optional().describe("Show that page of a PDF as a picture, to see its charts or layout."),
 });
 
-/** An image reaches the model as one of the result's files. */
-const readFile: typeof readText = {
-  ...readText,
-  async execute(input, context) {
-    const { output } = await readText.execute(input, context);
-    const file = await fileNamed(context.files, String(input.name));
-    return file.kind === "image" ? { output, files: [file] } : { output };
-  },
+async function read(
+  { name, offset, page = 1, picture }: z.infer<typeof ReadInput>,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const file = await fileNamed(context.files, name);
+  // An image reaches the model as one of the result's files.
+  if (file.kind === "image") return { output: `${file.name} is an image.`, files: [file] };
+  const text = await textOf(context.files, file);
+  const pages = pagesOf(text);
+  const [first] = pages;
+  if (page > Math.max(1, pages.length)) {
+    const has = first ? `only ${pages.length} ${first.kind.toLowerCase()}s` : "no numbered pages. Give an offset";
+    throw new Error(`${file.name} has ${has}.`);
+  }
+  // Some models fill in every argument, so an offset counts beside page 1.
+  const isByOffset = offset && page === 1;
+  const rest: Page[] = first ? pages.slice(page - 1) : [{ kind: "Page", number: 1, start: 0, text }];
+  const { start, text: own } = rest[0] as Page;
+  const isScanned = !isByOffset && (file.pictures ? mayBeScanned(own) : page > 1 && own === "");
+  if (file.kind === "pdf" && (picture || isScanned)) return showPages(file, rest, context);
+  const warning = file.warning ? `[${file.warning}]\n` : "";
+  return {
+    output: warning + (partOf(text, isByOffset ? offset : start, context.contextTokens) || "The file is empty."),
+  };
+}
+
+const { parse, ...readRules } = inputRules(ReadInput);
+
+/** Not made with `defineTool`, whose result cannot name a file that the call did not write. */
+const readFile: RunnableTool = {
+  name: "read_file",
+  description:
+    "Read one of this chat's files. A document comes as Markdown, a scanned page as a picture, and a long text in parts.",
+  ...readRules,
+  readOnly: true,
+  needsApproval: false,
+  execute: (input, context) => read(parse(input), context),
 };
 
 const writeFile = defineTool({

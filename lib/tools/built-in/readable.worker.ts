@@ -1,6 +1,7 @@
 // Turns a download into text. A large page takes seconds, which neither other chats nor Stop should wait for.
 import { decodeBuffer } from "encoding-sniffer";
 import { readPdf } from "../../files/readers/pdf-text.ts";
+import { isContainer } from "../../files/readers/reading.ts";
 import type { Download } from "./download.ts";
 
 const PDF_PROBLEMS = {
@@ -18,10 +19,19 @@ async function pdfText({ bytes, cut }: Download): Promise<string> {
   return pdf.warning ? `[${pdf.warning}]\n\n${pdf.text}` : pdf.text;
 }
 
+async function documentText({ url, bytes, cut }: Download): Promise<string | undefined> {
+  if (cut) throw new Error("This file is too large to fetch. The user can attach it instead.");
+  const { readDocument } = await import("../../files/readers/documents/read-document.ts");
+  const reading = await readDocument(url, bytes);
+  return reading?.warning ? `[${reading.warning}]\n\n${reading.extracted}` : reading?.extracted;
+}
+
 export default async function readable(page: ReadingJob): Promise<string> {
   const { url, contentType, bytes } = page;
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (buffer.toString("latin1", 0, 5) === "%PDF-") return pdfText(page);
+  const document = isContainer(bytes) && (await documentText(page));
+  if (document) return document;
   const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
   const text = decodeBuffer(buffer, { transportLayerEncodingLabel, defaultEncoding: "utf-8", maxBytes: 4096 });
   if (text.slice(0, 2048).includes("\0"))
