@@ -28,7 +28,7 @@ test("a zip is imported with progress and a report, exported, and imported again
   await expect(sidebar).toContainText("No chats yet");
 
   await importFile(page, "notes.json", strToU8('{"notes": [1]}'));
-  await expect(main.getByRole("alert")).toContainText("no chats in this file");
+  await expect(main.getByRole("alert")).toContainText("not an export of chats");
 
   const barSeen = new Promise<void>((resolve) => page.exposeFunction("barSeen", resolve));
   await page.route("**/api/import", (route) => barSeen.then(() => route.continue()), { times: 1 });

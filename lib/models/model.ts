@@ -46,7 +46,7 @@ export interface StepListener {
   partEnd(kind: "text" | "reasoning", extras: SharedV4ProviderMetadata): void;
   /** The model has begun to write a call. */
   callStart(tool: string): void;
-  /** More of the JSON of a call's input, never empty. The finished call has the same `key`. */
+  /** More of the JSON of a call's input, or nothing yet. The finished call has the same `key`. */
   callInput?(key: number, tool: string, piece: string): void;
   /** The provider's counts until now, whenever it gives them. They hold even if the step is stopped or fails. */
   usage?(soFar: StepUsage): void;

@@ -42,7 +42,7 @@ export class Output {
   }
 
   callInput(key: number, tool: string, piece: string): void {
-    if (piece && !this.#signal.aborted) this.#listener.callInput?.(key, tool, piece);
+    if (!this.#signal.aborted) this.#listener.callInput?.(key, tool, piece);
   }
 
   usage(soFar: StepUsage | undefined): void {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readPartialInput } from "../../lib/log/drafted-calls.ts";
 import { endingOf, outcomesOf, Reader, useRig } from "../support/agent-rig.ts";
-import type { ModelRequest } from "../support/model-server.ts";
+import { call, type ModelRequest } from "../support/model-server.ts";
 
 const piece = (request: ModelRequest, args: string, name?: string, index = 0) =>
   request.delta({ tool_calls: [{ index, id: name && `call_${index}`, function: { name, arguments: args } }] });
@@ -68,6 +68,12 @@ describe("a file's draft", () => {
       toolMetadata: { cutOff: true },
     });
     await chat.goesOn();
+  });
+
+  test("keeps its place behind a call that has no arguments", async () => {
+    const chat = rig.chat(call(["list_files", {}], ["write_file", { name: "a.md", content: "A" }]));
+    await chat.send();
+    expect((await chat.last()).parts.flatMap((part) => part.toolName ?? [])).toEqual(["list_files", "write_file"]);
   });
 
   test("becomes one call, also if the server sends a placeholder first and repeats the call last", async () => {

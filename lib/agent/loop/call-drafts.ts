@@ -24,18 +24,21 @@ export class CallDrafts {
     this.#beforeShowing = beforeShowing;
   }
 
+  /** An empty piece only gives the call its place: one without arguments has no other. */
   add(key: number, tool: string, piece: string): void {
-    const known = this.#calls.get(key);
-    if (known) {
-      known.json += piece;
-      if (known.isShown) this.#attempt.write(inputDraftOf(known.id), "input", piece);
+    const call = this.#calls.get(key) ?? { id: newCallId(), tool, json: "", isShown: false };
+    this.#calls.set(key, call);
+    call.json += piece;
+    if (call.isShown) {
+      if (piece) this.#attempt.write(inputDraftOf(call.id), "input", piece);
       return;
     }
-    this.#calls.set(key, { id: newCallId(), tool, json: piece, isShown: false });
-    if (!this.#tools.some(({ name, showsDraft }) => name === tool && showsDraft)) return;
+    // A name may come in pieces too.
+    call.tool = tool;
+    if (!piece || !this.#tools.some(({ name, showsDraft }) => name === tool && showsDraft)) return;
     this.#beforeShowing();
     // The calls before it are shown too, or their cards would come after its own although they run first.
-    for (const call of this.#calls.values()) if (!call.isShown) this.#show(call);
+    for (const each of this.#calls.values()) if (!each.isShown) this.#show(each);
   }
 
   /** The draft of the call with this key, if it had one. */
@@ -48,6 +51,6 @@ export class CallDrafts {
     const attempt = this.#attempt;
     call.isShown = true;
     attempt.decide(() => [{ type: "call.drafted", id: call.id, tool: call.tool }]).catch(() => attempt.lose());
-    attempt.write(inputDraftOf(call.id), "input", call.json);
+    if (call.json) attempt.write(inputDraftOf(call.id), "input", call.json);
   }
 }

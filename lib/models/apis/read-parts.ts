@@ -77,7 +77,8 @@ export async function readParts(
         case "tool-input-start":
           if (part.providerExecuted) break;
           announce(part.id, part.toolName);
-          growing.set(part.id, { key: callsBegun++, tool: validName(part.toolName) });
+          growing.set(part.id, { key: callsBegun, tool: validName(part.toolName) });
+          output.callInput(callsBegun++, validName(part.toolName), "");
           break;
         case "tool-input-delta": {
           const call = growing.get(part.id);

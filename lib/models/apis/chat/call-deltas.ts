@@ -105,8 +105,8 @@ export class CallDeltas {
 
   #send(call: GrowingCall): void {
     const mayBePlaceholder = call.unsent.length === call.args.length && isEmptyObject(call.unsent);
-    if (!call.name || mayBePlaceholder) return;
-    this.#listener.input(call.key, call.name, call.unsent);
-    call.unsent = "";
+    if (!call.name) return;
+    this.#listener.input(call.key, call.name, mayBePlaceholder ? "" : call.unsent);
+    if (!mayBePlaceholder) call.unsent = "";
   }
 }
