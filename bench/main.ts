@@ -9,6 +9,7 @@ import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
+import { treeClosingMs } from "./sub-agents.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
 import { measureTable } from "./tables.ts";
 import { watchCores } from "./usage.ts";
@@ -97,6 +98,14 @@ const SECTIONS: Record<string, () => Promise<void>> = {
       compare("DuckDB alone", { ms: large.duckDbAloneMs }, "Saywhen", { ms: large.laterQueryMs });
     }),
   caching: async () => console.table(rounded(await measureCaching())),
+  "sub-agents": () =>
+    withSaywhen(async (subject) => {
+      await warmUp(subject);
+      const closing = async (depth: number): Promise<Figures> => ({
+        stopMs: await medianOf(31, () => treeClosingMs(subject, depth)),
+      });
+      compare("one run", await closing(0), "12 sub-agents", await closing(2));
+    }),
   async browser() {
     const { javascriptKB, ...groups } = await measureBrowser();
     const named = Object.entries(groups).flatMap(([group, figures]) =>

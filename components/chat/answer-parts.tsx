@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: parts are only ever appended, and most have no id.
 import { ChevronRight, CornerDownRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { SubAgentCard } from "@/components/delegation/sub-agent-card.tsx";
 import { Prose } from "@/components/markdown/prose.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -37,17 +38,15 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
         return <Fold key={at} label="Older turns were summarised for the model" text={part.data.summary} />;
       case "steering-message":
         return <Steer key={at} text={textOf(part)} />;
-      case "dynamic-tool":
-        return (
-          <CallCard
-            key={at}
-            session={session}
-            turn={turn}
-            part={part}
-            call={calls.get(part.toolCallId)}
-            canAnswer={canAnswer && receipt?.status === "blocked"}
-          />
+      case "dynamic-tool": {
+        const call = calls.get(part.toolCallId);
+        const card = { session, turn, part, canAnswer: canAnswer && receipt?.status === "blocked" };
+        if (!call?.child) return <CallCard key={at} {...card} call={call} />;
+        const showAnswer = (own: ChatMessage): ReactNode => (
+          <AnswerParts session={session} turn={turn} answer={own} canAnswer={false} />
         );
+        return <SubAgentCard key={at} {...card} call={call} showAnswer={showAnswer} />;
+      }
       default:
         return null;
     }

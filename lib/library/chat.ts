@@ -68,7 +68,7 @@ async function lastOf<Result>(chunks: AsyncGenerator<unknown, Result>): Promise<
 }
 
 const pendingHooks = ({ calls }: RunResult): BlockedRun["hooks"] =>
-  calls.flatMap(({ id, tool, hook }) => (hook ? [{ callId: id, tool, hook }] : []));
+  calls.flatMap(({ id, tool, hook, asking }) => (hook ? [{ callId: id, tool, hook, ...(asking && { asking }) }] : []));
 
 export function openChat({ id, userId, commands: chat, remove, enterLane, onBlocked }: Needs): Chat {
   /** The program's signal is heard until `leave`, and no longer. */

@@ -5,7 +5,7 @@ import type { SettingChanges } from "../protocol/chat-options.ts";
 import type { ChatPage } from "../protocol/chats.ts";
 import type { UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
-import type { Answer, Hook, Question, Receipt } from "../protocol/receipt.ts";
+import type { Answer, Hook, Question, Receipt, ReceiptCall } from "../protocol/receipt.ts";
 
 /** Whose call this is. `userId` is the one given to `agent.chat` or by `authenticate`, and otherwise `"local"`. */
 export type CallOwner = { userId: string; chatId: string; runId: string };
@@ -42,7 +42,8 @@ export type BlockedRun = {
   chatId: string;
   userId?: string;
   runId: string;
-  hooks: { callId: string; tool: string; hook: Hook }[];
+  /** `asking`: the hook is a sub-agent's, and belongs to that call. */
+  hooks: ({ callId: string; tool: string; hook: Hook } & Pick<ReceiptCall, "asking">)[];
 };
 
 export type AgentOptions<Inputs = Record<string, unknown>> = {

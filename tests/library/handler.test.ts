@@ -94,7 +94,17 @@ test("only chats, runs and files are served", async () => {
     const reply = await as(null)(method, path.replace("/api", "").replace(/\{.*?\}/g, "any"));
     if (reply.status !== 404) served.add(path.split("/")[2]!);
   }
-  expect([...served].sort()).toEqual(["chat", "chats", "export", "files", "health", "run", "search"]);
+  expect([...served].sort()).toEqual([
+    "chat",
+    "chats",
+    "export",
+    "files",
+    "health",
+    "run",
+    "search",
+    "stop",
+    "waiting",
+  ]);
   expect((await as("ada")("PUT", "/chats")).headers.get("allow")).toBe("GET");
 });
 

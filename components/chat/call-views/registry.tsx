@@ -1,5 +1,16 @@
 // The tools that have a card of their own, by name. Any other call shows its tool's name, its input and its result.
-import { Code, FilePen, FilePlus, Files, FileText, Globe, MessageCircleQuestion, Table, Terminal } from "lucide-react";
+import {
+  Code,
+  FilePen,
+  FilePlus,
+  Files,
+  FileText,
+  Globe,
+  MessageCircleQuestion,
+  Table,
+  Terminal,
+  Users,
+} from "lucide-react";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import { gistOf } from "../call-values.tsx";
 import { type CallView, textIn } from "./call-view.ts";
@@ -12,6 +23,7 @@ function queryTitle(_: unknown, done: boolean, output?: unknown): string {
 
 const VIEWS: Record<string, CallView> = {
   ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
+  delegate: { icon: <Users />, title: () => "Sub-agent", detail: ({ task }) => textIn(task) },
   run_javascript: { icon: <Code />, title: (_, done) => (done ? "Ran JavaScript" : "Run JavaScript"), detail: gistOf },
   run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },

@@ -5,8 +5,14 @@ import { newId } from "../ids.ts";
 import { createStore, patch, type Store } from "../store.ts";
 import { transport } from "./transport.ts";
 
-/** What a stream tells of a run and no message holds. Outputs and progress are by call id. */
-export type Live = { activity?: Activity; outputs: Record<string, string>; progress: Record<string, Progress> };
+/** What a stream tells of a run and no message holds. All but the activity are by call id. */
+export type Live = {
+  activity?: Activity;
+  outputs: Record<string, string>;
+  progress: Record<string, Progress>;
+  /** The chunks of each sub-agent. A list grows in place, since copying it for every token would be slow. */
+  subAgents: Record<string, ChatChunk[]>;
+};
 
 /**
  * A user's message and the answer to it. Each turn is a `Chat` of its own, so a token touches nothing of the other
@@ -14,7 +20,7 @@ export type Live = { activity?: Activity; outputs: Record<string, string>; progr
  */
 export type Turn = { runId: string; chat: Chat<ChatMessage>; live: Store<Live> };
 
-const NOTHING_LIVE: Live = { outputs: {}, progress: {} };
+const NOTHING_LIVE: Live = { outputs: {}, progress: {}, subAgents: {} };
 const LONGEST_LIVE_OUTPUT = 20_000;
 
 export function createTurn(chatId: string, runId: string, messages: ChatMessage[] = []): Turn {
@@ -39,10 +45,21 @@ export function steersOf(turn: Turn): string[] {
 export const forgetLive = (turn: Turn): void => turn.live.set(NOTHING_LIVE);
 
 export function noteLive({ live }: Turn, chunk: ChatChunk): void {
-  const { activity, outputs, progress } = live.get();
   if (chunk.type === "data-activity") patch(live, { activity: chunk.data });
-  else if (activity) patch(live, { activity: undefined });
+  else if (live.get().activity) patch(live, { activity: undefined });
+  noteOfCalls(live, chunk);
+}
 
+function noteOfCalls(live: Store<Live>, chunk: ChatChunk): void {
+  const { outputs, progress, subAgents } = live.get();
+  if (chunk.type === "data-subagent") {
+    const { callId } = chunk.data;
+    const news = chunk.data.chunks as ChatChunk[];
+    const chunks = (news[0]?.type !== "start" && subAgents[callId]) || [];
+    chunks.push(...news);
+    patch(live, { subAgents: { ...subAgents, [callId]: chunks } });
+    for (const inner of news) noteOfCalls(live, inner);
+  }
   if (chunk.type === "data-progress") patch(live, { progress: { ...progress, [chunk.data.callId]: chunk.data } });
   if (chunk.type === "data-output") {
     const { callId, text } = chunk.data;

@@ -1,0 +1,81 @@
+import type { DynamicToolUIPart } from "ai";
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { CallPrompt } from "@/components/chat/call-prompt.tsx";
+import { EveryCharacter, Value } from "@/components/chat/call-values.tsx";
+import { textIn } from "@/components/chat/call-views/call-view.ts";
+import { OUTCOMES } from "@/components/chat/outcome.tsx";
+import { cx } from "@/components/ui/cx.ts";
+import type { Session } from "@/lib/client/chat/session.ts";
+import type { Turn } from "@/lib/client/chat/turn.ts";
+import { onDemand } from "@/lib/client/on-demand.ts";
+import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import type { ReceiptCall } from "@/lib/protocol/receipt.ts";
+
+type Props = {
+  session: Session;
+  turn: Turn;
+  part: DynamicToolUIPart;
+  call: ReceiptCall;
+  canAnswer: boolean;
+  /** Draws an answer, as the chat draws its own. */
+  showAnswer(answer: ChatMessage): ReactNode;
+};
+
+const transcript = onDemand(() => import("./sub-agent-transcript.tsx"));
+
+function Transcript(props: Omit<Props, "part" | "canAnswer">): ReactNode {
+  const Loaded = transcript.useModule()?.SubAgentTranscript;
+  return Loaded && <Loaded {...props} />;
+}
+
+export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { session, turn, call } = props;
+  const { hook, asking, outcome } = call;
+  const task = textIn((part.input as { task?: unknown } | undefined)?.task);
+  const { words, tone, icon } = OUTCOMES[outcome];
+  return (
+    <section
+      aria-label={`Sub-agent, ${task.slice(0, 60)}: ${words}`}
+      className={cx("divide-y rounded-xl border bg-raised text-sm", hook && "border-warn/50 shadow-card")}
+    >
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary className="flex min-h-10 items-center gap-2.5 rounded-xl px-3 py-2">
+          <span className={cx("flex", tone)}>{icon}</span>
+          <span className="shrink-0">Sub-agent</span>
+          <span dir="auto" className="min-w-0 flex-1 truncate text-muted">
+            {task}
+          </span>
+          <span className={cx("shrink-0 text-right text-xs max-sm:max-w-18", tone)}>{words}</span>
+          <ChevronDown className={cx("text-muted transition-transform", open && "rotate-180")} />
+        </summary>
+        {open && (
+          <div className="flex flex-col gap-3 px-3 pb-3">
+            <Value label="Task" value={task} />
+            <Transcript {...props} />
+            {call.child?.error && <Value label="What happened" value={call.child.error} />}
+          </div>
+        )}
+      </details>
+      {hook && asking && (
+        <div>
+          <p className="wrap-anywhere px-3 pt-3">
+            {hook.kind === "approval" ? "This sub-agent wants to run " : "This sub-agent has a question, from "}
+            <span className="font-mono text-[0.8125rem]">
+              <EveryCharacter text={asking.tool} />
+            </span>
+            {!canAnswer && ". You can answer when the others have finished."}
+          </p>
+          <CallPrompt
+            key={asking.id}
+            call={{ ...call, id: asking.id }}
+            input={asking.input}
+            place={0}
+            {...{ session, turn, canAnswer }}
+          />
+        </div>
+      )}
+    </section>
+  );
+}
