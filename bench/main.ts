@@ -8,6 +8,7 @@ import { measureCaching } from "./caching.ts";
 import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
+import { meterCpuMsPer1000Tokens, roundTrips, startMetered, usageReportMs } from "./metering.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { treeClosingMs } from "./sub-agents.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
@@ -37,7 +38,10 @@ function compare(baseName: string, base: Figures, name: string, figures: Figures
   console.table(Object.fromEntries(Object.keys(base).map((figure) => [figure, row(figure)])));
 }
 
-async function using<S extends Subject, T>(starting: Promise<S>, work: (subject: S) => Promise<T>): Promise<T> {
+async function using<S extends Pick<Subject, "close">, T>(
+  starting: Promise<S>,
+  work: (subject: S) => Promise<T>,
+): Promise<T> {
   const subject = await starting;
   return work(subject).finally(() => subject.close());
 }
@@ -96,6 +100,21 @@ const SECTIONS: Record<string, () => Promise<void>> = {
       const large = await measureTable(subject, 1_000_000);
       compare("100,000 rows", small, "1,000,000 rows", large);
       compare("DuckDB alone", { ms: large.duckDbAloneMs }, "Saywhen", { ms: large.laterQueryMs });
+    }),
+  async metering() {
+    const streams = Number(values.streams ?? 100);
+    const app = await withSaywhen((subject) => warmUp(subject).then(() => underLoad(subject, streams)));
+    await using(startMetered(model, values.postgres), async (parts) => {
+      const cpuMsPer1000Tokens = await meterCpuMsPer1000Tokens(parts, streams);
+      compare("the app", { cpuMsPer1000Tokens: app.cpuMsPer1000Tokens }, "the meter", { cpuMsPer1000Tokens });
+      const without = await roundTrips(parts, model, false);
+      compare("no meter", { roundTrips: without }, "the meter", { roundTrips: await roundTrips(parts, model, true) });
+    });
+  },
+  usage: () =>
+    using(startMetered(model, values.postgres), async (parts) => {
+      const [small = {}, large = {}] = await usageReportMs(parts, [100_000, 1_000_000]);
+      compare("100,000 requests", small, "1,000,000 requests", large);
     }),
   caching: async () => console.table(rounded(await measureCaching())),
   "sub-agents": () =>

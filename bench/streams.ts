@@ -5,8 +5,8 @@ import { chatBody, medianOf, percentile, post } from "./client.ts";
 import type { Subject } from "./subjects.ts";
 import { cpuMs, residentMb } from "./usage.ts";
 
-const TOKEN_GAP_MS = 20;
-const TOKENS = 400;
+export const TOKEN_GAP_MS = 20;
+export const TOKENS = 400;
 const RAMP_MS = 2000;
 const ROUNDS = 40;
 

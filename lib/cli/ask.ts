@@ -23,6 +23,7 @@ const OPTIONS = {
   effort: { type: "string" },
   temperature: { type: "string" },
   "max-output-tokens": { type: "string" },
+  "max-cost": { type: "string" },
   timeout: { type: "string" },
   json: { type: "boolean" },
 } as const;
@@ -44,6 +45,7 @@ const SETTING_FLAGS = [
   ["effort", "effort", "off, low, medium or high"],
   ["temperature", "temperature", "a number from 0 to 2"],
   ["max-output-tokens", "maxOutputTokens", "a whole number from 1 to 10000000"],
+  ["max-cost", "maxCost", "US dollars, more than 0"],
 ] as const;
 
 function settingsIn(given: Partial<Record<(typeof SETTING_FLAGS)[number][0], string>>): SettingChanges {

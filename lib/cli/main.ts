@@ -21,7 +21,7 @@ const COMMANDS: Record<string, Listed> = {
   --chat ID      go on in this chat
   --model NAME   answer with this model
   --effort E     how much it thinks: off, low, medium or high
-  --temperature T, --max-output-tokens N
+  --temperature T, --max-output-tokens N, --max-cost DOLLARS
                  like --effort, the chat remembers them; "default" clears one
   --timeout S    cancel the run after this many seconds
   --json         print the whole message, with its receipt, at the end`,

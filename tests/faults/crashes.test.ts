@@ -21,6 +21,7 @@ test.each(DATABASES)("kill -9 loses no word, repeats no call, and spares a block
   const lab = await newLab({ linger: true });
   const database = kind === "server" && { DATABASE_URL: await servers.postgres.newDatabase() };
   const app = await servers.app({ ...database, SAYWHEN_LEASE_SECONDS: "3", SAYWHEN_MCP_CONFIG: lab.configFile });
+  await app.request("PUT", "/api/prices", { model: "main", input: 0, output: 1000 });
   const write = (label: string, hold = false): [string, object] => [labTool("write"), { label, hold }];
   const blocked = servers.model.script(call([labTool("publish"), { label: "approved" }]));
   const calling = servers.model.script(call(write("first"), write("second", true), write("third")));
@@ -37,6 +38,8 @@ test.each(DATABASES)("kill -9 loses no word, repeats no call, and spares a block
   const { pid } = await lab.saw("started", "second");
   const view = send(app, streaming);
   await sees(view, " 200 ");
+  const costOf = async () => (await app.request("GET", `/api/chats/${streaming.tag}/cost`)).json.cost;
+  await expect.poll(async () => (await costOf()).usd).toBeGreaterThan(0.15);
 
   await app.crash();
   await Promise.all([view.ended, streaming.requests[0]!.closed]);
@@ -44,6 +47,8 @@ test.each(DATABASES)("kill -9 loses no word, repeats no call, and spares a block
   await app.start();
 
   expect(textOf(await storedAs(app, streaming, "failed: lost")).slice(0, view.text.length)).toBe(view.text);
+  for (const cost of [await costOf(), (await lastAnswer(app, streaming))?.metadata?.cost])
+    expect([cost.estimated, cost.usd > 0.15]).toEqual([true, true]);
   expect((await goesOn(app, streaming)).texts("assistant").join()).toContain(view.text.trim());
   const { metadata } = await storedAs(app, calling, "failed: lost");
   expect(metadata?.calls.map(({ outcome }) => outcome)).toEqual(["done", "interrupted", "not-started"]);
