@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
+import { readMigrations, tablesMadeBy } from "../db/migrate.ts";
 import { apiKeys, credentials, sessions, users } from "../db/schema/accounts.ts";
 import { chats, runs } from "../db/schema/chats.ts";
 import type { Person, PersonBody, PersonChange, SignUp } from "../protocol/accounts.ts";
@@ -50,12 +51,13 @@ async function storePassword(tx: Orm, userId: string, hash: string): Promise<voi
     .values({ id: randomUUID(), userId, accountId: userId, providerId: BY_PASSWORD, password: hash });
 }
 
-/** Asks the database which tables have an owner, so that a new one cannot be forgotten. */
+/** Asks the database which of Saywhen's tables have an owner, so that a new one cannot be forgotten. */
 async function deleteOwnedRows(tx: Orm, userId: string): Promise<void> {
+  const isOurs = inArray(sql`table_name::text`, tablesMadeBy(readMigrations()));
   const tables = await tx
     .select({ name: sql<string>`table_name::text` })
     .from(sql`information_schema.columns`)
-    .where(sql`column_name = 'user_id' and table_schema = current_schema()`);
+    .where(sql`column_name = 'user_id' and table_schema = current_schema() and ${isOurs}`);
   for (const { name } of tables) await tx.execute(sql`delete from ${sql.identifier(name)} where user_id = ${userId}`);
 }
 

@@ -51,9 +51,13 @@ export async function applyMigrations(query: Query, migrations: Migrations): Pro
   }
 }
 
-/** Drops the tables that `migrations` make, with their rows, and no other that shares their schema. */
+/** The names of Saywhen's own tables. Another app's may share their schema. */
+export const tablesMadeBy = (migrations: Migrations): string[] =>
+  migrations.flat().flatMap((statement) => /^\s*create table "?(\w+)/im.exec(statement)?.[1] ?? []);
+
+/** Drops the tables that `migrations` make, with their rows. */
 export async function undoMigrations(query: Query, migrations: Migrations): Promise<void> {
-  const tables = migrations.flat().flatMap((statement) => /^\s*create table ("?\w+"?)/im.exec(statement)?.[1] ?? []);
+  const tables = tablesMadeBy(migrations).map(quoted);
   await query(`drop table if exists ${["migrations", ...tables].join(", ")}`, [], "arrays");
 }
 

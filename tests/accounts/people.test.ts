@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { apiKeys, sessions, signInAttempts } from "../../lib/db/schema/accounts.ts";
 import { chats, runs } from "../../lib/db/schema/chats.ts";
@@ -134,6 +135,8 @@ describe.each(DATABASES)("accounts, on the %s database", (kind) => {
       const upload = { name: "a.txt", mediaType: "text/plain", size: 1, data: Buffer.from("a") };
       await orm.insert(files).values({ ...upload, kind: "text", id: userId, userId });
     }
+    await orm.execute(sql`create table hosts_orders (user_id text)`);
+    await orm.execute(sql`insert into hosts_orders values (${id})`);
     const stopped: unknown[] = [];
     await accounts.people.remove(id, async (chatId) => {
       stopped.push([chatId, await whoHas(accounts, bob), await accounts.identify(bearer(key))]);
@@ -141,6 +144,7 @@ describe.each(DATABASES)("accounts, on the %s database", (kind) => {
     expect(stopped).toEqual([[id, undefined, undefined]]);
     expect(await orm.select({ id: chats.id }).from(chats)).toEqual([{ id: LOCAL_USER }]);
     expect(await orm.select({ id: files.id }).from(files)).toEqual([{ id: LOCAL_USER }]);
+    expect(await orm.select({ id: sql`user_id` }).from(sql`hosts_orders`)).toEqual([{ id }]);
     expect(await accounts.people.list()).toHaveLength(1);
   });
 
