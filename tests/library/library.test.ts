@@ -5,7 +5,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { jsonSchema } from "ai";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { type BlockedRun, type ChatChunk, openAgent } from "../../lib/library/index.ts";
+import { type BlockedRun, type Chat, type ChatChunk, openAgent } from "../../lib/library/index.ts";
 import { textIn } from "../server/support.ts";
 import { newDataDir } from "../support/database.ts";
 import { call, hang, refuse, type Step, say, silence, startModelServer } from "../support/model-server.ts";
@@ -200,6 +200,19 @@ test("close() ends runs and waits, and frees the folder for an agent with its ow
   expect(await next.chat(tag).prompt(tag)).toMatchObject({ text: "Mine", model: "own-model" });
   script.task.add(say("By the task model"));
   expect(await next.chat(tag).compact()).toEqual({ summary: "By the task model" });
+});
+
+test("`databaseSchema` keeps an agent's chats apart from another's in the same database", async () => {
+  const { tag } = scripted(say("Kept"));
+  const ownDir = await newDataDir();
+  onTestFinished(() => rmSync(ownDir, { recursive: true }));
+  async function inSchema<T>(databaseSchema: string | undefined, use: (chat: Chat) => Promise<T>) {
+    const opened = await openAgent({ dataDir: ownDir, databaseSchema, env: server.env });
+    return use(opened.chat(tag)).finally(opened.close);
+  }
+  await inSchema("assistant", (chat) => chat.prompt(tag));
+  expect(await inSchema(undefined, (chat) => chat.messages())).toEqual([]);
+  expect((await inSchema("assistant", (chat) => chat.messages())).map(textIn)).toEqual([tag, "Kept"]);
 });
 
 describe("beyond a prompt", () => {
