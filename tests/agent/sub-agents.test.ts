@@ -1,6 +1,6 @@
 import { readUIMessageStream } from "ai";
 import { describe, expect, test } from "vitest";
-import { endingOf, outcomesOf, Reader, textOf, useRig } from "../support/agent-rig.ts";
+import { endingOf, outcomesOf, Reader, type Tap, textOf, useRig } from "../support/agent-rig.ts";
 import { DATABASES } from "../support/database.ts";
 import { call, hang, refuse, type Step, say } from "../support/model-server.ts";
 
@@ -66,6 +66,20 @@ describe.each(DATABASES)("sub-agents, on the %s database", (kind) => {
     for await (shown of readUIMessageStream({ stream }));
     expect(shown).toEqual((await chat.commands.subAgent(reader.runId, deepest.id))[1]);
     expect((await chat.goesOn()).texts("tool")[0]).toContain("Deep thoughts");
+  });
+
+  test("one that fails while its call runs stops that call", async () => {
+    const child = helper(call(["read", { label: "a", mode: "hold" }], ["read", { label: "b" }]));
+    let starts = 0;
+    const refuseThirdStart: Tap = (_, parameters, run) =>
+      parameters.join().includes("call.started") && ++starts === 3 ? Promise.reject(new Error("Refused")) : run();
+    const chat = await rig.ownChat({}, refuseThirdStart, call(child.call), say("It failed."));
+    const receipt = await chat.send();
+    expect([endingOf(receipt), outcomesOf(receipt.calls[0]!.child!), chat.calls]).toEqual([
+      "completed",
+      ["interrupted", "not-started"],
+      ["start a", "cancel a"],
+    ]);
   });
 
   test("four work at a time, and none passes a call that waits", async () => {

@@ -51,9 +51,10 @@ export async function taskModel(job: Job, signal: AbortSignal): Promise<Model> {
   return settings.taskModel && isAtFirst ? models.resolve(providers, { model: settings.taskModel }, signal) : own;
 }
 
+/** A sub-agent's call belongs to the top run, but has the sub-agent's signal, so that it also stops if only that fails. */
 export function identityOf(job: Job, callId: string): CallIdentity {
   const { attempt, chatId, userId } = topOf(job);
-  return { signal: attempt.signal, callId, chatId, runId: attempt.run.id, userId };
+  return { signal: job.attempt.signal, callId, chatId, runId: attempt.run.id, userId };
 }
 
 /** Passes a value through the extensions. Stop waits for none of them, and a short outage fails none. */
