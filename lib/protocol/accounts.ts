@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { cleanText } from "../util/text.ts";
 import { MaxCost } from "./chat-options.ts";
+import { Id } from "./ids.ts";
 import type { ModelChoice, OnDisconnect } from "./messages.ts";
 import { type ListedModel, PROVIDER_APIS, type ProviderApi, type User } from "./providers.ts";
-import { Id } from "./requests.ts";
 import { type Limits, LimitsChange } from "./spending.ts";
 
 export type Preferences = {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Id } from "./requests.ts";
+import { Id } from "./ids.ts";
 
 export const IdPath = z.object({ id: Id });
 export const ChatPath = z.object({ id: Id.describe("The chat.") });

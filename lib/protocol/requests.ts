@@ -3,8 +3,6 @@ import { dayIn } from "../util/day.ts";
 import { MessageOptions, OnDisconnect } from "./chat-options.ts";
 import { Id } from "./ids.ts";
 
-export { Id };
-
 /** Timers hold 32 bits. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

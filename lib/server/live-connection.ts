@@ -7,7 +7,8 @@ import { clientOf, submit } from "../http/chat-request.ts";
 import { check } from "../http/check.ts";
 import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
 import { parseJson } from "../http/input.ts";
-import { ChatBody, Id } from "../protocol/requests.ts";
+import { Id } from "../protocol/ids.ts";
+import { ChatBody } from "../protocol/requests.ts";
 import type { ServerParts } from "./server-parts.ts";
 
 const Frame = z.looseObject({ type: z.enum(["send", "resume", "abort"]), requestId: z.string().max(256) });

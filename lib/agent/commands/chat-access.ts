@@ -2,7 +2,7 @@
 import { type ChatState, loadChat, wasDeleted } from "../../db/chat-rows.ts";
 import { loadRunById, type StoredRun } from "../../db/read-runs.ts";
 import { chatDeleted, noSuchChat, Refusal } from "../../protocol/errors.ts";
-import { Id } from "../../protocol/requests.ts";
+import { Id } from "../../protocol/ids.ts";
 import { isAbandoned, loadLive } from "../ownership/non-owner.ts";
 import type { Runtime, Scope } from "../runtime.ts";
 

@@ -4,7 +4,7 @@ import { ExportedFile } from "../../files/exported-file.ts";
 import { RunEvent } from "../../log/events.ts";
 import { PreferencesBody } from "../../protocol/accounts.ts";
 import { ChatOptions } from "../../protocol/chat-options.ts";
-import { Id } from "../../protocol/requests.ts";
+import { Id } from "../../protocol/ids.ts";
 import { Moment } from "../import/lenient.ts";
 
 export const EXPORT_VERSION = 1;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
 import type { FileRef } from "../../protocol/files.ts";
-import { Id } from "../../protocol/requests.ts";
+import { Id } from "../../protocol/ids.ts";
 import { estimateTokens } from "../../util/tokens.ts";
 import { childrenOf } from "./along-branches.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
