@@ -14,6 +14,23 @@ function refused(refusal: Refusal & { retryAfterSeconds?: number }): Failure {
   return { status: STATUS_OF_CODE[code], headers, body: { error: { code, message, ...refusal.facts } } };
 }
 
+/** Where OpenAI's clients are served. */
+export const isOpenAiPath = (path: string): boolean => /^\/v1(\/|$)/.test(path);
+
+const OPENAI_TYPES: Record<number, string> = {
+  401: "authentication_error",
+  402: "insufficient_quota",
+  403: "permission_error",
+  429: "rate_limit_error",
+};
+
+export function inOpenAiShape({ status, headers, body }: Failure): Failure {
+  const { code, message, field } = body.error;
+  const type = OPENAI_TYPES[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
+  const error = { message, type, param: field ?? null, code };
+  return { status, headers, body: { error } };
+}
+
 /** What a client is told of an error. One that nobody foresaw goes to `onError`, and its words stay on the server. */
 export function failureOf(error: unknown, onError: (error: unknown) => void): Failure {
   if (isRefusal(error)) return refused(error);

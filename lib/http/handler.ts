@@ -4,7 +4,7 @@ import type { Settings } from "../settings/settings.ts";
 import { atMost } from "../util/at-most.ts";
 import type { Admission } from "./admission.ts";
 import { check } from "./check.ts";
-import { CLIENT_LEFT, failureOf } from "./errors.ts";
+import { CLIENT_LEFT, failureOf, inOpenAiShape, isOpenAiPath } from "./errors.ts";
 import { limitedBody, parseJson, readText } from "./input.ts";
 import { refuseOtherOrigins } from "./origin.ts";
 import type { Route, RouteSpec } from "./route.ts";
@@ -94,7 +94,10 @@ export function handlerOf({ routes, settings, admission, basePath = "/api", onEr
   return (request) =>
     serve(request).catch((error: unknown) => {
       if (request.signal.aborted) return new Response(null, { status: CLIENT_LEFT });
-      const { body, status, headers } = failureOf(error, onError);
+      const failure = failureOf(error, onError);
+      // A host's app may have put Saywhen's own routes under /v1.
+      const isOpenAi = basePath === "/api" && isOpenAiPath(new URL(request.url).pathname);
+      const { body, status, headers } = isOpenAi ? inOpenAiShape(failure) : failure;
       return Response.json(body, { status, headers });
     });
 }

@@ -4,15 +4,16 @@ import type { ChatChunk } from "../protocol/messages.ts";
 import type { Reply } from "./route.ts";
 
 /** A silent stream gets a comment after one or two of these. Proxies close what is idle for 30 s or more. */
-const HEARTBEAT_MS = 5000;
+export const HEARTBEAT_MS = 5000;
 
-const HEADERS = {
+export const EVENT_STREAM_HEADERS = {
   "content-type": "text/event-stream",
   // Without `no-transform` Next.js would gzip the stream, and without the next header nginx would buffer it.
   "cache-control": "no-cache, no-transform",
   "x-accel-buffering": "no",
-  "x-vercel-ai-ui-message-stream": "v1",
 };
+
+const HEADERS = { ...EVENT_STREAM_HEADERS, "x-vercel-ai-ui-message-stream": "v1" };
 
 export const STREAM_REPLY: Reply = {
   description: "An AI SDK UI message stream. Its first chunk names the run, and its metadata is the receipt.",

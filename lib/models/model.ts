@@ -10,6 +10,7 @@ import type { ModelChoice } from "../protocol/messages.ts";
 import type { ListedModel, Provider, ProviderCheck } from "../protocol/providers.ts";
 import type { Withheld } from "../protocol/receipt.ts";
 import type { Price } from "../protocol/spending.ts";
+import type { Controls } from "./controls.ts";
 
 export type StepRequest = ModelOptions & {
   /**
@@ -20,6 +21,9 @@ export type StepRequest = ModelOptions & {
   tools: LanguageModelV4FunctionTool[];
   /** Names a conversation whose next request will begin as this one does. With it, the provider is asked to cache. */
   cacheKey?: string;
+  controls?: Controls;
+  /** Rather than go without any of this, the step rejects with `NotTaken`, before the model has written anything. */
+  insists?: boolean;
   /** `false`: a busy or unreachable server fails the step at once. */
   retries?: boolean;
   signal: AbortSignal;
@@ -107,9 +111,12 @@ export class ModelError extends Error {
   override readonly name = "ModelError";
   /** `overflow`: the prompt did not fit the model's context. */
   readonly code: "overflow" | "provider";
+  /** How the provider turned the request down, if it did. */
+  readonly refusal?: { status?: number; retryAfterMs?: number };
 
-  constructor(code: ModelError["code"], message: string) {
+  constructor(code: ModelError["code"], message: string, refusal?: ModelError["refusal"]) {
     super(message);
+    this.refusal = refusal;
     this.code = code;
   }
 }

@@ -8,6 +8,7 @@ import { Adaptation } from "./dialects/adaptation.ts";
 import { isDayUsedUp, isOverflow, OUT_OF_CREDIT } from "./dialects/wordings.ts";
 import { type Culprit, explain, summarize } from "./explain.ts";
 import { type Failure, failureOf } from "./failure.ts";
+import { insistOn, NotTaken } from "./insist.ts";
 import { ModelError, type StepListener, type StepRequest, type StepResult } from "./model.ts";
 import { Output } from "./output.ts";
 
@@ -67,17 +68,23 @@ export async function runStep(sender: Sender, request: StepRequest, listener: St
     { ...content, cacheKey, api: sender.api, offered: content.tools },
     sender.learned(),
   );
-  const adaptBody = (body: string): string => adaptation.body(body);
+  let failure: Failure | undefined;
+
+  function adaptBody(body: string): string {
+    const json = adaptation.body(body);
+    if (request.insists) insistOn(request, adaptation.withheld(), json, failure ? explain(failure, sender) : "");
+    return json;
+  }
 
   for (let retries = 0; ; ) {
     signal.throwIfAborted();
     const output = new Output(listener, signal);
-    let failure: Failure;
     try {
       const sending = sender.send({ request: adaptation.request(), signal, output, adaptBody });
       return adaptation.restore(await unlessAborted(sending, signal));
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof NotTaken) throw error;
       failure = failureOf(error);
     } finally {
       output.flush();
@@ -90,7 +97,9 @@ export async function runStep(sender: Sender, request: StepRequest, listener: St
     const wait = mayRetry ? waitBefore(retries, failure) : undefined;
     if (adapt(adaptation, failure, wait !== undefined)) continue;
     if (wait === undefined) {
-      throw new ModelError(isOverflow(failure) ? "overflow" : "provider", explain(failure, sender));
+      const { status, retryAfterMs } = failure;
+      const code = isOverflow(failure) ? "overflow" : "provider";
+      throw new ModelError(code, explain(failure, sender), { status, retryAfterMs });
     }
     retries += 1;
     listener.retry(wait, summarize(failure, sender));

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { CLIENT_LEFT, failureOf } from "../http/errors.ts";
+import { CLIENT_LEFT, failureOf, inOpenAiShape, isOpenAiPath } from "../http/errors.ts";
 import type { Handler } from "../http/handler.ts";
 import { refuseOtherOrigins } from "../http/origin.ts";
 import { decodePath } from "../http/router.ts";
@@ -45,7 +45,7 @@ export async function handleRequest(
     // Next.js would answer a broken escape with a 500.
     decodePath(path);
     noteClient(request, parts.settings);
-    if (path.startsWith("/api/")) return await serveWith(api, request, response);
+    if (path.startsWith("/api/") || isOpenAiPath(path)) return await serveWith(api, request, response);
     if (request.headers.origin !== undefined) refuseOtherOrigins(requestOf(request), parts.settings.listedHosts);
     if (path === PAGE_FRAME_PATH) return servePageFrame(response);
     setPagePolicy(request, response, app.dev);
@@ -53,7 +53,8 @@ export async function handleRequest(
   } catch (error) {
     const failure = failureOf(error, parts.onError);
     if (response.headersSent) return void response.destroy();
-    response.writeHead(failure.status, failure.headers);
-    response.end(JSON.stringify(failure.body));
+    const { status, headers, body } = isOpenAiPath(path) ? inOpenAiShape(failure) : failure;
+    response.writeHead(status, headers);
+    response.end(JSON.stringify(body));
   }
 }

@@ -11,9 +11,9 @@ export type SdkCall = LanguageModelV4CallOptions;
 
 /** What the SDK does not do by itself: asking for the thinking's text, and for caching. */
 const ADDITIONS: Record<NativeApi, (call: SdkCall, request: Outgoing, model: string) => SdkCall> = {
-  responses: (call, { cacheKey }) => ({
+  responses: (call, { cacheKey, controls }) => ({
     ...call,
-    providerOptions: mergeByProvider({ openai: { promptCacheKey: cacheKey } }, call.providerOptions),
+    providerOptions: mergeByProvider({ openai: { promptCacheKey: cacheKey, strictJsonSchema: controls?.responseFormat?.strict } }, call.providerOptions),
   }),
   anthropic: forClaude,
   // Google refuses to include thoughts while thinking is off.
@@ -33,6 +33,7 @@ const ADDITIONS: Record<NativeApi, (call: SdkCall, request: Outgoing, model: str
 export function sdkCall(request: Outgoing, prompt: LanguageModelV4Prompt, model: string, api?: NativeApi): SdkCall {
   const { tools, effort, temperature, maxOutputTokens, providerOptions } = request;
   const call: SdkCall = {
+    ...request.controls,
     prompt: withoutLooseEnds(prompt),
     tools: tools.length > 0 ? tools : undefined,
     reasoning: effort === "off" ? "none" : effort,

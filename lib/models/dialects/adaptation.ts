@@ -77,22 +77,25 @@ export class Adaptation {
     return lasting.some(({ isNew }) => isNew) ? lasting.map(nameOf) : undefined;
   }
 
-  /** The result in the terms of the original request, with what the model went without. */
-  restore(result: StepResult): StepResult {
+  /** What the latest try goes without. `also` is what the model itself says that it left out. */
+  withheld(also: StepResult["withheld"] = []): Pick<StepResult, "withheld" | "withheldTools"> {
     const { prompt, tools } = this.#original;
     const content = this.#changes
       .flatMap(({ dialect }) => dialect.withholds ?? [])
       .filter((what) => (what === "tools" ? tools.length > 0 : prompt.some(hasFiles)));
     const options = withheldOptions(this.#original, this.#sent, this.#sentBody);
-    const withheld = [...new Set([...content, ...options, ...(result.withheld ?? [])])];
+    const withheld = [...new Set([...content, ...options, ...also])];
     const sent = new Set(this.#sent.tools.map(({ name }) => name));
     const withheldTools = tools.map(({ name }) => name).filter((name) => !sent.has(name));
     return {
-      ...result,
-      calls: result.calls.map((call) => this.#restoreCall(call)),
       ...(withheld.length > 0 && { withheld }),
       ...(withheldTools.length > 0 && !withheld.includes("tools") && { withheldTools }),
     };
+  }
+
+  /** The result in the terms of the original request, with what the model went without. */
+  restore(result: StepResult): StepResult {
+    return { ...result, calls: result.calls.map((call) => this.#restoreCall(call)), ...this.withheld(result.withheld) };
   }
 
   #restoreCall(call: ModelCall): ModelCall {

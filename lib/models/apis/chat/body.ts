@@ -1,5 +1,6 @@
 // The JSON of a Chat Completions request, in the form that the most servers take.
 import type { LanguageModelV4FilePart, LanguageModelV4Message, LanguageModelV4ToolCallPart } from "@ai-sdk/provider";
+import { chatControls } from "../../controls.ts";
 import { resultsIn, textOfResult, withTextResults } from "../../dialects/adapt-prompt.ts";
 import type { Outgoing } from "../../dialects/dialect.ts";
 import type { Json } from "../../failure.ts";
@@ -75,16 +76,17 @@ function cachingOf(model: string, cacheKey: string): Json {
 }
 
 export function chatBody(model: string, request: Outgoing): Json {
-  const { prompt, tools, effort, temperature, maxOutputTokens, cacheKey } = request;
-  const functions = tools.map(({ name, description, inputSchema }) => ({
+  const { prompt, tools, effort, temperature, maxOutputTokens, cacheKey, controls } = request;
+  const functions = tools.map(({ name, description, inputSchema, strict }) => ({
     type: "function",
-    function: { name, description, parameters: inputSchema },
+    function: { name, description, parameters: inputSchema, strict },
   }));
   return {
     model,
     max_tokens: maxOutputTokens,
     reasoning_effort: effort === "off" ? "none" : effort,
     temperature,
+    ...(controls && chatControls(controls)),
     ...(cacheKey && cachingOf(model, cacheKey)),
     messages: withTextResults(prompt).flatMap(messagesOf),
     tools: functions.length > 0 ? functions : undefined,
