@@ -12,6 +12,7 @@ import { openDatabase } from "./db/open-database.ts";
 import { revokeGrants } from "./db/revoke-grants.ts";
 import { delegationCapability } from "./delegation/capability.ts";
 import { filesCapability } from "./files/capability.ts";
+import { gatewayCapability } from "./gateway/capability.ts";
 import { agentRoutes } from "./http/agent-routes.ts";
 import { healthRoute } from "./http/health-route.ts";
 import { withOpenApi } from "./http/openapi.ts";
@@ -41,6 +42,7 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   tablesCapability(services),
   accountsCapability(services),
   spendingCapability(services),
+  gatewayCapability(services),
   mcpCapability(services),
   delegationCapability(),
 ];

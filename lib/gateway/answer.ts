@@ -41,11 +41,13 @@ export const asking =
       throw new ModelError("provider", `The model's call of "${broken.tool}" cannot be used. ${broken.invalid}`);
     const calls = wanted
       .filter(({ invalid }) => !invalid)
-      .map(({ tool, input }): ToolCall => ({
-        id: newId("call_"),
-        type: "function",
-        function: { name: tool, arguments: JSON.stringify(input) },
-      }));
+      .map(
+        ({ tool, input }): ToolCall => ({
+          id: newId("call_"),
+          type: "function",
+          function: { name: tool, arguments: JSON.stringify(input) },
+        }),
+      );
     const reason = result.finish === "stop" && calls.length > 0 ? "tool_calls" : result.finish;
     return { calls, reason, usage: usageOf(metered.charge()) };
   };

@@ -45,7 +45,10 @@ const Tool = z.object({
 });
 
 const ToolChoice = z.union(
-  [z.enum(["auto", "none", "required"]), z.object({ type: z.literal("function"), function: z.object({ name: ToolName }) })],
+  [
+    z.enum(["auto", "none", "required"]),
+    z.object({ type: z.literal("function"), function: z.object({ name: ToolName }) }),
+  ],
   'expected "auto", "none", "required" or one function',
 );
 

@@ -204,7 +204,9 @@ test.for([
 ])("a client that leaves %s closes the provider's connection", async ([, streamed, step]) => {
   const script = gateway.model.script(step);
   const leaving = new AbortController();
-  const asking = gateway.client.chat.completions.create(bodyOf(script.tag, { stream: streamed }), { signal: leaving.signal });
+  const asking = gateway.client.chat.completions.create(bodyOf(script.tag, { stream: streamed }), {
+    signal: leaving.signal,
+  });
   if (streamed && step !== silence) await asking;
   else asking.catch(() => {});
   await expect.poll(() => script.requests[0]?.isOpen).toBe(true);

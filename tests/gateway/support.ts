@@ -1,4 +1,6 @@
 // The real routes, accounts and meter on a loopback port, for the `openai` package to talk to.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import OpenAI from "openai";
 import { afterAll, beforeAll, expect } from "vitest";
 import { secretIn } from "../../lib/accounts/credentials.ts";
@@ -44,10 +46,13 @@ export function useGateway() {
 
   beforeAll(async () => {
     gateway.model = await startModelServer({ models: [{ id: "main" }, { id: "maker/small" }] });
+    const dataDir = await newDataDir();
+    const noServers = join(dataDir, "no-servers.json");
+    await writeFile(noServers, '{ "mcpServers": {} }');
     const settings = readSettings({
       ...gateway.model.env,
-      SAYWHEN_DATA_DIR: await newDataDir(),
-      SAYWHEN_MCP_CONFIG: "/nonexistent/mcp.json",
+      SAYWHEN_DATA_DIR: dataDir,
+      SAYWHEN_MCP_CONFIG: noServers,
       SAYWHEN_AUTH: "on",
       SAYWHEN_SIGNUP: "open",
     });

@@ -13,7 +13,10 @@ export type SdkCall = LanguageModelV4CallOptions;
 const ADDITIONS: Record<NativeApi, (call: SdkCall, request: Outgoing, model: string) => SdkCall> = {
   responses: (call, { cacheKey, controls }) => ({
     ...call,
-    providerOptions: mergeByProvider({ openai: { promptCacheKey: cacheKey, strictJsonSchema: controls?.responseFormat?.strict } }, call.providerOptions),
+    providerOptions: mergeByProvider(
+      { openai: { promptCacheKey: cacheKey, strictJsonSchema: controls?.responseFormat?.strict } },
+      call.providerOptions,
+    ),
   }),
   anthropic: forClaude,
   // Google refuses to include thoughts while thinking is off.
