@@ -1,13 +1,14 @@
 "use client";
 import { type ReactNode, useId, useState } from "react";
 import { cx } from "@/components/ui/cx.ts";
-import { CONTROL, TextField } from "@/components/ui/fields.tsx";
+import { CONTROL } from "@/components/ui/fields.tsx";
 import { api } from "@/lib/client/api.ts";
 import { toast } from "@/lib/client/toast.ts";
 import { parseTokenCount } from "@/lib/client/token-count.ts";
 import type { ProviderView } from "@/lib/protocol/accounts.ts";
 import type { ListedModel } from "@/lib/protocol/providers.ts";
 import { useAction } from "../../lib/client/use-action.ts";
+import { FindModel } from "./find-model.tsx";
 
 const SHOWN = 12;
 const written = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "";
@@ -63,17 +64,7 @@ export function ContextWindows({ models, ...rest }: Props & { models: ListedMode
   const found = models.filter(({ id }) => id.toLowerCase().includes(query.trim().toLowerCase()));
   return (
     <>
-      {models.length > SHOWN && (
-        <TextField
-          label="Find a model"
-          hideLabel
-          type="search"
-          placeholder="Find a model"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          hint={found.length > SHOWN ? `The first ${SHOWN} of ${found.length}.` : found.length === 0 && "None matches."}
-        />
-      )}
+      {models.length > SHOWN && <FindModel query={query} onChange={setQuery} found={found.length} shown={SHOWN} />}
       <div>
         <div aria-hidden className="flex justify-between border-b pb-1.5 font-medium text-muted text-xs">
           <span>Model</span>

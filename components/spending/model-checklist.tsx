@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { TextField } from "@/components/ui/fields.tsx";
+import { FindModel } from "@/components/settings/find-model.tsx";
 import type { PriceList } from "@/lib/protocol/spending.ts";
 
 const SEARCH_FROM = 9;
@@ -23,17 +23,7 @@ export function ModelChecklist({ models, chosen, onChange }: Props): ReactNode {
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="sr-only">Allowed models</legend>
-      {all.length >= SEARCH_FROM && (
-        <TextField
-          label="Find a model"
-          hideLabel
-          type="search"
-          placeholder="Find a model"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-        />
-      )}
+      {all.length >= SEARCH_FROM && <FindModel query={query} onChange={setQuery} found={found.length} />}
       <div className="max-h-52 overflow-y-auto rounded-lg border px-3 py-1 empty:hidden">
         {found.map(({ name, label, note }) => (
           <label key={name} className="flex items-center gap-2.5 py-1.5 text-sm">

@@ -1,9 +1,9 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { FindModel } from "@/components/settings/find-model.tsx";
 import { RowHead } from "@/components/settings/parts.tsx";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
-import { TextField } from "@/components/ui/fields.tsx";
 import { Badge, Card, Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState, Notice } from "@/components/ui/states.tsx";
@@ -87,15 +87,7 @@ function Prices({ list, onChange }: { list: PriceList } & OnChange): ReactNode {
         </Notice>
       )}
       {(all.length > SHOWN || query) && (
-        <TextField
-          label="Find a model"
-          hideLabel
-          type="search"
-          placeholder="Find a model"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          hint={found.length > SHOWN ? `The first ${SHOWN} of ${found.length}.` : found.length === 0 && "None matches."}
-        />
+        <FindModel query={query} onChange={setQuery} found={found.length} shown={SHOWN} />
       )}
       <Card className="empty:hidden">
         {found.slice(0, SHOWN).map((priced) => (
