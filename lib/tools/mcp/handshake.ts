@@ -59,6 +59,7 @@ export async function shakeHands(
   target: ServerConfig["target"],
   { signal, filter, prepare, onLaunch, onDiscard }: HandshakeOptions,
 ): Promise<{ client: Client; link: Link }> {
+  // Guard 3: a run that was aborted while the client loaded starts no server.
   const ways = await unlessAborted(waysTo(target), signal);
   onLaunch?.();
   let firstFailure: Error | undefined;
