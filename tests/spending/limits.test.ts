@@ -48,6 +48,17 @@ describe.each(DATABASES)("%s", (kind) => {
     expect([endingOf(await member.run(script)), script.requests.length]).toEqual(["cancelled: budget", 1]);
   });
 
+  test("an answer that spends the rest is complete, and gets no title", async () => {
+    await team.price("task", { input: 0, output: 0 });
+    onTestFinished(() => team.admin.ok("DELETE", "/api/prices?model=task"));
+    const [spender, saver] = [await team.member({ monthlyBudget: 1 }), await team.member({ monthlyBudget: 1 })];
+    const [dear, cheap] = [team.model.script(using({ completion_tokens: 1000 })), team.model.script()];
+    expect(endingOf(await spender.run(dear))).toBe("completed");
+    await saver.run(cheap);
+    await cheap.task.arrived();
+    expect(dear.task.requests).toEqual([]);
+  });
+
   test("over budget nothing is stored or sent, and a run that waits can be answered later", async () => {
     const member = await team.member();
     const [idle, fresh] = [team.model.script(), team.model.script()];
