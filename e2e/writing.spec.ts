@@ -91,9 +91,9 @@ test("files come by button, paste and drop, and one that cannot be used says why
   await (await chooser).setFiles([
     { name: "prices.csv", mimeType: "application/vnd.ms-excel", buffer: Buffer.from("\uFEFFMüller;12", "utf16le") },
     { name: "menu.txt", mimeType: "text/plain", buffer: Buffer.from("café", "latin1") },
-    { name: "song.txt", mimeType: "text/plain", buffer: Buffer.from("OggS\0\0\0\x01\x02\x03\0\0\x04\0\0\0\0") },
+    { name: "half.docx", mimeType: "application/zip", buffer: Buffer.from("PK\x03\x04\x14\0") },
   ]);
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("“song.txt” is audio or video");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("“half.docx” is damaged");
   await expect(page.getByRole("list", { name: "Attachments" })).toContainText("encoding was guessed");
   await hand(page, "drop", "main.ts", "export const dropped = 1;");
   await hand(page, "paste", "wide.png");
@@ -101,7 +101,7 @@ test("files come by button, paste and drop, and one that cannot be used says why
 
   await button("Send").click();
   await expect(page.getByText("Not sent. A file was not attached.")).toBeVisible();
-  await button("Remove song.txt").click();
+  await button("Remove half.docx").click();
   await button("Send").click();
   await expect(log).toContainText(/encoding was guessed.*Read\./);
   await expect(log.getByRole("img", { name: "wide.png" })).toHaveJSProperty("naturalWidth", 4096);

@@ -42,9 +42,9 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
           {files.map(({ url, filename, mediaType, providerMetadata }) => (
             <div key={url} className="flex min-w-0 max-w-full flex-col items-end gap-1">
               <FileLink url={url} name={filename ?? "File"} image={mediaType.startsWith("image/")} />
-              {providerMetadata?.saywhen?.warning && (
-                <p className="max-w-xs text-right text-muted text-xs">{String(providerMetadata.saywhen.warning)}</p>
-              )}
+              <p className="max-w-xs text-right text-muted text-xs empty:hidden">
+                {[providerMetadata?.saywhen?.note, providerMetadata?.saywhen?.warning].filter(Boolean).join(" ")}
+              </p>
             </div>
           ))}
         </div>

@@ -1,7 +1,8 @@
-import { CircleAlert, FileText, Paperclip, X } from "lucide-react";
+import { CircleAlert, Paperclip, X } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useRef } from "react";
 import { IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
+import { FileIcon } from "@/components/ui/file-icon.tsx";
 import { Spinner } from "@/components/ui/states.tsx";
 import { attach, dropUpload } from "@/lib/client/chat/attach.ts";
 import type { Session, Upload } from "@/lib/client/chat/session.ts";
@@ -95,7 +96,7 @@ export function Attachments({ session }: { session: Session }): ReactNode {
                 file.kind === "image" ? (
                   <img src={fileUrl(file.id)} alt="" className="-ml-1 size-7 rounded-md object-cover" />
                 ) : (
-                  <FileText className="text-muted" />
+                  <FileIcon name={file.name} />
                 )
               }
               onRemove={() => patch(session.draft, { files: files.filter((other) => other !== file) })}

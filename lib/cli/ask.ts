@@ -1,7 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import type { FileUIPart } from "ai";
 import { SettingChanges } from "../protocol/chat-options.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { toFilePart } from "../protocol/files.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import type { ChatBody } from "../protocol/requests.ts";
 import { addressOf } from "../settings/hosts.ts";
@@ -19,6 +24,7 @@ const OPTIONS = {
   url: { type: "string" },
   key: { type: "string" },
   chat: { type: "string" },
+  file: { type: "string", multiple: true },
   model: { type: "string" },
   effort: { type: "string" },
   temperature: { type: "string" },
@@ -39,7 +45,8 @@ const EXIT_OF_STATUS = {
 /** If Stop gets no reply by then, exiting closes the connection, which cancels the run too. */
 const STOP_MS = 3500;
 
-type Turn = Pick<ChatBody, "model" | "timeoutMs"> & SettingChanges & { runId: string; text: string; quiet: boolean };
+type Turn = Pick<ChatBody, "model" | "timeoutMs"> &
+  SettingChanges & { runId: string; text: string; files: FileUIPart[]; quiet: boolean };
 
 const SETTING_FLAGS = [
   ["effort", "effort", "off, low, medium or high"],
@@ -68,10 +75,23 @@ function findServer(given: { url?: string; key?: string }): { url: string; key?:
   return { url, key: given.key?.trim() ?? SAYWHEN_API_KEY };
 }
 
+async function uploadFiles(chat: RemoteChat, paths: string[]): Promise<FileUIPart[]> {
+  const parts: FileUIPart[] = [];
+  for (const path of paths) {
+    const bytes = await readFile(path).catch((error: unknown) => {
+      throw new UsageError(`--file: ${messageOf(error)}`);
+    });
+    const file = await chat.upload(basename(path), bytes);
+    if (file.warning) note(`${file.name}: ${file.warning}`);
+    parts.push(toFilePart(file));
+  }
+  return parts;
+}
+
 /** Streams the run, and goes on through its hooks for as long as there is someone to answer them. */
-async function converse(chat: RemoteChat, { text, quiet, ...options }: Turn): Promise<Receipt> {
+async function converse(chat: RemoteChat, { text, files, quiet, ...options }: Turn): Promise<Receipt> {
   const inputs = new Map<string, unknown>();
-  let message: object = { role: "user", parts: [{ type: "text", text }] };
+  let message: object = { role: "user", parts: [...files, ...(text ? [{ type: "text", text }] : [])] };
   let ask: Ask | undefined;
   for (;;) {
     let receipt: Receipt | undefined;
@@ -111,13 +131,22 @@ export const run: Command = async (args) => {
   const typed = positionals.filter((word) => word !== "-").join(" ");
   const piped = await pipedInput(typed === "" || positionals.includes("-"));
   const text = [typed, piped].filter((part) => part.trim()).join("\n\n");
-  if (!text) throw new UsageError("Give the text to send, or pipe it in.");
+  if (!text && !values.file) throw new UsageError("Give the text to send, or pipe it in.");
 
   // Whoever read the answer has left, as `head` does. Exiting is a disconnect.
   process.stdout.on("error", () => process.exit(EXIT.cancelled));
   const { chat: chatId = randomUUID(), model, json = false } = values;
   const chat = remoteChat(url, chatId, key);
-  const turn = { ...settings, runId: randomUUID(), text, model, timeoutMs: timeout && timeout * 1000, quiet: json };
+  const files = await uploadFiles(chat, values.file ?? []);
+  const turn = {
+    ...settings,
+    runId: randomUUID(),
+    text,
+    files,
+    model,
+    timeoutMs: timeout && timeout * 1000,
+    quiet: json,
+  };
   const { receipt, interrupted } = await untilStopped(chat, turn).finally(endLine);
   if (!receipt) {
     note("The server did not confirm the Stop. Closing the connection cancels the run.");

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, Listed> = {
   --url URL      the server; else SAYWHEN_URL, else HOST and PORT
   --key KEY      an API key, when accounts are on; else SAYWHEN_API_KEY
   --chat ID      go on in this chat
+  --file PATH    attach a file; give it once for each
   --model NAME   answer with this model
   --effort E     how much it thinks: off, low, medium or high
   --temperature T, --max-output-tokens N, --max-cost DOLLARS

@@ -20,6 +20,7 @@ export async function pipedInput(needed: boolean): Promise<string> {
   const bytes = await buffer(process.stdin);
   if (bytes.length === 0) return "";
   const text = decodeText(bytes);
-  if (text === undefined) throw new UsageError("The piped input is not text, or is full of colour codes.");
+  if (text === undefined)
+    throw new UsageError("The piped input is not text, or is full of colour codes. Attach a file with --file.");
   return text;
 }

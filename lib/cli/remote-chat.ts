@@ -1,11 +1,13 @@
 // One chat on a running server, over HTTP.
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { type ErrorBody, messageOf } from "../protocol/errors.ts";
+import type { FileRef } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, Transcript } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import type { ChatBody } from "../protocol/requests.ts";
 
 export type RemoteChat = {
+  upload(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<FileRef>;
   send(body: Omit<ChatBody, "id">): AsyncGenerator<ChatChunk>;
   stop(runId: string): Promise<Receipt>;
   lastMessage(): Promise<ChatMessage | undefined>;
@@ -13,10 +15,14 @@ export type RemoteChat = {
 
 export function remoteChat(server: string, id: string, key?: string): RemoteChat {
   async function request(path: string, body?: object): Promise<Response> {
-    const response = await fetch(`${server}/api/chat${path}`, {
+    const isFile = body instanceof Blob;
+    const response = await fetch(`${server}/api${path}`, {
       method: body ? "POST" : "GET",
-      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      body: body && JSON.stringify(body),
+      headers: {
+        "content-type": isFile ? "application/octet-stream" : "application/json",
+        ...(key && { authorization: `Bearer ${key}` }),
+      },
+      body: isFile ? body : body && JSON.stringify(body),
     }).catch((error: Error) => {
       throw new Error(
         `Nothing answers at ${server} (${messageOf(error.cause ?? error)}). Start \`saywhen\`, or give --url.`,
@@ -28,10 +34,11 @@ export function remoteChat(server: string, id: string, key?: string): RemoteChat
     throw new Error(refusal?.error?.message ?? `${server} replied ${response.status}. Is it a Saywhen server?`);
   }
 
-  const path = `/${encodeURIComponent(id)}`;
+  const path = `/chat/${encodeURIComponent(id)}`;
   return {
+    upload: async (name, bytes) => (await request(`/files?${new URLSearchParams({ name })}`, new Blob([bytes]))).json(),
     async *send(body) {
-      const response = await request("", { ...body, id });
+      const response = await request("/chat", { ...body, id });
       const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
       try {
         for await (const { data } of events ?? []) {

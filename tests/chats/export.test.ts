@@ -7,8 +7,9 @@ import { loadAlternatives, loadChat } from "../../lib/db/chat-rows.ts";
 import { loadChatRuns } from "../../lib/db/read-runs.ts";
 import { files } from "../../lib/db/schema/files.ts";
 import { insertDeltas } from "../../lib/db/write-runs.ts";
+import { docxOf, heading } from "../files/samples.ts";
 import { DATABASES } from "../support/database.ts";
-import { dataUrl, PNG } from "./samples.ts";
+import { dataUrl, PNG, pdfOf } from "./samples.ts";
 import { answer, COMPLETED, STEP, STEP_END, said, useChats } from "./support.ts";
 
 describe.each(DATABASES)("export (%s)", (kind) => {
@@ -81,6 +82,35 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     await world.chats.delete(first, id, async () => {});
     expect(withoutIds(await exportAll(second))).toEqual(withoutIds(exported));
     expect(await world.read(second, copy, "a.txt")).toEqual({ kind: "text", text: "é" });
+  });
+
+  test("a document's text, a scan's pictures and what was decided of them come along", async () => {
+    const [first, second, id] = [newId(), newId(), newId()];
+    const [document, scan] = await world.chats.files.accept(first, [
+      { url: dataUrl(Buffer.from(docxOf(heading("Tides")))), filename: "a.docx" },
+      { url: dataUrl(pdfOf([""])), filename: "scan.pdf" },
+    ]);
+    const abridged = { as: "outline", outline: "# Tides", characters: 3, pictures: 0 };
+    await world.turn(
+      first,
+      id,
+      [
+        { type: "file", file: document, abridged },
+        { type: "file", file: scan },
+      ],
+      answer("Seen."),
+    );
+    const exported = await exportAll(first);
+    await world.import(second, exported);
+    const again = await exportAll(second);
+    expect(withoutIds(again)).toEqual(withoutIds(exported));
+    const ids = JSON.parse(again).chats[0].files.map((file) => file.id);
+    expect([...(await world.chats.files.contents(ids)).values()]).toEqual(
+      expect.arrayContaining([
+        { kind: "text", text: "# Tides" },
+        { kind: "text", text: "[Page 1: no text]", pictures: [expect.any(String)] },
+      ]),
+    );
   });
 
   test("edits and undos come along on their branches, and a first-release file stays on all", async () => {

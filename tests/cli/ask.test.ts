@@ -1,5 +1,9 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
+import { docxOf, heading } from "../files/samples.ts";
 import { appForFile, expectEnding, textIn } from "../server/support.ts";
 import { SAYWHEN } from "../support/app.ts";
 import { labTool } from "../support/mcp-lab.ts";
@@ -28,6 +32,17 @@ test("it passes on an effort and a temperature, and names a flag that is out of 
   expect(script.requests[0].body).toMatchObject({ reasoning_effort: "low", temperature: 0 });
   const { code, stderr } = await saywhen("ask", "--temperature", "3", script.tag).ended;
   expect([code, stderr]).toEqual([2, expect.stringContaining("--temperature")]);
+});
+
+test("--file attaches a document, and names one that is missing", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "saywhen-ask-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "tides.docx"), docxOf(heading("Tides")));
+  const script = running.model.script(say("Read."));
+  await saywhen("ask", "--file", join(folder, "tides.docx"), script.tag).ended;
+  expect(script.requests[0].prompt).toContain('<file name="tides.docx">\n# Tides\n</file>');
+  const { code, stderr } = await saywhen("ask", "--file", join(folder, "gone.docx"), script.tag).ended;
+  expect([code, stderr]).toEqual([2, expect.stringContaining("gone.docx")]);
 });
 
 test("an empty reply is said to be empty", async () => {

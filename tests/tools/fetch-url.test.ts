@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { isAllowedHost, isPublicAddress } from "../../lib/tools/built-in/addresses.ts";
 import { fetchUrl } from "../../lib/tools/built-in/fetch-url.ts";
+import { docxOf, heading, paragraph } from "../files/samples.ts";
 import { begin, outputOf, serve } from "./support.ts";
 
 const LIMITS = { seconds: 30, megabytes: 0.1, redirects: 2 };
@@ -85,6 +86,10 @@ test("what was left out can be asked for", async () => {
   const { url } = await serve((_, response) => response.end("<p>Bakery</p><footer>Open at 7</footer>"));
   expect(await outputOf(tool, { url })).toMatch(/^\[Left out: the footer\..*"everything": true.]\n\nBakery$/);
   expect(await outputOf(tool, { url, everything: true })).toBe("Bakery\n\nOpen at 7");
+});
+
+test("a Word document comes as Markdown", async () => {
+  expect(await fetched(docxOf(heading("Tides") + paragraph("Low at noon")), {})).toBe("# Tides\n\nLow at noon");
 });
 
 test("a PDF comes as its text", async () => {

@@ -78,17 +78,13 @@ async function accept(
   const turn = { chatId, userId, profile, options: stored, earlier: earlier.map(({ run }) => run), depth: 0, signal };
   const changes = optionChanges(runtime, turn, input);
   const options = withChanges(stored, changes);
-  await admitRun({ ...scope, profile, chat: { options } }, signal);
+  const asker = { ...scope, profile, chat: { options } };
+  await admitRun(asker, signal);
   if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
   signal?.throwIfAborted();
   const known = input.regenerate && replaced ? replaced.run.message : start.message;
   const message =
-    known ??
-    (await withAbridgedFiles(
-      { ...scope, profile, chat: { options } },
-      await toUserMessage(scope, input.message, earlier, signal),
-      signal,
-    ));
+    known ?? (await withAbridgedFiles(asker, await toUserMessage(scope, input.message, earlier, signal), signal));
   signal?.throwIfAborted();
   if (blockedKey) {
     const superseded = await cancelThroughLog(scope, blockedKey, "superseded", ({ status }) => {

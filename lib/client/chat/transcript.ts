@@ -21,10 +21,14 @@ function showEnd(session: Session, transcript: Transcript): void {
   });
 }
 
-/** The turn that is being read belongs to its stream. */
+/** The answer that is being read belongs to its stream. Only the server knows how that turn's attachments went. */
 function updateEarlierTurns(session: Session, messages: Transcript["messages"]): void {
   const earlier = session.state.get().turns.filter((turn) => turn !== session.reading?.turn);
   toTurns(session.id, messages, earlier);
+  const { runId, chat } = session.reading?.turn ?? {};
+  const question = messages[messages.findIndex(({ id }) => id === runId) - 1];
+  if (chat?.messages[0]?.role === "user" && question?.parts.some(({ type }) => type === "file"))
+    chat.messages = chat.messages.with(0, question);
 }
 
 async function fetchEnd(session: Session): Promise<void> {

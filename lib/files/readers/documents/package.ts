@@ -6,11 +6,16 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 /** They are not read, and are most of a file's size. */
 const MEDIA = /\.(png|jpe?g|gif|bmp|tiff?|webp|[ew]mf|svm|mp[34]|m4[av]|mov|wav|avi|wmv|[ot]tf|woff2?|odttf|fntdata)$/i;
 
+/** A larger part would not fit into a thread's memory as a tree. It is about 800 pages of plain text. */
+const MOST_EDITED_BYTES = 8 * 2 ** 20;
+
 export type Package = {
   paths: string[];
   /** `undefined` for a part that is missing. */
   xml(path: string): Element | undefined;
-  /** Does nothing if the part is missing. */
+  /** The parts that were too large to edit. */
+  unedited: string[];
+  /** Does nothing if the part is missing, or too large. */
   edit(path: string, change: (root: Element) => void): void;
   /** For a part that need not be well-formed. `change` gets a character for each byte. */
   editBytes(path: string, change: (latin1: string) => string): void;
@@ -32,10 +37,13 @@ export function openPackage(bytes: Uint8Array): Package {
     return parser.parseFromString(text, "text/xml").documentElement ?? undefined;
   }
 
+  const unedited: string[] = [];
   return {
+    unedited,
     paths: Object.keys(parts),
     xml,
     edit(path, change) {
+      if ((parts[path]?.length ?? 0) > MOST_EDITED_BYTES) return void unedited.push(path);
       const root = xml(path);
       if (!root) return;
       change(root);

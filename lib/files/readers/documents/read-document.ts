@@ -28,6 +28,8 @@ const OLD_FORMATS: Partial<Record<Format, string>> = {
   ppt: "In this old format, slide numbers, charts and the columns of tables are not read. Save it as .pptx.",
 };
 
+const TOO_LONG = "It is so long that comments, tracked changes and raised text are not marked.";
+
 /** Office wraps a document that has a password in its old container, with a stream of this name. */
 const ENCRYPTED_STREAM = Buffer.from("EncryptedPackage", "utf16le");
 
@@ -41,6 +43,7 @@ function convert(name: string, data: Uint8Array, format: Format): { text: string
   const pictures = body.split(PICTURE).length - 1;
   const unseen = pictures === 1 ? "its picture" : `its ${pictures} pictures`;
   const warnings = [OLD_FORMATS[format] ?? [], pictures > 0 ? `Its text is read, but not ${unseen}.` : []].flat();
+  if (file?.unedited.length) warnings.push(TOO_LONG);
   return { text: [...first, body].join("\n\n"), warnings };
 }
 
@@ -52,7 +55,8 @@ async function read(name: string, data: Buffer): Promise<Reading | undefined> {
   initSync({
     module: readFileSync(createRequire(import.meta.url).resolve("@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm")),
   });
-  const format = formatFromBytes(data);
+  // The converter does not know the .xls files that some programs write.
+  const format = formatFromBytes(data) ?? (/\.xls$/i.test(name) ? "xlsx" : undefined);
   if (!format || format === "pdf" || format === "rtf" || format === "csv") return undefined;
   const { text, warnings } =
     format === "xlsx" || format === "ods"
