@@ -21,8 +21,11 @@ test("an approval hides nothing, and its grant is listed while the run goes on",
 
   await button("Always allow in this chat").click();
   await expect(log).toContainText(/publish.*Approved, done.*publishDone.*Wrote plan.md.*Going on/s);
-  await log.getByText("Edited plan.md").click();
-  await expect(log).toContainText("BeforeMondayAfterFriday");
+  await button(`${labTool("publish")} · Wrote plan.md · Edited plan.md`).click();
+  await log.getByText("Edited plan.md, +1 −1").click();
+  await expect(log.locator("del, ins")).toHaveText(["−Monday", "+Friday"]);
+  await button("Show the raw input").click();
+  await expect(log).toContainText("old_textMondaynew_textFriday");
   await chooseFromMenu("Instructions and options");
   await expect(page.getByRole("switch", { name: labTool("publish") })).toBeChecked();
   await page.keyboard.press("Escape");

@@ -169,10 +169,10 @@ test("what a tool made is on its card and among the chat's files", async ({ page
   const script = model.script(call(["write_file", { name: "plan.md", content: "# Plan" }], [labTool("image"), {}]));
   const { log, chooseFromMenu } = await beginChat(page, script);
   await expect(log.locator("img")).toHaveJSProperty("naturalWidth", 1);
-  await expect(log.getByRole("link", { name: "plan.md", exact: true })).toBeVisible();
+  await expect(log.getByRole("button", { name: "Open plan.md" })).toBeVisible();
   await chooseFromMenu("Files");
   const download = page.waitForEvent("download");
-  await page.getByRole("dialog").getByRole("link", { name: "Download plan.md" }).click();
+  await page.getByRole("link", { name: "Download plan.md" }).click();
   expect((await download).suggestedFilename()).toBe("plan.md");
 });
 

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: parts are only ever appended, and most have no id.
+
 import { ChevronRight, CornerDownRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { SubAgentCard } from "@/components/delegation/sub-agent-card.tsx";
@@ -9,6 +10,7 @@ import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { AnswerPlace } from "./answer-place.tsx";
 import { CallCard } from "./call-card.tsx";
+import { CallFolds } from "./call-folds.tsx";
 import { useSequel } from "./use-sequel.ts";
 import { BUBBLE } from "./user-message.tsx";
 
@@ -19,7 +21,7 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
   const calls = new Map(receipt?.calls.map((call) => [call.id, call]));
   const sequel = useSequel(session, turn);
   const firstText = answer.parts.findIndex((part) => part.type === "text");
-  return answer.parts.map((part, at) => {
+  const views = answer.parts.map((part, at) => {
     const growing = "state" in part && part.state === "streaming";
     switch (part.type) {
       case "text":
@@ -51,6 +53,7 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
         return null;
     }
   });
+  return <CallFolds parts={answer.parts}>{views}</CallFolds>;
 }
 
 /** Text that is not drawn until the reader unfolds it. */

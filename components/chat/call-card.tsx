@@ -1,6 +1,7 @@
 import type { DynamicToolUIPart } from "ai";
 import { ChevronDown } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { LineCounts } from "@/components/files/line-counts.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { ProgressBar } from "@/components/ui/layout.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -28,30 +29,41 @@ function RawBody({ input, part }: CallBodyProps): ReactNode {
   );
 }
 
-/** The raw input and result stand in until the view's code has come. */
-function OwnBody({ body, ...props }: CallBodyProps & Required<Pick<CallView, "body">>): ReactNode {
-  const Body = body.useModule()?.default ?? RawBody;
-  return <Body {...props} />;
+type OwnProps = CallBodyProps & { view: NonNullable<CallView["body"]>; children?: ReactNode };
+
+/** A part of a tool's own view. `children` stand in until its code has come. */
+function Own({ view, children, ...props }: OwnProps): ReactNode {
+  const View = view.useModule()?.default;
+  return View ? <View {...props} /> : children;
 }
 
-function OwnResult({ result, ...props }: CallBodyProps & Required<Pick<CallView, "result">>): ReactNode {
-  const Result = result.useModule()?.default;
-  return Result && <Result {...props} />;
+function OwnBody({ view, ...props }: OwnProps): ReactNode {
+  const [isRaw, setRaw] = useState(false);
+  return (
+    <>
+      {isRaw ? <RawBody {...props} /> : <Own view={view} {...props} />}
+      <button type="button" onClick={() => setRaw(!isRaw)} className="link block text-xs">
+        {isRaw ? "Hide the raw input" : "Show the raw input"}
+      </button>
+    </>
+  );
 }
 
 function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { outcome = "queued", hook } = call ?? {};
-  const { files, questions = [] } = (part.toolMetadata ?? {}) as CallMetadata;
+  const { files, changes, cutOff, questions = [] } = (part.toolMetadata ?? {}) as CallMetadata;
   const input = (part.input ?? {}) as CallBodyProps["input"];
-  const { words, tone, icon } = standingOf(outcome, part.approval?.approved, questions.at(-1)?.declined);
+  const standing = standingOf(outcome, part.approval?.approved, questions.at(-1)?.declined);
+  const { words, tone, icon } = cutOff ? { ...standing, words: "Unfinished" } : standing;
   const view = hook?.kind === "approval" ? undefined : viewOf(part.toolName);
   const title = view?.title(input, outcome === "done", part.output) ?? part.toolName;
-  const body = { session, input, part, call };
+  const body = { session, turn, input, part, call };
+  const lines = view?.writesOneFile && changes?.[0]?.previous && changes[0].lines;
   const wasStopped = outcome === "interrupted" || outcome === "not-started";
   const pastQuestions = hook?.kind === "question" ? questions.slice(0, -1) : questions;
 
-  return (
+  const card = (
     <section
       aria-label={`${title}: ${words}`}
       className={cx("divide-y rounded-xl border bg-raised text-sm", hook && "border-warn/50 shadow-card")}
@@ -62,6 +74,11 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
           <span className="flex min-w-0 grow items-baseline gap-2.5">
             <span className={cx("wrap-anywhere min-w-0", !view && "font-mono text-[0.8125rem]")}>
               <EveryCharacter text={title} />
+              {lines && (
+                <>
+                  , <LineCounts {...lines} />
+                </>
+              )}
             </span>
             {!hook && (
               <span className="min-w-0 flex-1 truncate text-muted">{view ? view.detail?.(input) : gistOf(input)}</span>
@@ -72,12 +89,13 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
         </summary>
         {open && (
           <div className="space-y-3 px-3 pb-3">
-            {view?.body ? <OwnBody body={view.body} {...body} /> : <RawBody {...body} />}
+            {view?.body ? <OwnBody view={view.body} {...body} /> : <RawBody {...body} />}
             {part.state === "output-error" && <Value label="What happened" value={part.errorText} />}
           </div>
         )}
       </details>
-      {view?.result && part.state === "output-available" && <OwnResult result={view.result} {...body} />}
+      {view?.result && part.state === "output-available" && <Own view={view.result} {...body} />}
+      {view?.unstarted && outcome === "not-started" && <Own view={view.unstarted} {...body} />}
       {pastQuestions.map((asked, at) => (
         <QuestionRecord key={at} asked={asked} />
       ))}
@@ -90,7 +108,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
           <Said lead="You said" words={part.approval.reason} />
         </div>
       )}
-      {files && files.length > 0 && (
+      {files && files.length > 0 && !view?.writesOneFile && (
         <div className="flex flex-wrap items-start gap-2 p-3">
           {files.map(({ id, name, kind, size }) => (
             <FileLink key={id} url={fileUrl(id)} name={name} size={size} image={kind === "image"} />
@@ -99,14 +117,21 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
       )}
     </section>
   );
+  if (part.state !== "input-streaming" || !view?.growing) return card;
+  return (
+    <Own view={view.growing} {...body}>
+      {card}
+    </Own>
+  );
 }
 
-/** The SDK copies every part for every chunk. A call's part changes only with its state or its questions. */
+/** The SDK copies every part for every chunk. A call's part changes only with its state, its questions or its draft. */
 export const CallCard = memo(
   Card,
   (before, after) =>
     before.part.toolCallId === after.part.toolCallId &&
     before.part.state === after.part.state &&
+    (after.part.state !== "input-streaming" || before.part.input === after.part.input) &&
     JSON.stringify(before.part.toolMetadata) === JSON.stringify(after.part.toolMetadata) &&
     before.call === after.call &&
     before.canAnswer === after.canAnswer,

@@ -1,7 +1,9 @@
 import { Download, Files, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { usePanel } from "@/components/files/panel-context.ts";
 import { TopBar } from "@/components/shell/top-bar.tsx";
 import { ChatTotal } from "@/components/spending/chat-total.tsx";
+import { IconButton } from "@/components/ui/button.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { chatsApi, type Session } from "@/lib/client/chat/session.ts";
@@ -11,11 +13,11 @@ import { useStore } from "@/lib/client/use-store.ts";
 import { ContextMeter } from "./context-meter.tsx";
 
 const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
-const FilesDialog = overlayOnDemand(() => import("./files-dialog.tsx"));
 
 export function ChatHeader({ session }: { session: Session }): ReactNode {
   const { title, turns, context, loaded, first } = useStore(session.state);
-  const [dialog, setDialog] = useState<"options" | "files">();
+  const [dialog, setDialog] = useState<"options">();
+  const { branch, shown, show } = usePanel();
   const close = () => setDialog(undefined);
 
   useEffect(() => {
@@ -23,7 +25,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
   }, [title]);
 
   const onceBegun: MenuItem[] = [
-    { label: "Files", icon: <Files />, onSelect: () => setDialog("files") },
+    { label: "Files", icon: <Files />, onSelect: () => show({ view: "list" }) },
     { label: "Compact older turns", icon: <FoldVertical />, onSelect: () => compact(session) },
     { label: "Export as Markdown", icon: <Download />, download: chatsApi(session, "/export?format=markdown") },
     { label: "Export as JSON", icon: <Download />, download: chatsApi(session, "/export?format=json") },
@@ -38,9 +40,17 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
     <TopBar title={title || "Untitled chat"} hideTitle={!title}>
       {turns.length > 0 && !first && <ChatTotal session={session} />}
       {context && <ContextMeter {...context} />}
+      {Boolean(branch.value?.files.length) && (
+        <IconButton
+          label="Files"
+          aria-expanded={Boolean(shown)}
+          onClick={() => show(shown ? undefined : { view: "list" })}
+        >
+          <Files />
+        </IconButton>
+      )}
       <Menu label="Chat menu" items={items} />
       {dialog === "options" && loaded && <OptionsDialog session={session} onClose={close} />}
-      {dialog === "files" && <FilesDialog session={session} onClose={close} />}
     </TopBar>
   );
 }

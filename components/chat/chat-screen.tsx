@@ -2,6 +2,7 @@
 import { type ReactNode, useEffect, useSyncExternalStore } from "react";
 import { Composer } from "@/components/composer/composer.tsx";
 import { DropZone } from "@/components/composer/drop-zone.tsx";
+import { WithFiles } from "@/components/files/with-files.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { newChatSession, onNewChatChanged, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
@@ -30,13 +31,13 @@ function ChatView({ session }: { session: Session }): ReactNode {
   useEffect(() => show(session), [session]);
   useSpareEscape(() => void stop(session));
   return (
-    <>
+    <WithFiles session={session}>
       <ChatHeader session={session} />
       <Transcript session={session} />
       <Composer session={session} />
       <DropZone session={session} />
       <Announcer session={session} />
-    </>
+    </WithFiles>
   );
 }
 

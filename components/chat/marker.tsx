@@ -12,16 +12,19 @@ import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import type { Receipt } from "@/lib/protocol/receipt.ts";
 
-type Props = { session: Session; turn: Turn; receipt: Receipt; offering: boolean };
+type Props = { session: Session; turn: Turn; receipt: Receipt; offering: boolean; children?: ReactNode };
 
 const BAND = "flex flex-wrap items-start gap-x-2 rounded-xl p-1.5 pl-3.25 text-sm/6";
 const STOPPED = "bg-stop-soft text-stop";
 const SQUARE = <StopMark className="mx-0.75 mt-1.75" />;
 
-/** The band under an answer that did not simply complete: why, what became of its calls, and the way on. */
-export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
+/**
+ * The band under an answer that did not simply complete: why, what became of its calls, and the way on.
+ * `children` stand inside it, or alone where there is no band.
+ */
+export function Marker({ session, turn, receipt, offering, children }: Props): ReactNode {
   const { note, offer } = describeEnding(receipt) ?? {};
-  if (!note) return null;
+  if (!note) return children;
   const failed = receipt.status === "failed";
   const tone = receipt.reason === "user" ? STOPPED : failed ? "bg-danger-soft text-danger" : "bg-wash text-muted";
 
@@ -61,6 +64,7 @@ export function Marker({ session, turn, receipt, offering }: Props): ReactNode {
         </div>
       </div>
       {offer && offering && (receipt.reason === "budget" ? <WithinBudget>{wayOn}</WithinBudget> : wayOn)}
+      {children && <div className="mt-1.5 -ml-1.75 min-w-0 basis-[calc(100%+--spacing(1.75))]">{children}</div>}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { useChat } from "@ai-sdk/react";
 import { memo, type ReactNode } from "react";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
+import { onDemand } from "@/lib/client/on-demand.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { isActive } from "@/lib/protocol/receipt.ts";
 import { ActivityLine } from "./activity-line.tsx";
@@ -20,6 +21,13 @@ type Props = {
   last: boolean;
   stopping: boolean;
 };
+
+const changedFiles = onDemand(() => import("@/components/files/changed-files.tsx"));
+
+function Changes({ answer }: { answer: ChatMessage }): ReactNode {
+  const ChangedFiles = changedFiles.useModule()?.default;
+  return ChangedFiles && <ChangedFiles answer={answer} />;
+}
 
 function endsInSilence({ parts, metadata }: ChatMessage): boolean {
   if (metadata?.status !== "completed" || metadata.reason) return false;
@@ -48,7 +56,11 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
           <Steer key={id} text={text} waiting />
         ))}
         {active && stopping && <StoppingMarker />}
-        {receipt && !active && <Marker session={session} turn={turn} receipt={receipt} offering={last && !busy} />}
+        {receipt && !active && (
+          <Marker session={session} turn={turn} receipt={receipt} offering={last && !busy}>
+            {receipt.changes && answer && <Changes answer={answer} />}
+          </Marker>
+        )}
         {answer && status !== "running" && (
           <AnswerActions session={session} turn={turn} answer={answer} siblings={siblings} busy={busy} last={last} />
         )}

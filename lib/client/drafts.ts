@@ -62,7 +62,7 @@ export const leftBehind = createStore(0);
 export const announceLeftBehind = (): void => leftBehind.set(leftBehind.get() + 1);
 
 /** Storage may be full, switched off or damaged. A draft then lasts as long as the tab. */
-function tryStorage<T>(use: () => T): T | undefined {
+export function tryStorage<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {
@@ -73,8 +73,11 @@ function tryStorage<T>(use: () => T): T | undefined {
 const keysUnder = (prefix: string): string[] =>
   tryStorage(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix))) ?? [];
 const ownersPrefix = (): string => `${PREFIX}${owner}:`;
-const write = (key: string, stored: Stored): void =>
-  tryStorage(() => localStorage.setItem(key, JSON.stringify(stored)));
+const write = (key: string, stored: Stored): boolean =>
+  tryStorage(() => {
+    localStorage.setItem(key, JSON.stringify(stored));
+    return true;
+  }) ?? false;
 const remove = (key: string): void => tryStorage(() => localStorage.removeItem(key));
 
 /** Oldest first. A key is the name, then a slash and the tab's id, which the first release did not write. */
@@ -91,13 +94,16 @@ function records(): { key: string; name: string; stored: Stored }[] {
 const available = (): ReturnType<typeof records> =>
   records().filter(({ stored }) => stored.tab === undefined || stored.tab === thisTab);
 
-export function saveUnsent(name: string, unsent: Unsent): void {
+/** False if the browser would not store it. */
+export function saveUnsent(name: string, unsent: Unsent): boolean {
   const key = `${ownersPrefix()}${name}/${thisTab}`;
   const { text, files, outbox = [], edits = {}, stop } = unsent;
   const isWaiting = outbox.some((outgoing) => outgoing.state !== "returned" && hasContent(outgoing));
   if (text || files.length > 0 || isWaiting || Object.keys(edits).length > 0 || stop) {
-    write(key, { ...unsent, tab: isOpen ? thisTab : undefined, at: Date.now() });
-  } else remove(key);
+    return write(key, { ...unsent, tab: isOpen ? thisTab : undefined, at: Date.now() });
+  }
+  remove(key);
+  return true;
 }
 
 /** Takes what closed tabs left under `name`, and with `own` what this tab did. The caller saves it again. */
@@ -106,6 +112,16 @@ export function takeUnsent(name: string, { own }: { own: boolean }): Unsent[] {
   for (const { key } of taken) remove(key);
   return taken.map(({ stored }) => stored);
 }
+
+/** Like `takeUnsent`, for texts that cannot be joined: it takes the latest, and leaves the others. */
+export function takeLatestUnsent(name: string): Unsent | undefined {
+  const latest = available().findLast((record) => record.name === name);
+  if (latest) remove(latest.key);
+  return latest?.stored;
+}
+
+export const unsentNames = (prefix: string): string[] =>
+  available().flatMap(({ name }) => (name.startsWith(prefix) ? name : []));
 
 /** The chats whose first message was never sent, newest first, but for those that another tab has open. */
 export function unsentChats(): (Draft & { id: string })[] {

@@ -56,7 +56,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     const chat = await newChat(owner);
     const { id } = await world.chats.files.ofChat(chat, owner).add({ name: "mine.txt", content: "secret" });
     const notFound = { code: "not-found" };
-    await expect(world.chats.serveFile(other, id, false)).rejects.toMatchObject(notFound);
+    await expect(world.chats.serveFile(other, id, {})).rejects.toMatchObject(notFound);
     await expect(world.chats.files.accept(other, [{ url: fileUrl(id) }])).rejects.toMatchObject(notFound);
   });
 
@@ -96,7 +96,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
       const bytes = Buffer.concat([Buffer.from("PK\x03\x04"), randomBytes(length)], length);
       const ref = await mine.add({ name: "report\u202exslx.xlsx", content: bytes });
       expect(ref).toMatchObject({ name: "reportxslx.xlsx", kind: "binary", size: length });
-      const saved = await world.chats.serveFile(user, ref.id, true);
+      const saved = await world.chats.serveFile(user, ref.id, { download: true });
       expect(bytes.equals(Buffer.from(await saved.arrayBuffer()))).toBe(true);
     }
   });
@@ -113,7 +113,7 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     const ids = [`${userId}-text`, `${userId}-pdf`, (await world.chats.upload(userId, "new", data)).id];
     const contents = await world.chats.files.contents(ids);
     expect(ids.map((id) => contents.get(id).text === text)).toEqual([true, true, true]);
-    expect((await (await world.chats.serveFile(userId, ids[0], false)).text()) === text).toBe(true);
+    expect((await (await world.chats.serveFile(userId, ids[0], {})).text()) === text).toBe(true);
     // The very same objects: a later step reads no bytes again.
     expect((await world.chats.files.contents(ids)).get(ids[2])).toBe(contents.get(ids[2]));
   });
@@ -135,14 +135,14 @@ describe.each(DATABASES)("files (%s)", (kind) => {
     const user = newId();
     const bytes = Buffer.from("\ufeff<script>alert('é')</script>", "utf16le");
     const { id } = await world.chats.upload(user, '../"é"\r\nx: y.html', bytes);
-    const shown = await world.chats.serveFile(user, id, false);
+    const shown = await world.chats.serveFile(user, id, {});
     expect(Object.fromEntries(shown.headers)).toMatchObject({
       "content-type": "text/plain; charset=utf-8",
       "x-content-type-options": "nosniff",
       "content-security-policy": expect.stringMatching(/^sandbox; default-src 'none'/),
     });
     expect(await shown.text()).toBe("<script>alert('é')</script>");
-    const saved = await world.chats.serveFile(user, id, true);
+    const saved = await world.chats.serveFile(user, id, { download: true });
     expect(saved.headers.get("content-disposition")).toBe(
       `attachment; filename="..____  x_ y.html"; filename*=UTF-8''.._%22%C3%A9%22%20%20x%3A%20y.html`,
     );

@@ -80,7 +80,7 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
   test("files keep their bytes, search finds, and the other branch can be selected", async () => {
     const bytesOf = async (chatId: string, name: string) => {
       const { id } = (await app.agent.chat(chatId, LOCAL_USER).files()).files.find((file) => file.name === name)!;
-      return Buffer.from(await (await app.chats.serveFile(LOCAL_USER, id, true)).arrayBuffer());
+      return Buffer.from(await (await app.chats.serveFile(LOCAL_USER, id, { download: true })).arrayBuffer());
     };
     expect([await bytesOf("branches", "notes.txt"), await bytesOf("branches", "dot.png")]).toEqual([NOTES, PNG]);
     expect(String(await bytesOf("calls", "plan.md"))).toBe("The plan.");
@@ -92,7 +92,7 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
 
   test.runIf(dump === "dump-0.1.0.jsonl")("a text is read in the encoding that it was stored with", async () => {
     const { id } = (await chat("branches").files()).files.find(({ name }) => name === "notes.txt")!;
-    expect(await (await app.chats.serveFile(LOCAL_USER, id, false)).text()).toContain("Café au lait");
+    expect(await (await app.chats.serveFile(LOCAL_USER, id, {})).text()).toContain("Café au lait");
   });
 
   test.skipIf(dump === "dump-0.1.0.jsonl")("an Undo and a person's edit still hold", async () => {

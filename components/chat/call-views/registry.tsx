@@ -21,23 +21,37 @@ function queryTitle(_: unknown, done: boolean, output?: unknown): string {
   return `Ran a query, ${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}`;
 }
 
+const FILE_WRITE = {
+  writesOneFile: true,
+  body: onDemand(() => import("./file-write.tsx")),
+  growing: onDemand(() => import("./growing-file.tsx")),
+  unstarted: onDemand(() => import("./unwritten-file.tsx")),
+} satisfies Partial<CallView>;
+
 const VIEWS: Record<string, CallView> = {
   ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
-  delegate: { icon: <Users />, title: () => "Sub-agent", detail: ({ task }) => textIn(task) },
+  delegate: { icon: <Users />, title: () => "Sub-agent", standsAlone: true, detail: ({ task }) => textIn(task) },
   run_javascript: { icon: <Code />, title: (_, done) => (done ? "Ran JavaScript" : "Run JavaScript"), detail: gistOf },
   run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
-  read_file: { icon: <FileText />, title: ({ name }) => `Read ${textIn(name, "a file")}` },
+  read_file: {
+    icon: <FileText />,
+    title: ({ name }) => `Read ${textIn(name, "a file")}`,
+    several: (count) => `Read ${count} files`,
+  },
   write_file: {
     icon: <FilePlus />,
     title: ({ name }, done) => `${done ? "Wrote" : "Write"} ${textIn(name, "a file")}`,
+    several: (count) => `Wrote ${count} files`,
+    ...FILE_WRITE,
   },
   edit_file: {
     icon: <FilePen />,
     title: ({ name }, done) => `${done ? "Edited" : "Edit"} ${textIn(name, "a file")}`,
-    body: onDemand(() => import("./edit-file.tsx")),
+    several: (count) => `Edited ${count} files`,
+    ...FILE_WRITE,
   },
 };
 

@@ -1,5 +1,5 @@
 // How our page's turns reach the server: over HTTP, or over a WebSocket once the browser's connections are scarce.
-import type { ChatTransport } from "ai";
+import type { ChatTransport, UIMessageChunk } from "ai";
 import type { ChatChunk, ChatMessage } from "../../protocol/messages.ts";
 import { request } from "../api.ts";
 import { connectionsAreScarce, takeConnection } from "./connections.ts";
@@ -30,17 +30,27 @@ async function open<Opened>(exchange: Exchange, ask: (way: Way) => Promise<Opene
   return ask(http);
 }
 
+/** The SDK would parse all of a call's input again for each piece of it. The page reads it from `Live.inputs` instead. */
+function forChat(stream: ReadableStream<UIMessageChunk>, { onChunk }: Exchange): ReadableStream<ChatChunk> {
+  const withoutInputPieces = new TransformStream<ChatChunk, ChatChunk>({
+    transform(chunk, controller) {
+      if (chunk.type !== "tool-input-delta") controller.enqueue(chunk);
+    },
+  });
+  return observe(stream, onChunk).pipeThrough(withoutInputPieces);
+}
+
 export const transport: ChatTransport<ChatMessage> = {
   resumeStreamIsReplay: true,
   async sendMessages({ metadata, ...options }) {
     const exchange = metadata as Exchange;
     const { trigger = "submit-message", messageId } = exchange.replacing ?? {};
     const stream = await open(exchange, (way) => way.sendMessages({ ...options, trigger, messageId }));
-    return observe(stream, exchange.onChunk);
+    return forChat(stream, exchange);
   },
   async reconnectToStream({ metadata, ...options }) {
     const exchange = metadata as Exchange;
     const stream = await open(exchange, (way) => way.reconnectToStream(options));
-    return stream && observe(stream, exchange.onChunk);
+    return stream && forChat(stream, exchange);
   },
 };

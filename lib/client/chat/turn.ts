@@ -8,6 +8,8 @@ import { transport } from "./transport.ts";
 /** What a stream tells of a run and no message holds. All but the activity are by call id. */
 export type Live = {
   activity?: Activity;
+  /** The JSON so far of each call that is being written. */
+  inputs: Record<string, string>;
   outputs: Record<string, string>;
   progress: Record<string, Progress>;
   /** The chunks of each sub-agent. A list grows in place, since copying it for every token would be slow. */
@@ -20,7 +22,7 @@ export type Live = {
  */
 export type Turn = { runId: string; chat: Chat<ChatMessage>; live: Store<Live> };
 
-const NOTHING_LIVE: Live = { outputs: {}, progress: {}, subAgents: {} };
+const NOTHING_LIVE: Live = { inputs: {}, outputs: {}, progress: {}, subAgents: {} };
 const LONGEST_LIVE_OUTPUT = 20_000;
 
 export function createTurn(chatId: string, runId: string, messages: ChatMessage[] = []): Turn {
@@ -51,7 +53,7 @@ export function noteLive({ live }: Turn, chunk: ChatChunk): void {
 }
 
 function noteOfCalls(live: Store<Live>, chunk: ChatChunk): void {
-  const { outputs, progress, subAgents } = live.get();
+  const { inputs, outputs, progress, subAgents } = live.get();
   if (chunk.type === "data-subagent") {
     const { callId } = chunk.data;
     const news = chunk.data.chunks as ChatChunk[];
@@ -59,6 +61,10 @@ function noteOfCalls(live: Store<Live>, chunk: ChatChunk): void {
     chunks.push(...news);
     patch(live, { subAgents: { ...subAgents, [callId]: chunks } });
     for (const inner of news) noteOfCalls(live, inner);
+  }
+  if (chunk.type === "tool-input-start" || chunk.type === "tool-input-delta") {
+    const json = "inputTextDelta" in chunk ? (inputs[chunk.toolCallId] ?? "") + chunk.inputTextDelta : "";
+    patch(live, { inputs: { ...inputs, [chunk.toolCallId]: json } });
   }
   if (chunk.type === "data-progress") patch(live, { progress: { ...progress, [chunk.data.callId]: chunk.data } });
   if (chunk.type === "data-output") {
