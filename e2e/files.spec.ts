@@ -126,6 +126,7 @@ test("a page runs once it is whole and asked for, and reaches neither the app no
   const html = `<img src="${to}/img"><link rel="prefetch" href="${to}/prefetch"><iframe src="${to}/frame"></iframe>
     <form action="${to}/form" onsubmit="localStorage.setItem('sent', 'Sent'); said.value = localStorage.sent">
     <button>Send</button></form><output id="said"></output><button onclick="location = '${app.url}/api/health'">Leave</button>
+    <button onclick="document.forms[0].submit()">Force</button>
     <script>
       const tries = [() => fetch("${to}/fetch"), () => fetch("${app.url}/api/health", { mode: "no-cors" }),
         () => top.document.title, () => parent.document.title, () => open("${to}/popup").focus(), () => (top.location = "${to}/top")];
@@ -143,10 +144,12 @@ test("a page runs once it is whole and asked for, and reaches neither the app no
   const inner = page.frameLocator("iframe").frameLocator("iframe");
   await expect(inner.locator("output")).toHaveText("rejected");
   await expect(panel).toContainText("asked for something outside itself");
-  await inner.getByRole("button", { name: "Leave" }).click();
-  await expect(panel).toContainText("tried to go to another address, and was stopped");
-  await button("Run again").click();
-  await expect(inner.locator("output")).toHaveText("rejected");
+  for (const name of ["Leave", "Force"]) {
+    await inner.getByRole("button", { name }).click();
+    await expect(panel).toContainText("tried to go to another address, and was stopped");
+    await button("Run again").click();
+    await expect(inner.locator("output")).toHaveText("rejected");
+  }
   await inner.getByRole("button", { name: "Send" }).click();
   await expect(inner.locator("output")).toHaveText("Sent");
   await button("Stop").click();

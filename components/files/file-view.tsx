@@ -1,5 +1,5 @@
 // Works out what the panel has to show for a name: the file, a draft of it, an unsaved edit, or that it is gone.
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState, Loading } from "@/components/ui/states.tsx";
 import { useFileText } from "@/lib/client/files/file-content.ts";
@@ -13,31 +13,31 @@ import { callsIn, NO_TURN, useAnswer } from "./use-answer.ts";
 import { useDraft } from "./use-draft.ts";
 
 export function FileView({ shown }: { shown: ShownFile }): ReactNode {
-  const { session, branch, isBehind } = usePanel();
+  const { session, branch, isBehind, show } = usePanel();
   const turn = useStore(session.state, ({ turns }) => turns.find(({ runId }) => runId === shown.draft?.runId));
   const part = callsIn(useAnswer(turn)).find(({ toolCallId }) => toolCallId === shown.draft?.callId);
   const fields = useDraft(turn ?? NO_TURN, part);
   const written = (part?.toolMetadata as CallMetadata | undefined)?.changes?.[0]?.file;
 
-  // The name outlasts the draft's turn, which goes with its branch.
-  const known = useRef({ shown, name: shown.name });
-  const remembered = known.current.shown === shown ? known.current.name : shown.name;
-  const name = written?.name ?? fields.name ?? remembered;
-  known.current = { shown, name };
+  const name = written?.name ?? fields.name ?? shown.name;
+  // The name has to outlast the draft's turn, which goes with its branch.
+  useEffect(() => {
+    if (name !== shown.name) show({ ...shown, name });
+  }, [name, shown, show]);
 
   const current = branch.value?.files.find((file) => file.name === name);
   const file = shown.version ?? current;
   const stored = useFileText(file);
   const edit = useUnsavedEdits(session.id).get(name ?? "");
 
-  // The draft stays until the file that it became has been read, so that the reader keeps their place.
-  const isSettled = useRef<ShownFile>(undefined);
+  // The draft stays until the branch has the file that it became, so that the reader keeps their place.
+  const settled = useRef<ShownFile["draft"]>(undefined);
   const content = fields.content ?? "";
-  const isStored = written ? !isBehind && (!file || stored.value) : stored.value?.text === content;
-  if (isStored && part?.state !== "input-streaming") isSettled.current = shown;
+  const isStored = written ? !isBehind : stored.value?.text === content;
+  if (isStored && part?.state !== "input-streaming") settled.current = shown.draft;
   const hasEnded = part?.state === "output-error" || part?.state === "output-denied";
   const draft: Draft | undefined =
-    part && isSettled.current !== shown ? { content, state: hasEnded ? "unsaved" : "growing" } : undefined;
+    part && settled.current !== shown.draft ? { content, state: hasEnded ? "unsaved" : "growing" } : undefined;
 
   if (draft || (name && (file || (edit && branch.value)))) {
     const isCurrent = file?.id === current?.id;
@@ -48,7 +48,7 @@ export function FileView({ shown }: { shown: ShownFile }): ReactNode {
     <>
       <PanelHeader title={name ?? "File"} />
       <div className="p-3">
-        <Loaded remote={branch}>{() => (isBehind && turn ? <Loading /> : <Gone name={name} />)}</Loaded>
+        <Loaded remote={branch}>{() => (isBehind ? <Loading /> : <Gone name={name} />)}</Loaded>
       </div>
     </>
   );

@@ -1,5 +1,5 @@
 import { Pencil } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
@@ -14,6 +14,7 @@ import { DownloadLink } from "./download-link.tsx";
 import { EditBar } from "./edit-bar.tsx";
 import { Editor } from "./editor.tsx";
 import { type Format, formatOf } from "./formats.ts";
+import { usePanel } from "./panel-context.ts";
 import { PanelHeader } from "./panel-header.tsx";
 import { FilePreview, TextPreview } from "./preview.tsx";
 import { SaveDraft } from "./save-draft.tsx";
@@ -42,10 +43,15 @@ const TAB =
   "h-7 rounded-md px-2.5 font-medium text-[0.8125rem] text-muted hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-card pointer-coarse:h-8";
 
 export function OpenFile({ name = "", file, stored, isCurrent, draft, edit, page }: Props): ReactNode {
-  const [chosen, choose] = useState<Tab | undefined>(edit && "Source");
-  const [wantsEditor, setWantsEditor] = useState(false);
+  const { shown, show } = usePanel();
+  const [chosen, choose] = useState<Tab>();
+  const [editing, setEditing] = useState<"begun" | "resumed">();
+  if (edit && !editing) beginEditing("resumed");
   const unstored = draft?.content ?? edit?.text;
   const content = unstored === undefined ? stored : { ...stored, value: { text: unstored, isWhole: true } };
+  // A version stays in view until the next has been read, so that the reader keeps their place.
+  const lastRead = useRef<FileText>(undefined);
+  if (content.value || content.error) lastRead.current = content.value;
   const kind = unstored === undefined ? file?.kind : "text";
   const format = formatOf(name, kind);
   const growing = draft?.state === "growing";
@@ -60,27 +66,28 @@ export function OpenFile({ name = "", file, stored, isCurrent, draft, edit, page
   const tabs = (Object.keys(offered) as Tab[]).filter((tab) => offered[tab]);
   const tab = chosen && offered[chosen] ? chosen : tabs[0];
   const canEdit = canCompare && kind === "text" && content.value?.isWhole;
-  const isEditing = canEdit && (wantsEditor || edit !== undefined);
+  const isEditing = canEdit && editing;
 
-  function beginEditing(): void {
-    setWantsEditor(true);
+  function beginEditing(how: typeof editing): void {
+    setEditing(how);
     choose("Source");
   }
   function endEditing(): void {
-    setWantsEditor(false);
+    setEditing(undefined);
     choose(undefined);
+    show(shown && { ...shown, byItself: false });
   }
 
   function textView({ text }: FileText): ReactNode {
     if (tab === "Preview") return <TextPreview {...{ name, format, text, growing }} />;
     if (!isEditing) return <Source {...{ name, text, growing }} />;
-    return <Editor {...{ name, file, text, edit }} stored={stored.value?.text} takesFocus={wantsEditor} />;
+    return <Editor {...{ name, file, text, edit }} stored={stored.value?.text} takesFocus={editing === "begun"} />;
   }
 
   function body(): ReactNode {
     if (tab === "Changes") return <Compare key={`${file?.id} ${Boolean(edit)}`} {...{ name, file, edit }} />;
     if (tab === "Preview" && isFromFile && file) return <FilePreview key={file.id} {...{ file, format, page }} />;
-    return <Loaded remote={content}>{textView}</Loaded>;
+    return <Loaded remote={{ ...content, value: lastRead.current }}>{textView}</Loaded>;
   }
 
   return (
@@ -104,7 +111,7 @@ export function OpenFile({ name = "", file, stored, isCurrent, draft, edit, page
           </p>
         )}
         {canEdit && !isEditing && (
-          <Button size="sm" variant="ghost" aria-label="Edit the file" onClick={beginEditing}>
+          <Button size="sm" variant="ghost" aria-label="Edit the file" onClick={() => beginEditing("begun")}>
             <Pencil className="size-3.5" />
             Edit
           </Button>

@@ -12,12 +12,11 @@ const NOTES: Record<PageNews, string> = {
 
 /** A browser leaves a page a few ways out (docs/files.md), so one that nobody opened waits for a click. */
 export function PageFrame({ name, html }: { name: string; html: string }): ReactNode {
-  const { shown } = usePanel();
+  const { shown, show } = usePanel();
   const [runs, setRuns] = useState(0);
-  const run = (): void => setRuns(runs + 1);
-  if (runs > 0 || !shown?.byItself) return <Running key={runs} name={name} html={html} onRunAgain={run} />;
+  if (!shown?.byItself) return <Running key={runs} name={name} html={html} onRunAgain={() => setRuns(runs + 1)} />;
   const button = (
-    <Button variant="primary" onClick={run}>
+    <Button variant="primary" onClick={() => show({ ...shown, byItself: false })}>
       <Play className="size-3.5" />
       Run the page
     </Button>

@@ -61,13 +61,15 @@ function FileChanges({ name, runId }: { name: string; runId: string }): ReactNod
   return (
     <section aria-label={name}>
       <Loaded remote={remote}>
-        {({ versions }) => (
-          <DiffView
-            before={versions[versions.findIndex(isOwn) - 1]?.file}
-            after={versions.findLast(isOwn)?.file}
-            title={<FileName name={name} />}
-          />
-        )}
+        {({ versions }) =>
+          versions.some(isOwn) && (
+            <DiffView
+              before={versions[versions.findIndex(isOwn) - 1]?.file}
+              after={versions.findLast(isOwn)?.file}
+              title={<FileName name={name} />}
+            />
+          )
+        }
       </Loaded>
     </section>
   );

@@ -32,5 +32,5 @@ export function useBranchFiles(
       isLatest = false;
     };
   }, [revision]);
-  return { branch, isBehind: known !== revision };
+  return { branch, isBehind: revision !== undefined && revision !== known };
 }

@@ -32,7 +32,8 @@ const PRELUDE = `<base href="about:srcdoc"><script>{
   const refused = () => parent.postMessage("refused", "*");
   addEventListener("securitypolicyviolation", refused);
   addEventListener("error", ({ target }) => target instanceof Element && refused(), true);
-  // A link that is refused would leave an error page in place of this one.
+  // A form or link that is refused would leave an error page in place of this one.
+  addEventListener("submit", (event) => event.target.method === "dialog" || event.preventDefault());
   addEventListener("click", (event) => {
     const href = event.target.closest?.("a[href]")?.getAttribute("href");
     if (href === undefined || event.defaultPrevented || /^(#|javascript:)/i.test(href)) return;

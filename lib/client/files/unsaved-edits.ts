@@ -17,7 +17,7 @@ function keep(key: string, edit: UnsavedEdit | undefined): void {
   edits.set({ ...edits.get(), [key]: edit && { ...edit, isKept } });
 }
 
-/** Takes over what closed tabs left. A second edit of one file stays stored, and appears when the first is done with. */
+/** Takes over what closed tabs left. A second edit of one file stays stored until the first is done with. */
 function adopt(chatId: string): void {
   for (const key of unsentNames(prefixOf(chatId))) {
     const left = edits.get()[key] ? undefined : takeLatestUnsent(key);
