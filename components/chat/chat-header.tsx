@@ -1,4 +1,4 @@
-import { Download, Files, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
+import { Download, FolderOpen, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { usePanel } from "@/components/files/panel-context.ts";
 import { TopBar } from "@/components/shell/top-bar.tsx";
@@ -25,7 +25,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
   }, [title]);
 
   const onceBegun: MenuItem[] = [
-    { label: "Files", icon: <Files />, onSelect: () => show({ view: "list" }) },
+    { label: "Files", icon: <FolderOpen />, onSelect: () => show({ view: "list" }) },
     { label: "Compact older turns", icon: <FoldVertical />, onSelect: () => compact(session) },
     { label: "Export as Markdown", icon: <Download />, download: chatsApi(session, "/export?format=markdown") },
     { label: "Export as JSON", icon: <Download />, download: chatsApi(session, "/export?format=json") },
@@ -44,9 +44,10 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
         <IconButton
           label="Files"
           aria-expanded={Boolean(shown)}
+          className="max-sm:hidden"
           onClick={() => show(shown ? undefined : { view: "list" })}
         >
-          <Files />
+          <FolderOpen />
         </IconButton>
       )}
       <Menu label="Chat menu" items={items} />

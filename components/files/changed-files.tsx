@@ -35,9 +35,11 @@ export default function ChangedFiles({ answer }: { answer: ChatMessage }): React
 
   return (
     <section aria-label="Changed files" className="w-full overflow-clip rounded-xl border bg-raised text-ink text-sm">
-      <div className="flex flex-wrap items-center gap-1 p-1.5 pl-3">
+      <div className="flex items-center p-1.5 pl-3 sm:gap-1">
         <p role="status" className="flex grow items-center gap-2.5 font-semibold">
-          {isUndone ? <History className="text-good" /> : <FileDiff className="text-accent" />}
+          <span className="max-sm:hidden">
+            {isUndone ? <History className="text-good" /> : <FileDiff className="text-accent" />}
+          </span>
           {isUndone ? `Put back ${count}` : `Changed ${count}`}
         </p>
         <Button size="sm" variant="ghost" onClick={() => show({ view: "review", runId: answer.id })}>

@@ -67,7 +67,7 @@ export function Compare({ name, file, edit }: Props): ReactNode {
     );
     const title =
       older && older.id !== file?.id && !edit ? (
-        <Button size="sm" variant="ghost" busy={busy} onClick={() => run(() => restore(older))} className="-ml-2">
+        <Button size="sm" busy={busy} onClick={() => run(() => restore(older))} className="-ml-2">
           Go back to version {from}
         </Button>
       ) : (

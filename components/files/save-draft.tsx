@@ -34,7 +34,9 @@ export function SaveDraft({
   return (
     <div className="space-y-2 text-sm">
       <div className="flex flex-wrap items-center justify-end gap-x-1 gap-y-2">
-        <p className="wrap-anywhere grow text-muted">{isSaved ? `Saved as ${name}.` : standing}</p>
+        <p className="wrap-anywhere grow basis-48 text-muted max-sm:basis-full">
+          {isSaved ? `Saved as ${name}.` : standing}
+        </p>
         {children}
         {!isSaved && (
           <Button
