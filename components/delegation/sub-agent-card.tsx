@@ -5,6 +5,7 @@ import { CallPrompt } from "@/components/chat/call-prompt.tsx";
 import { EveryCharacter, Value } from "@/components/chat/call-values.tsx";
 import { textIn } from "@/components/chat/call-views/call-view.ts";
 import { OUTCOMES } from "@/components/chat/outcome.tsx";
+import { AnswerCost } from "@/components/spending/answer-cost.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
@@ -47,6 +48,7 @@ export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
           <span dir="auto" className="min-w-0 flex-1 truncate text-muted">
             {task}
           </span>
+          {call.child?.cost && <AnswerCost cost={call.child.cost} />}
           <span className={cx("shrink-0 text-right text-xs max-sm:max-w-18", tone)}>{words}</span>
           <ChevronDown className={cx("text-muted transition-transform", open && "rotate-180")} />
         </summary>

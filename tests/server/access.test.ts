@@ -19,7 +19,14 @@ const PUBLIC = ["GET /api/auth/{...path}", "POST /api/auth/{...path}", "GET /api
 const ONLY_ONES_OWN = [
   ...["GET /api/me", "PATCH /api/me", "GET /api/models", "GET /api/keys", "POST /api/keys"],
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
-  ...["GET /api/usage", "GET /api/budget", "GET /v1/models", "POST /v1/chat/completions"],
+  ...[
+    "GET /api/waiting",
+    "POST /api/stop",
+    "GET /api/usage",
+    "GET /api/budget",
+    "GET /v1/models",
+    "POST /v1/chat/completions",
+  ],
 ];
 
 /** The chat's id too, since a search's reply cuts its text into pieces. */
@@ -52,7 +59,10 @@ beforeAll(async () => {
 /** A request that is valid for this route, and aimed at the owner's things. */
 function aim({ method, path, spec }: Route, options?: RequestOptions) {
   const id = owned[path.split("/")[2]!] ?? "any";
-  const url = path.replace("{runId}", "entry").replace(/\{[.\w]+\}/, id);
+  const url = path
+    .replace("{runId}", "entry")
+    .replace("{callId}", "call")
+    .replace(/\{[.\w]+\}/, id);
   const fields = {
     ...chatBody("diary"),
     chatId: "diary",

@@ -8,12 +8,13 @@ import { unwrapped } from "../../log/sub-agents.ts";
 import { changesIn, withChanges } from "../../protocol/chat-options.ts";
 import { Refusal } from "../../protocol/errors.ts";
 import type { Answer } from "../../protocol/receipt.ts";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { AnswerOptions, RunStream } from "../agent.ts";
 import { runLoop } from "../loop/loop.ts";
 import { admitRun } from "../loop/metering.ts";
 import { bindCaller } from "../ownership/cancel.ts";
 import { tryAppend } from "../ownership/non-owner.ts";
-import { checkRoomForRun, claim, supervise } from "../ownership/supervise.ts";
+import { claim, supervise } from "../ownership/supervise.ts";
 import type { Scope } from "../runtime.ts";
 import { type Feed, stamp } from "../streams/feed.ts";
 import { follow } from "../streams/follow.ts";
@@ -65,15 +66,18 @@ export async function answer(
       await runtime.attempts.get(chatId)?.refresh();
       feed = follow(scope, stored);
     } else {
-      if (allowed.length > 0) await checkRoomForRun(scope);
       const earlier = (await runtime.branches.load(chatId, stored.key)).slice(0, -1).map(({ run }) => run);
       options.signal?.throwIfAborted();
-      await grant();
       const stamped = stamp(events);
       const attempt = await claim(scope, stored, (lease) => resumeRun(runtime.database, stored, stamped, lease));
       if (!attempt) continue;
       for (const event of stamped) applyEvent(stored.run, event);
-      supervise(scope, attempt, () => runLoop({ ...scope, attempt, profile, chat: chosen, earlier }));
+      // Only now, so that an answer which lost to a denial allows nothing. If it fails, later calls ask again.
+      const granting = grant()?.catch((error: unknown) => runtime.observer.onError("allowing a tool", error));
+      supervise(scope, attempt, async () => {
+        if (granting) await unlessAborted(granting, attempt.signal);
+        await runLoop({ ...scope, attempt, profile, chat: chosen, earlier });
+      });
       feed = attempt;
     }
     bindCaller(scope, feed, options, chat.options.onDisconnect ?? profile.onDisconnect);
