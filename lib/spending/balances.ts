@@ -86,7 +86,7 @@ export class Balances {
       balance.askedAt = askedAt;
       balance.prices = prices;
       balance.limits = limitsThatApply(limits ?? {}, admin ?? balance.userId === LOCAL_USER, ofMembers ?? {});
-      // Nobody can tell whether the sum has a write that crossed this read. The ledger reads again after each write.
+      // Nobody can tell whether the sum has a write that crossed this read. The ledger's own reads never cross one.
       if (balance.writtenAt <= askedAt) balance.elsewhere = nanosOf(usd) - balance.written;
     }
   }

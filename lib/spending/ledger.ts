@@ -31,12 +31,12 @@ export class Ledger {
   readonly #balances: Balances;
   readonly #onError: (error: unknown) => void;
   readonly #entries = new Set<Entry>();
-  #timer: NodeJS.Timeout | undefined;
-  #dueAt = Number.POSITIVE_INFINITY;
+  #rounds: NodeJS.Timeout | undefined;
+  #firstWrites: NodeJS.Timeout | undefined;
   #running: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
+  #isReadDue = false;
   #isFailing = false;
-  #isClosed = false;
 
   constructor(database: Database, balances: Balances, onError: (error: unknown) => void) {
     this.#database = database;
@@ -49,57 +49,58 @@ export class Ledger {
     const entry: Entry = { ...request, isOpen: true };
     this.#entries.add(entry);
     count(entry);
-    this.#roundWithin(FIRST_WRITE_MS);
+    this.#rounds ??= setInterval(() => this.flush(), ROUND_MS).unref();
+    this.#firstWrites ??= setTimeout(() => {
+      this.#firstWrites = undefined;
+      this.#exchange();
+    }, FIRST_WRITE_MS).unref();
     return () => {
       entry.isOpen = false;
       count(entry);
-      this.#roundWithin(0);
+      this.#exchange();
     };
   }
 
-  /** Resolves when what was used until now is written, or has failed to be. It never rejects. */
+  /** Counts all streams, writes them, and cuts those whose budget is spent. It never rejects. */
   flush(): Promise<void> {
-    if (this.#entries.size === 0) return this.#running;
+    if (this.#entries.size === 0) this.#stopRounds();
     // Apart from the statements, which may hang: a budget holds while the database is away.
     for (const entry of this.#entries) if (entry.isOpen) count(entry);
     this.#cutSpent();
-    this.#next ??= this.#running.then(() => {
-      this.#next = undefined;
-      this.#running = this.#round();
-      return this.#running;
-    });
-    return this.#next;
+    this.#isReadDue = true;
+    return this.#exchange();
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    clearTimeout(this.#timer);
-    await this.flush();
+  close(): Promise<void> {
+    this.#stopRounds();
+    return this.flush();
   }
 
-  #roundWithin(ms: number): void {
-    const dueAt = performance.now() + ms;
-    if (this.#isClosed || this.#entries.size === 0 || dueAt >= this.#dueAt) return;
-    this.#dueAt = dueAt;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#dueAt = Number.POSITIVE_INFINITY;
-      this.flush();
-      this.#roundWithin(ROUND_MS);
-    }, ms);
-    // A program that ends without closing waits for a request's last write, but not for a database that is away.
-    if (ms > 0) this.#timer.unref();
+  #stopRounds(): void {
+    clearInterval(this.#rounds);
+    this.#rounds = undefined;
   }
 
   #cutSpent(): void {
     for (const { isOpen, balance, cut } of this.#entries) if (isOpen && balance.isSpent) cut();
   }
 
-  async #round(): Promise<void> {
-    const balances = [...new Set([...this.#entries].map(({ balance }) => balance))];
+  /** One at a time: all who ask during one share the following. */
+  #exchange(): Promise<void> {
+    this.#next ??= this.#running.then(() => {
+      this.#next = undefined;
+      this.#running = this.#writeAndRead();
+      return this.#running;
+    });
+    return this.#next;
+  }
+
+  async #writeAndRead(): Promise<void> {
+    const balances = new Set(this.#isReadDue ? [...this.#entries].map(({ balance }) => balance) : []);
+    this.#isReadDue = false;
     try {
       await this.#write();
-      await this.#balances.refresh(balances, WHILE_OPEN);
+      await this.#balances.refresh([...balances], WHILE_OPEN);
       this.#cutSpent();
       this.#isFailing = false;
     } catch (error) {
