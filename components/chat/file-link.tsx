@@ -1,7 +1,7 @@
-import { FileText } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import { DownloadLink } from "@/components/files/download-link.tsx";
 import { useFiles } from "@/components/files/files-context.ts";
+import { FileIcon } from "@/components/ui/file-icon.tsx";
 import { formatBytes } from "@/lib/client/format.ts";
 import { fileUrl } from "@/lib/protocol/files.ts";
 
@@ -32,7 +32,7 @@ export function FileLink({ url, name, image, size }: Props): ReactNode {
   }
   return (
     <span className="flex min-w-0 max-w-full items-center gap-2 rounded-xl border bg-raised py-1 pr-1 pl-3 text-sm">
-      <FileText className="text-muted" />
+      <FileIcon name={name} />
       <a href={url} target="_blank" rel="noreferrer" onClick={open} className="mr-auto truncate hover:underline">
         {name}
       </a>

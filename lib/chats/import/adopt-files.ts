@@ -91,7 +91,7 @@ export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undef
     if (part.type === "text") return part;
     const file = adopted.get(part.file.id);
     return file
-      ? { type: "file", file }
+      ? { ...part, file }
       : { type: "text", text: `[The attachment “${part.file.name}” was not imported.]\n` };
   });
   return { ...event, message: { ...event.message, parts } };
