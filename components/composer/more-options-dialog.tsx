@@ -5,7 +5,7 @@ import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
 import { useMe } from "@/lib/client/me.ts";
-import { formatExactUsd } from "@/lib/client/spending/money.ts";
+import { inDollars } from "@/lib/client/spending/money.ts";
 
 const numberIn = (typed?: string): number | null => (typed ? Number(typed) : null);
 
@@ -48,7 +48,7 @@ export default function MoreOptionsDialog({ session, onClose }: { session: Sessi
         defaultValue={options.maxOutputTokens}
       />
       <MaxCostField
-        placeholder={usualMaxCost ? `Your default, ${formatExactUsd(usualMaxCost)}` : "No limit"}
+        placeholder={usualMaxCost ? `Your default, ${inDollars(usualMaxCost)}` : "No limit"}
         defaultValue={options.maxCost}
       />
     </FormDialog>

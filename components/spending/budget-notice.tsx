@@ -5,7 +5,7 @@ import { IconButton } from "@/components/ui/button.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { formatRenewal, percentOf, standingOf, useOwnBudget } from "@/lib/client/spending/budget.ts";
-import { formatExactUsd } from "@/lib/client/spending/money.ts";
+import { inDollars } from "@/lib/client/spending/money.ts";
 import { createStore } from "@/lib/client/store.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import type { OwnBudget } from "@/lib/protocol/spending.ts";
@@ -28,7 +28,7 @@ export function BudgetNotice({ session }: { session: Session }): ReactNode {
   if (!budget || budget.monthlyBudget === null || hasProblem) return null;
 
   const standing = standingOf(budget);
-  const amount = formatExactUsd(budget.monthlyBudget);
+  const amount = inDollars(budget.monthlyBudget);
   const usage = (
     <Link href="/settings/usage" prefetch={false} className="link whitespace-nowrap">
       See your usage

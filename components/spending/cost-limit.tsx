@@ -3,7 +3,7 @@ import { RowHead } from "@/components/settings/parts.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { FormDialog } from "@/components/ui/form-dialog.tsx";
 import { savePreferences } from "@/lib/client/me.ts";
-import { formatExactUsd } from "@/lib/client/spending/money.ts";
+import { inDollars } from "@/lib/client/spending/money.ts";
 import { dollarsIn, MaxCostField } from "./dollar-field.tsx";
 
 /** The person's own `maxCost`. */
@@ -13,7 +13,7 @@ export function CostLimit({ stored }: { stored?: number }): ReactNode {
     <div>
       <RowHead
         title="Cost limit for one answer"
-        detail={stored === undefined ? "No limit" : `An answer pauses when it has cost ${formatExactUsd(stored)}`}
+        detail={stored === undefined ? "No limit" : `An answer pauses when it has cost ${inDollars(stored)}`}
       >
         <Button size="sm" aria-label="Change the cost limit" onClick={() => setEditing(true)}>
           Change

@@ -2,13 +2,13 @@ import { type ReactNode, useState } from "react";
 import { SelectField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { plural } from "@/lib/client/format.ts";
-import { formatExactUsd } from "@/lib/client/spending/money.ts";
+import { inDollars } from "@/lib/client/spending/money.ts";
 import type { Limits, LimitsChange, PriceList } from "@/lib/protocol/spending.ts";
 import { DollarField, dollarsIn } from "./dollar-field.tsx";
 import { ModelChecklist } from "./model-checklist.tsx";
 
 export const describeBudget = ({ monthlyBudget }: Limits): string =>
-  typeof monthlyBudget === "number" ? `${formatExactUsd(monthlyBudget)} a month` : "No spending limit";
+  typeof monthlyBudget === "number" ? `${inDollars(monthlyBudget)} a month` : "No spending limit";
 
 export const describeModels = ({ models }: Limits): string => (models ? plural(models.length, "model") : "All models");
 

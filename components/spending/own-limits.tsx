@@ -4,7 +4,7 @@ import { Badge, Card, ProgressBar, Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { useMe } from "@/lib/client/me.ts";
 import { formatRenewal, standingOf, useOwnBudget } from "@/lib/client/spending/budget.ts";
-import { formatExactUsd, formatUsd } from "@/lib/client/spending/money.ts";
+import { formatUsd, inDollars } from "@/lib/client/spending/money.ts";
 import type { OwnBudget } from "@/lib/protocol/spending.ts";
 import { CostLimit } from "./cost-limit.tsx";
 
@@ -17,7 +17,7 @@ function BudgetRow({ budget }: { budget: OwnBudget }): ReactNode {
       <RowHead
         title="Monthly budget"
         badges={standing !== "fine" && <Badge tone="warn">{standing === "low" ? "Nearly spent" : "Spent"}</Badge>}
-        detail={`${formatUsd(spent)} of ${formatExactUsd(monthlyBudget)} used. It starts again on ${formatRenewal(budget)}.`}
+        detail={`${formatUsd(spent)} of ${inDollars(monthlyBudget)} used. It starts again on ${formatRenewal(budget)}.`}
       />
       <ProgressBar label="Budget used" value={standing === "spent" ? 1 : spent / monthlyBudget} />
     </div>

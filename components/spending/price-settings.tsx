@@ -9,7 +9,7 @@ import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState, Notice } from "@/components/ui/states.tsx";
 import { api } from "@/lib/client/api.ts";
 import { plural } from "@/lib/client/format.ts";
-import { formatExactUsd } from "@/lib/client/spending/money.ts";
+import { inDollars } from "@/lib/client/spending/money.ts";
 import { type PricedModel, pricedModels } from "@/lib/client/spending/priced-models.ts";
 import type { Remote } from "@/lib/client/use-remote.ts";
 import type { Price, PriceList } from "@/lib/protocol/spending.ts";
@@ -26,7 +26,7 @@ const PARTS: Record<keyof Price, string> = {
 function describePrice(price: Price): string {
   const amounts = Object.entries(PARTS).flatMap(([part, name]) => {
     const usd = price[part as keyof Price];
-    return usd === undefined ? [] : [`${formatExactUsd(usd)} ${name}`];
+    return usd === undefined ? [] : [`${inDollars(usd)} ${name}`];
   });
   return amounts.join(", ");
 }

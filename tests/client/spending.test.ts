@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { standingOf } from "../../lib/client/spending/budget.ts";
-import { formatExactUsd, formatUsd } from "../../lib/client/spending/money.ts";
+import { formatUsd } from "../../lib/client/spending/money.ts";
 import { daysOf, shiftMonth } from "../../lib/client/spending/months.ts";
 import { pricedModels } from "../../lib/client/spending/priced-models.ts";
 import { describeCost, groupBy } from "../../lib/client/spending/sums.ts";
@@ -15,8 +15,6 @@ test.each([
   [0.1, "$0.10"],
   [1234.567, "$1,234.57"],
 ])("%d dollars read as %s", (usd, words) => expect(formatUsd(usd)).toBe(words));
-
-test("a price is shown as it was set", () => expect(formatExactUsd(1.875)).toBe("$1.875"));
 
 const row = (model: string, usd: number | null, more: Partial<UsageRow> = {}): UsageRow => ({
   day: "2026-03-01",

@@ -4,7 +4,7 @@ import { toFilePart } from "../../protocol/files.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Answer, ReceiptCall } from "../../protocol/receipt.ts";
 import { hasStatus } from "../api.ts";
-import { type Draft, EMPTY_DRAFT, type Outgoing } from "../drafts.ts";
+import { type Draft, EMPTY_DRAFT, hasContent, type Outgoing } from "../drafts.ts";
 import { newId } from "../ids.ts";
 import { announceChatsChanged } from "../tab-chats.ts";
 import { timeZone } from "./endpoint.ts";
@@ -77,7 +77,10 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
       // The server may remember a Stop for this id, so the next try takes another.
       if (stopping) forgetReturned(session);
       if (lastTurn(session) === turn) update(session, { turns: before, branches });
-      if (turn.chat.error) report(session, `Not sent. ${turn.chat.error.message}`);
+      const { error } = turn.chat;
+      // The wait may be weeks, so the person should know that they need not copy it.
+      const kept = hasStatus(error, 402) && hasContent(typed) ? " Your text is kept." : "";
+      if (error) report(session, `Not sent. ${error.message}${kept}`);
     }
   }
   await afterStream(session);

@@ -1,12 +1,10 @@
 // Adding up the rows of a usage report, by day, model or person.
 import type { Sums, UsageRow } from "../../protocol/spending.ts";
+import { addUsd } from "../../util/money.ts";
 import { formatCost } from "./money.ts";
 
 /** `row` is the first of the group's rows, which tells its name. */
 export type Group = { key: string; row: UsageRow; sums: Sums };
-
-// Fractions of a dollar are added as whole numbers, which have no rounding errors.
-const PARTS_OF_A_DOLLAR = 1e9;
 
 function addUp(rows: UsageRow[]): Sums {
   const sum = (read: (row: UsageRow) => number): number => rows.reduce((total, row) => total + read(row), 0);
@@ -18,7 +16,7 @@ function addUp(rows: UsageRow[]): Sums {
     cachedInputTokens: sum((row) => row.cachedInputTokens),
     outputTokens: sum((row) => row.outputTokens),
     reasoningTokens: sum((row) => row.reasoningTokens),
-    usd: sum((row) => Math.round((row.usd ?? 0) * PARTS_OF_A_DOLLAR)) / PARTS_OF_A_DOLLAR,
+    usd: addUsd(rows.map((row) => row.usd ?? 0)),
   };
 }
 
