@@ -60,6 +60,12 @@ test("without accounts, a price gives costs to answers, chats and months, and a 
   await expect(page.getByText("This chat has cost at least $0.0007")).toBeVisible();
   await button("Details").last().click();
   await expect(dialog).toContainText("1,000 read (800 from the cache), 200 written (150 for reasoning)");
+  await page.keyboard.press("Escape");
+  await button("Effort: default").click();
+  await page.getByRole("menuitem", { name: "More options" }).click();
+  await page.getByPlaceholder("Your default, $0.00001").fill("0.5");
+  await button("Save").click();
+  await expect(button("Effort: default, with more options set")).toBeVisible();
 
   await page.goto(`${app.url}/settings/usage`);
   await expect(page.getByRole("table", { name: "Usage by model" })).toContainText(/main.*\$0\.0007task.*Unknown/);
@@ -68,6 +74,9 @@ test("without accounts, a price gives costs to answers, chats and months, and a 
   expect(await text(await download.createReadStream())).toMatch(/main.*0\.0007/);
   await button("Previous month").click();
   await expect(page.getByText("No model was asked in")).toBeVisible();
+  await page.getByRole("button", { name: "Remove the price of main" }).click();
+  await button("Remove").click();
+  await expect(page.getByText("No price is known for 2 models")).toBeVisible();
 });
 
 test("a member is held to their models, warned, cut at the budget, and goes on when it is raised", async ({

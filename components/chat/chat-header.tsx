@@ -38,8 +38,10 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
 
   return (
     <TopBar title={title || "Untitled chat"} hideTitle={!title}>
-      {turns.length > 0 && !first && <ChatTotal session={session} />}
-      {context && <ContextMeter {...context} />}
+      <div className="flex shrink-0 items-end max-sm:flex-col">
+        {turns.length > 0 && !first && <ChatTotal session={session} />}
+        {context && <ContextMeter {...context} />}
+      </div>
       {Boolean(branch.value?.files.length) && (
         <IconButton
           label="Files"

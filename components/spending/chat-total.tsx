@@ -16,7 +16,7 @@ export function ChatTotal({ session }: { session: Session }): ReactNode {
   return (
     <span
       title={`What this chat has cost, with all its branches, titles and summaries${leftOut}`}
-      className="shrink-0 pl-2 text-muted text-xs tabular-nums"
+      className="px-2 text-muted text-xs tabular-nums"
     >
       <span className="sr-only">This chat has cost </span>
       {formatCost(cost, unpricedRequests > 0)}

@@ -35,7 +35,9 @@ function personIn({ name, email }: UsageRow): ReactNode {
   return (
     <>
       <bdi>{name ?? "No account"}</bdi>
-      <span className="block text-muted text-xs">{email}</span>
+      <span title={email} className="block w-0 min-w-full truncate text-muted text-xs">
+        {email}
+      </span>
     </>
   );
 }

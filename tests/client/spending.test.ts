@@ -33,6 +33,8 @@ const row = (model: string, usd: number | null, more: Partial<UsageRow> = {}): U
 
 test("sums are exact, and tell apart what is free, unknown, partly known and estimated", () => {
   const rows = [
+    row("both", 3, { estimatedRequests: 1 }),
+    row("both", null),
     row("free", 0),
     row("local", null, { inputTokens: 1 }),
     row("exact", 0.1),
@@ -42,6 +44,7 @@ test("sums are exact, and tell apart what is free, unknown, partly known and est
     row("stopped", 1, { estimatedRequests: 1 }),
   ];
   expect(groupBy(rows, ({ model }) => model).map(({ key, sums }) => [key, sums.usd, describeCost(sums)])).toEqual([
+    ["both", 3, "about $3.00 or more"],
     ["mixed", 2, "at least $2.00"],
     ["stopped", 1, "about $1.00"],
     ["exact", 0.3, "$0.30"],

@@ -10,5 +10,7 @@ export function formatUsd(usd: number): string {
 }
 
 /** `partial`: some of the requests had no price, and are not in the sum. */
-export const formatCost = ({ usd, estimated }: Cost, partial = false): string =>
-  `${partial ? "at least " : estimated ? "about " : ""}${formatUsd(usd)}`;
+export function formatCost({ usd, estimated }: Cost, partial = false): string {
+  if (estimated) return `about ${formatUsd(usd)}${partial ? " or more" : ""}`;
+  return `${partial ? "at least " : ""}${formatUsd(usd)}`;
+}
