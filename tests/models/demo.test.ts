@@ -37,3 +37,34 @@ test("an abort ends it", async () => {
   const { reasoning, error } = await step(demoModel, [user("slow")], { on: (_, abort) => abort() });
   expect([reasoning, error]).toEqual(["A ", "stopped"]);
 });
+
+test("a scene goes on while its calls succeed, and Continue takes up those that did not", () => {
+  const offered = ["write_file", "edit_file", "demo_notify"].map((name) => tool(name));
+  const prompt = [user('<file name="menu.md"> <file name="sign.html"> <file name="letter.md"> slow', "Rename it")];
+  const next = () => replyTo({ prompt, tools: offered });
+  function answer(...types) {
+    const calls = next().calls.map(({ tool, input }, at) => ({
+      toolCallId: `${prompt.length}-${at}`,
+      toolName: tool,
+      input,
+    }));
+    const results = calls.map((call, at) => ({
+      ...call,
+      type: "tool-result",
+      output: { type: types[at], value: "Said." },
+    }));
+    prompt.push(
+      { role: "assistant", content: calls.map((call) => ({ ...call, type: "tool-call" })) },
+      { role: "tool", content: results },
+    );
+  }
+  answer("text", "error-text");
+  expect(next()).toEqual({ text: expect.stringContaining("`edit_file`: Said.") });
+  prompt.push(user("Continue."));
+  expect(next().calls.map(({ input }) => input.name)).toEqual(["sign.html"]);
+  answer("text");
+  expect(next().calls[0].tool).toBe("demo_notify");
+  expect(replyTo({ prompt: [user("undo")], tools: offered }).calls.map(({ tool }) => tool)).toEqual(
+    Array(3).fill("write_file"),
+  );
+});
