@@ -105,7 +105,7 @@ test("each chart keeps the data that it was made from, and a block waits until i
   await expect(log).toContainText("Log (this chat has no file “log.md”)");
 });
 
-test("drawings load nothing and link nowhere, and an endless one ends alone", async ({ page, model }) => {
+test("drawings load nothing and link nowhere, and an endless one ends alone", async ({ page, model, baseURL }) => {
   const asked: string[] = [];
   page.context().on("request", (request) => request.url().includes("outside") && asked.push(request.url()));
   const diagram = `graph TD\nA["<a href='/outside'>Quay</a>"]:::fixed --> B\nclick B "/outside"\nC@{ img: "/outside.png" }`;
@@ -120,7 +120,7 @@ test("drawings load nothing and link nowhere, and an endless one ends alone", as
     transform: [{ filter: `test('(a+)+$', '${"a".repeat(60)}!')` }],
     mark: "bar",
   };
-  const charts = [linked, bars("/outside/a.csv", "a", "b"), slow, { data: { values }, mark: "point" }];
+  const charts = [linked, bars(`${baseURL}/outside.csv`, "a", "b"), slow, { data: { values }, mark: "point" }];
   const script = model.script(
     say(fenced("mermaid", diagram) + charts.map((chart) => fenced("vega-lite", chart)).join("")),
   );

@@ -76,18 +76,22 @@ export const Drawing = memo(function Drawing({ kind, source }: { kind: DrawingKi
   );
 
   function content(): ReactNode {
-    if (drawn) return drawn.picture ? <Svg picture={drawn.picture} /> : <Problem kind={kind} problem={drawn.problem} />;
-    if (!error) return <Placeholder kind={kind} />;
-    const again = (
-      <Button size="sm" onClick={retry}>
-        Try again
-      </Button>
-    );
-    return (
-      <Notice tone="error" action={again}>
-        {error}
-      </Notice>
-    );
+    if (error) {
+      return (
+        <Notice
+          tone="error"
+          action={
+            <Button size="sm" onClick={retry}>
+              Try again
+            </Button>
+          }
+        >
+          {error}
+        </Notice>
+      );
+    }
+    if (!drawn) return <Placeholder kind={kind} />;
+    return drawn.picture ? <Svg picture={drawn.picture} /> : <Problem kind={kind} problem={drawn.problem} />;
   }
   return (
     <Frame

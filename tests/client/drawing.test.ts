@@ -56,7 +56,9 @@ describe("a chart", () => {
     [bars({ transform: [{ filter: "nonsense(1)" }] }), "nonsense"],
     [bars({ mark: "image" }), "cannot show images"],
     [bars({ mark: "pie" }), "“pie” is no mark"],
-    [bars({ data: { sequence: { start: 0, stop: 1e12 } } }), "more than 50,000 rows"],
+    [bars({ data: { sequence: { start: 0, stop: 1e12 } } }), "more than 50,000 values"],
+    [bars({ transform: [{ calculate: "sequence(1e9)", as: "all" }] }), "more than 50,000 values"],
+    [bars({}, {}, { axis: { tickCount: 1e9 } }), "Its tickCount asks"],
     [{ data: { values: [] } }, "It needs one of these: mark"],
   ])("that is broken says why: %#", async (spec, why) => {
     await expect(chart(spec)).rejects.toThrow(why);

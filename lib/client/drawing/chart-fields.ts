@@ -1,7 +1,7 @@
 // Where Vega-Lite would silently draw nothing, or the wrong thing, from a field.
 import { read, splitAccessPath } from "vega";
 import { dataOf, isSpec, partsOf, type Spec } from "./chart-spec.ts";
-import { type ChartData, count, LIMITS } from "./job.ts";
+import type { ChartData } from "./job.ts";
 
 /** What transforms call their results, unless they are given an `as`. */
 const DEFAULT_NAMES = { fold: ["key", "value"], density: ["value", "density"], quantile: ["prob", "value"] };
@@ -12,11 +12,6 @@ const strings = (...values: unknown[]): string[] => values.flat().filter((value)
 export function fillInData(spec: Spec, files: Record<string, ChartData>): Spec[] {
   const sources = dataOf(spec);
   for (const data of sources) {
-    if (isSpec(data.sequence)) {
-      const { start = 0, stop, step = 1 } = data.sequence;
-      if ((Number(stop) - Number(start)) / Number(step) > LIMITS.rows)
-        throw new Error(`Its sequence has more than ${count(LIMITS.rows)} rows.`);
-    }
     if ("url" in data) data.values = files[String(data.url)] ?? [];
     delete data.url;
     if (data.values === undefined) continue;

@@ -75,6 +75,7 @@ export function configFor(spec: Spec, rows: Spec[], { width, dark }: Look): Conf
     title: { color: ink, subtitleColor: muted, anchor: "start", fontSize: 14, offset: 14, limit: width - 10 },
     axis: { ...words, domainColor: line, gridColor: line, tickColor: line, titlePadding: 8, labelLimit: width / 3 },
     axisXDiscrete: { labelAngle: labelsFit(spec, rows, width) ? 0 : -45, labelOverlap: rows.length > 24 },
+    axisTemporal: { tickCount: Math.ceil(width / 110) },
     header: words,
     legend: { ...words, ...(width < NARROW && { orient: "bottom", columns: 2, labelLimit: width / 2 - 40 }) },
   };

@@ -1,6 +1,7 @@
 import * as vega from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { compile, type TopLevelSpec } from "vega-lite";
+import { checkBounds } from "./chart-bounds.ts";
 import { checkFields, fillInData, keepDatesLocal } from "./chart-fields.ts";
 import { configFor, sizeFor } from "./chart-look.ts";
 import { isSpec, partsOf, readSpec, type Spec } from "./chart-spec.ts";
@@ -55,6 +56,7 @@ export async function drawChart(job: DrawingJob): Promise<Picture> {
   const spec = readSpec(job.source);
   if (!KINDS.some((kind) => kind in spec)) throw new Error(`It needs one of these: ${KINDS.join(", ")}.`);
   checkMarks(spec);
+  checkBounds(spec);
   const words = wordsFor(spec);
   const rows = fillInData(spec, job.data);
   keepDatesLocal(spec, rows);

@@ -1,8 +1,8 @@
 import mermaid, { MermaidError } from "mermaid";
 import { type DrawingJob, FONT, type Picture } from "./job.ts";
 
-const LIGHT = { primaryColor: "#e5efed", mainBkg: "#e5efed", primaryBorderColor: "#17606b", lineColor: "#645f54" };
-const DARK = { primaryColor: "#1c2c2e", mainBkg: "#1c2c2e", primaryBorderColor: "#7cc7cf", lineColor: "#a8a498" };
+const LIGHT = { mainBkg: "#e5efed", nodeBorder: "#17606b", lineColor: "#645f54" };
+const DARK = { mainBkg: "#1c2c2e", nodeBorder: "#7cc7cf", lineColor: "#a8a498" };
 
 export async function drawDiagram({ source, width: availableWidth, dark }: DrawingJob): Promise<Picture> {
   const config = {
