@@ -68,7 +68,7 @@ test("an analyst gets totals and a chart, has it corrected, and takes it and a c
   expect([png.bytes.toString("latin1", 1, 4), png.bytes.readUInt32BE(16)]).toEqual(["PNG", 1504]);
 
   await log.getByRole("link", { name: "the workbook" }).click();
-  const panel = page.getByRole("complementary");
+  const panel = page.getByRole("region", { name: "File panel" });
   await expect(panel.getByRole("row")).toHaveCount(5);
   const book = await downloadBy(page, () => panel.getByRole("link", { name: /^Download/ }).click());
   expect([book.name, book.bytes.toString("latin1", 0, 2)]).toEqual(["All sales.xlsx", "PK"]);

@@ -2,8 +2,9 @@
 import { type ReactNode, useContext } from "react";
 import useSWRImmutable from "swr/immutable";
 import { useFiles } from "@/components/files/files-context.ts";
+import { svgUrl, useFileText } from "@/lib/client/files/file-content.ts";
 import { findFile, looksLikeFile } from "@/lib/client/markdown/file-names.ts";
-import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
+import { fileUrl } from "@/lib/protocol/files.ts";
 import { fileAt, fileKey, TextPlaceContext } from "./text-place.ts";
 
 export function LinkToFile({ name, children }: { name: string; children: ReactNode }): ReactNode {
@@ -35,10 +36,6 @@ export function LinkToFile({ name, children }: { name: string; children: ReactNo
 
 const IMAGE = "inline-block max-h-96 max-w-full rounded-lg border bg-white object-contain";
 
-function FileImage({ file, alt }: { file: FileRef; alt: string }): ReactNode {
-  return <img src={fileUrl(file.id)} alt={alt} loading="lazy" className={IMAGE} />;
-}
-
 type ImageProps = { name: string; alt: string; inLink: boolean; fallback: ReactNode };
 
 /** `fallback` stands for a file that is missing, or is no image. */
@@ -47,8 +44,12 @@ export function ImageOfFile({ name, alt, inLink, fallback }: ImageProps): ReactN
   const place = useContext(TextPlaceContext);
   const key = files && ["image", fileKey(place, files, name)];
   const { data: file } = useSWRImmutable(key, () => fileAt(place, files ?? [], name), { keepPreviousData: true });
-  if (file?.kind !== "image") return fallback;
-  const image = <FileImage file={file} alt={alt || file.name} />;
+  // The server sends an SVG file as plain text.
+  const svg = useFileText(file && /\.svg$/i.test(file.name) ? file : undefined).value?.text;
+  if (!file || (file.kind !== "image" && !svg)) return fallback;
+  const image = (
+    <img src={svg ? svgUrl(svg) : fileUrl(file.id)} alt={alt || file.name} loading="lazy" className={IMAGE} />
+  );
   if (inLink) return image;
   return (
     <button type="button" title={file.name} className="max-w-full align-top" onClick={() => openFile(file)}>
