@@ -11,7 +11,7 @@ test("the demo's suggestions do their jobs with the real tools", async ({ page, 
 
   await choose(/^Chart/);
   await expect(log).toContainText(/The best month was December \(€[\d,.]+\).*The 360 receipts/);
-  await expect(log.getByRole("figure").getByRole("graphics-symbol" as "img", { name: /Euros: / })).toHaveCount(12);
+  await expect(log.getByRole("figure").getByLabel(/Euros: \d/)).toHaveCount(12);
 
   await choose(/^Write/);
   await expect(page.getByRole("heading", { name: "Why we ask" })).toBeVisible();
