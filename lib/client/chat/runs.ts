@@ -63,8 +63,8 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
     if (!taken) return;
     update(session, { first: false });
     removeOutgoing(session, outgoing.id);
-    // The server now has a title for a new chat, and has superseded a run that was blocked.
-    if (before.length === 0 || status === "blocked") void load(session);
+    // The server now has a title for a new chat, has superseded a run that was blocked, and has decided on files.
+    if (before.length === 0 || status === "blocked" || parts.some(({ type }) => type === "file")) void load(session);
   });
 
   if (!(await reading)) {
