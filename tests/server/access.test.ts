@@ -19,14 +19,8 @@ const PUBLIC = ["GET /api/auth/{...path}", "POST /api/auth/{...path}", "GET /api
 const ONLY_ONES_OWN = [
   ...["GET /api/me", "PATCH /api/me", "GET /api/models", "GET /api/keys", "POST /api/keys"],
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
-  ...[
-    "GET /api/waiting",
-    "POST /api/stop",
-    "GET /api/usage",
-    "GET /api/budget",
-    "GET /v1/models",
-    "POST /v1/chat/completions",
-  ],
+  ...["GET /api/waiting", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
+  ...["GET /v1/models", "POST /v1/chat/completions"],
 ];
 
 /** The chat's id too, since a search's reply cuts its text into pieces. */
@@ -49,8 +43,12 @@ beforeAll(async () => {
   admin = await signUp(running.app, "admin");
   owner = await signUp(running.app, "owner");
   stranger = await signUp(running.app, "stranger");
-  const { tag } = running.model.script(say("Secret answer"));
-  await running.app.request("POST", "/api/run", { chatId: "diary", runId: "entry", text: `Secret ${tag}` }, owner);
+  const { tag } = running.model.script(
+    call(["delegate", { task: running.model.script(say("Secret answer")).tag }]),
+    say("Secret answer"),
+  );
+  const entry = { chatId: "diary", runId: "entry", text: `Secret ${tag}` };
+  owned.calls = (await running.app.request("POST", "/api/run", entry, owner)).json.metadata.calls[0].id;
   await running.app.request("PUT", "/api/chats/diary/files?name=page.txt", "Secret file", owner);
   owned.files = (await running.app.request("POST", "/api/files?name=a.csv", "Secret file", owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
@@ -61,7 +59,7 @@ function aim({ method, path, spec }: Route, options?: RequestOptions) {
   const id = owned[path.split("/")[2]!] ?? "any";
   const url = path
     .replace("{runId}", "entry")
-    .replace("{callId}", "call")
+    .replace("{callId}", owned.calls!)
     .replace(/\{[.\w]+\}/, id);
   const fields = {
     ...chatBody("diary"),
@@ -148,7 +146,7 @@ test("what the owner sees of their own, no route shows a stranger or the adminis
   expect(await sightings(owner)).toEqual(
     expect.arrayContaining([
       ...["/api/chat/{id}", "/api/chats", "/api/chats/{id}/export", "/api/export"],
-      ...["/api/search", "/api/files/{id}", "/api/keys"],
+      ...["/api/search", "/api/files/{id}", "/api/keys", "/api/chat/{id}/runs/{runId}/calls/{callId}"],
     ]),
   );
   expect([await sightings(stranger), await sightings(admin)]).toEqual([[], []]);
