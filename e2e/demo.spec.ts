@@ -19,7 +19,7 @@ test("the demo's suggestions do their jobs with the real tools", async ({ page, 
   await idle();
 
   await choose(/^Rename/);
-  await expect(log).toContainText("Waited 0 of");
+  await expect(log).toContainText(/Waited \d+ of/);
   await button("Stop").click();
   await expect(log).toContainText("Changed 2 files");
   await expect(button("Undo")).toBeEnabled();

@@ -19,13 +19,7 @@ const JOBS: { Icon: LucideIcon; text: string; hint: string; samples?: Sample[] }
   { Icon: Undo2, text: "Rename our café in these files", hint: "Stop it half-way, then undo", samples: CAFE },
 ];
 
-const BASICS = [
-  "Give me a slow answer",
-  "Run a long tool call",
-  "Do something that needs approval",
-  "Ask me a question",
-  "Show me some markdown",
-];
+const BASICS = ["A slow answer", "A long tool call", "An approval", "A question", "Markdown"];
 
 const upload = ({ name, content }: Sample): Promise<FileRef> =>
   api(`/api/files?${new URLSearchParams({ name })}`, { body: new Blob([content]) });

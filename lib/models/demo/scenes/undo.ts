@@ -28,6 +28,6 @@ export const undo: Scene = {
     { text: "No objection, then.", calls: [renameIn("letter.md")] },
   ],
   ending: () => ({
-    text: "It is Pepper Mill in [the menu](menu.md), [the sign](sign.html) and [the letter](letter.md). **Undo** still takes back all three.",
+    text: "Have a look at [the menu](menu.md), [the sign](sign.html) and [the letter](letter.md). **Undo** still takes back what this answer changed.",
   }),
 };
