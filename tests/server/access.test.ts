@@ -6,7 +6,7 @@ import { z } from "zod";
 import * as routeFile from "../../app/api/[...path]/route.ts";
 import { METHODS, type Route } from "../../lib/http/route.ts";
 import type { RequestOptions } from "../support/app.ts";
-import { hang, say } from "../support/model-server.ts";
+import { call, hang, say } from "../support/model-server.ts";
 import { routes } from "../support/routes.ts";
 import { appForFile, chatBody, signUp } from "./support.ts";
 
