@@ -1,26 +1,13 @@
-import { AppWindow, File, FileCode, FileText, ImageIcon, type LucideIcon, Table } from "lucide-react";
 import type { ReactNode } from "react";
+import { FileIcon } from "@/components/ui/file-icon.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
 import { useUnsavedEdits } from "@/lib/client/files/unsaved-edits.ts";
 import { formatBytes } from "@/lib/client/format.ts";
 import { type FileRef, fileUrl } from "@/lib/protocol/files.ts";
 import { DownloadLink } from "./download-link.tsx";
-import { type Format, formatOf } from "./formats.ts";
 import { usePanel } from "./panel-context.ts";
 import { PanelHeader } from "./panel-header.tsx";
-
-const ICONS: Record<Format, LucideIcon> = {
-  markdown: FileText,
-  document: FileText,
-  pdf: FileText,
-  html: AppWindow,
-  svg: ImageIcon,
-  image: ImageIcon,
-  table: Table,
-  code: FileCode,
-  none: File,
-};
 
 export function FileList(): ReactNode {
   const { session, branch } = usePanel();
@@ -55,7 +42,6 @@ export function FileList(): ReactNode {
 
 function Row({ name, file, isEdited }: { name: string; file?: FileRef; isEdited: boolean }): ReactNode {
   const { show } = usePanel();
-  const Icon = ICONS[formatOf(name, file?.kind)];
   return (
     <li className="flex items-center rounded-lg text-sm hover:bg-wash">
       <button
@@ -63,7 +49,7 @@ function Row({ name, file, isEdited }: { name: string; file?: FileRef; isEdited:
         onClick={() => show({ view: "file", name })}
         className="flex h-11 min-w-0 grow items-center gap-3 rounded-lg px-3"
       >
-        <Icon className="text-muted" />
+        <FileIcon name={name} />
         <bdi className="mr-auto truncate">{name}</bdi>
         {isEdited && <span className="shrink-0 text-warn text-xs">Unsaved edit</span>}
         {file && <span className="shrink-0 text-muted text-xs tabular-nums">{formatBytes(file.size)}</span>}

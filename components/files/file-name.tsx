@@ -1,5 +1,5 @@
-import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
+import { FileIcon } from "@/components/ui/file-icon.tsx";
 import { useFiles } from "./files-context.ts";
 
 /** Opens the file in the panel. */
@@ -12,7 +12,7 @@ export function FileName({ name }: { name: string }): ReactNode {
       onClick={() => openFile(name)}
       className="flex min-h-7 min-w-0 items-center gap-2.5 rounded-md hover:underline"
     >
-      <FileText className="text-muted" />
+      <FileIcon name={name} />
       <bdi className="truncate">{name}</bdi>
     </button>
   );

@@ -29,12 +29,12 @@ export function WithFiles({ session, children }: { session: Session; children: R
   const files = useMemo<PageFiles>(
     () => ({
       files: value?.files,
-      openFile: (file, options) =>
-        show({
-          view: "file",
-          ...options,
-          ...(typeof file === "string" ? { name: file } : { name: file.name, version: file }),
-        }),
+      openFile(file, options) {
+        if (typeof file === "string") return show({ view: "file", name: file, ...options });
+        // The current version is shown by its name, and so follows later changes.
+        const version = value?.files.some(({ id }) => id === file.id) ? undefined : file;
+        show({ view: "file", name: file.name, version, ...options });
+      },
     }),
     [value?.files, show],
   );
