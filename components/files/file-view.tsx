@@ -36,8 +36,8 @@ export function FileView({ shown }: { shown: ShownFile }): ReactNode {
   const isStored = written ? !isBehind : stored.value?.text === content;
   if (isStored && part?.state !== "input-streaming") settled.current = shown.draft;
   const hasEnded = part?.state === "output-error" || part?.state === "output-denied";
-  const draft: Draft | undefined =
-    part && settled.current !== shown.draft ? { content, state: hasEnded ? "unsaved" : "growing" } : undefined;
+  const state = part?.state === "input-streaming" ? "growing" : hasEnded ? "unsaved" : "waiting";
+  const draft: Draft | undefined = part && settled.current !== shown.draft ? { content, state } : undefined;
 
   if (draft || (name && (file || (edit && branch.value)))) {
     const isCurrent = file?.id === current?.id;

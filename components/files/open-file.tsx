@@ -20,8 +20,8 @@ import { FilePreview, TextPreview } from "./preview.tsx";
 import { SaveDraft } from "./save-draft.tsx";
 import { Source } from "./text-views.tsx";
 
-/** `unsaved`: its run ended before the file was written. */
-export type Draft = { content: string; state: "growing" | "unsaved" };
+/** `waiting`: it is whole, and its call has yet to run. `unsaved`: its run ended before the file was written. */
+export type Draft = { content: string; state: "growing" | "waiting" | "unsaved" };
 
 type Props = {
   name?: string;
@@ -110,6 +110,7 @@ export function OpenFile({ name = "", file, stored, isCurrent, draft, edit, page
             Writing
           </p>
         )}
+        {draft?.state === "waiting" && <p className="animate-late pr-1 text-muted text-xs">Not saved yet</p>}
         {canEdit && !isEditing && (
           <Button size="sm" variant="ghost" aria-label="Edit the file" onClick={() => beginEditing("begun")}>
             <Pencil className="size-3.5" />

@@ -38,7 +38,8 @@ function Running({ name, html, onRunAgain }: { name: string; html: string; onRun
     const frame = ref.current?.contentWindow;
     if (!isReady || !frame) return;
     function hear({ source, data }: MessageEvent<PageNews>): void {
-      if (source === frame) setNews(data);
+      // A refused form is both, and the page being gone is what needs explaining.
+      if (source === frame) setNews((known) => (known === "left" ? known : data));
     }
     setNews(undefined);
     addEventListener("message", hear);

@@ -52,7 +52,11 @@ const PAGE = `<!doctype html><html lang="en"><title>Preview</title>
     frame.srcdoc = ${JSON.stringify(PRELUDE).replaceAll("<", "\\u003c")} + data;
     document.body.replaceChildren(frame);
   });
-  addEventListener("securitypolicyviolation", () => parent.postMessage("left", "*"));
+  addEventListener("securitypolicyviolation", () => {
+    // The browser has put its own error page there.
+    document.body.replaceChildren();
+    parent.postMessage("left", "*");
+  });
 </script>`;
 
 export function servePageFrame(response: ServerResponse): void {
