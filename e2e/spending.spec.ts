@@ -57,7 +57,7 @@ test("without accounts, a price gives costs to answers, chats and months, and a 
   await expect(log).toContainText(/Done\..*Cost: \$0\.00068/);
   await idle();
   // The title was written by a model that has no price.
-  await expect(page.getByText("This chat has cost at least $0.0007")).toBeVisible();
+  await expect(page.getByText("This chat has cost about $0.0007 or more")).toBeVisible();
   await button("Details").last().click();
   await expect(dialog).toContainText("1,000 read (800 from the cache), 200 written (150 for reasoning)");
   await page.keyboard.press("Escape");
