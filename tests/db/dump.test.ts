@@ -27,7 +27,6 @@ const DUMPS = readdirSync(FIXTURES).filter((name) => /^dump-.*\.jsonl$/.test(nam
 const fixture = (name: string) => readFileSync(join(FIXTURES, name), "utf8");
 
 test("every type of event is in a dump", () => {
-  const _source = readFileSync(join(packageRoot, "lib", "log", "events.ts"), "utf8");
   const types = EventBody.options.map(({ shape }) => shape.type.value);
   const dumped = DUMPS.map(fixture).join();
   expect(types).toContain("run.started");
