@@ -164,6 +164,7 @@ test("an answer's details name the model, the time and the tokens, and the meter
     /\d/,
     /\d m?s/,
     "1,200 read, 300 written",
+    /^Unknown: no price/,
     "Completed",
   ]);
 });

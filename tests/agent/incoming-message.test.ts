@@ -57,6 +57,18 @@ describe.each(DATABASES)("a message that is being accepted, on the %s database",
     expect(endingOf(await chat.send("A new chat with the old id."))).toBe("completed");
   });
 
+  test("finds a chat deleted, and not empty, if that happens while its transcript is read", async () => {
+    let deletes = false;
+    const chat = await rig.ownChat({}, async (statement, _, run) => {
+      if (deletes && statement.includes("with recursive branch"))
+        await deleteChat(rig.database, "user", chat.id, async () => {});
+      return run();
+    });
+    await chat.send();
+    deletes = true;
+    await expect(chat.commands.transcript()).rejects.toMatchObject({ facts: { deleted: true } });
+  });
+
   test("has its files attached by the commit that stores its run", async () => {
     let attached: unknown;
     const look = async () => {

@@ -3,7 +3,7 @@ import { findLatestLeaf, loadAlternatives, moveHead } from "../../db/chat-rows.t
 import { loadBranch, type StoredRun } from "../../db/read-runs.ts";
 import { allCalls } from "../../log/sub-agents.ts";
 import { toMessages } from "../../log/transcript.ts";
-import { Refusal } from "../../protocol/errors.ts";
+import { chatDeleted, Refusal } from "../../protocol/errors.ts";
 import type { ChatMessage, Transcript } from "../../protocol/messages.ts";
 import { isAbandoned, loadLive } from "../ownership/non-owner.ts";
 import type { Scope } from "../runtime.ts";
@@ -17,7 +17,9 @@ async function loadEnough(scope: Scope, headKey: string, { limit, before }: Page
     ? loadBranch(runtime.database, headKey, { limit: Math.ceil(limit / 2) })
     : runtime.branches.load(chatId, headKey));
   const head = branch.at(-1);
-  return head && isAbandoned(runtime, head) ? branch.with(-1, await loadLive(scope, head.key)) : branch;
+  // It was deleted since its row was read. An empty transcript would make it look like a new chat.
+  if (!head) throw chatDeleted();
+  return isAbandoned(runtime, head) ? branch.with(-1, await loadLive(scope, head.key)) : branch;
 }
 
 /** Each run is two messages, so message `n` belongs to run `n / 2`. */
