@@ -35,9 +35,13 @@ export class Balance {
     return this.limits.monthlyBudget !== null;
   }
 
-  get isSpent(): boolean {
+  get left(): number {
     const { monthlyBudget } = this.limits;
-    return monthlyBudget !== null && this.spent >= nanosOf(monthlyBudget);
+    return monthlyBudget === null ? Number.POSITIVE_INFINITY : nanosOf(monthlyBudget) - this.spent;
+  }
+
+  get isSpent(): boolean {
+    return this.left <= 0;
   }
 }
 

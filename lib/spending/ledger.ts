@@ -6,6 +6,10 @@ import type { Tally } from "./tally.ts";
 import { type LedgerKey, type LedgerRow, writeLedger } from "./write-ledger.ts";
 
 const ROUND_MS = 250;
+/** Writing rows is most of what the meter costs, so streams far from a budget's end are written every fifth round. */
+const ROUNDS_PER_FULL_WRITE = 5;
+/** A stream is written in any round once this share of what its person has left is unwritten. */
+const URGENT_SHARE = 0.002;
 /** A request's first write waits this long, so that the commit of a quick first token does not queue behind it. */
 const FIRST_WRITE_MS = 50;
 /** Behind a pooler, only this tells a stream that its person has just been given a budget. */
@@ -15,6 +19,9 @@ export type Request = { key: LedgerKey; tally: Tally; balance: Balance; cut(): v
 type Entry = Request & { isOpen: boolean; counted?: LedgerRow; written?: LedgerRow };
 
 const nanosIn = (row: LedgerRow | undefined): number => nanosOf(row?.charge.cost?.usd ?? 0);
+
+const isUrgent = ({ isOpen, counted, written, balance }: Entry): boolean =>
+  !isOpen || !written || nanosIn(counted) - nanosIn(written) >= balance.left * URGENT_SHARE;
 
 function count(entry: Entry): void {
   const { key, tally, balance, counted } = entry;
@@ -35,6 +42,8 @@ export class Ledger {
   #firstWrites: NodeJS.Timeout | undefined;
   #running: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
+  #round = 0;
+  #isFullWriteDue = false;
   #isReadDue = false;
   #isFailing = false;
 
@@ -49,7 +58,7 @@ export class Ledger {
     const entry: Entry = { ...request, isOpen: true };
     this.#entries.add(entry);
     count(entry);
-    this.#rounds ??= setInterval(() => this.flush(), ROUND_MS).unref();
+    this.#rounds ??= setInterval(() => this.flush(++this.#round % ROUNDS_PER_FULL_WRITE === 0), ROUND_MS).unref();
     this.#firstWrites ??= setTimeout(() => {
       this.#firstWrites = undefined;
       this.#exchange();
@@ -61,8 +70,9 @@ export class Ledger {
     };
   }
 
-  /** Counts all streams, writes them, and cuts those whose budget is spent. It never rejects. */
-  flush(): Promise<void> {
+  /** Counts all streams, writes all or the urgent ones, and cuts those whose budget is spent. It never rejects. */
+  flush(writesAll = true): Promise<void> {
+    this.#isFullWriteDue ||= writesAll;
     if (this.#entries.size === 0) this.#stopRounds();
     // Apart from the statements, which may hang: a budget holds while the database is away.
     for (const entry of this.#entries) if (entry.isOpen) count(entry);
@@ -110,7 +120,9 @@ export class Ledger {
   }
 
   async #write(): Promise<void> {
-    const changed = [...this.#entries].flatMap((entry) =>
+    const due = [...this.#entries].filter((entry) => this.#isFullWriteDue || isUrgent(entry));
+    this.#isFullWriteDue = false;
+    const changed = due.flatMap((entry) =>
       entry.counted && entry.counted !== entry.written ? { entry, row: entry.counted, isLast: !entry.isOpen } : [],
     );
     if (changed.length === 0) return;
