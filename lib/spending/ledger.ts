@@ -12,8 +12,11 @@ const ROUNDS_PER_FULL_WRITE = 5;
 const URGENT_SHARE = 0.002;
 /** A request's first write waits this long, so that the commit of a quick first token does not queue behind it. */
 const FIRST_WRITE_MS = 50;
-/** Behind a pooler, only this tells a stream that its person has just been given a budget. */
-const WHILE_OPEN = { withBudget: 0, without: 600 };
+/**
+ * A budget is read every second round, so another replica's spending cuts a stream here within three rounds. Behind a
+ * pooler, only this tells a stream that its person has just been given a budget.
+ */
+const WHILE_OPEN = { withBudget: 400, without: 600 };
 
 export type Request = { key: LedgerKey; tally: Tally; balance: Balance; cut(): void };
 type Entry = Request & { isOpen: boolean; counted?: LedgerRow; written?: LedgerRow };
