@@ -39,8 +39,8 @@ test("a stopped run, light and dark", async ({ page, ownApp }) => {
     request.text(PLAN);
     call(
       ["run_javascript", { code: `// Search up to a billion\n${SEARCH}` }],
-      ["write_file", { name: "records.csv", content: "start,steps\n" }],
-      ["write_file", { name: "findings.md", content: "# Findings\n" }],
+      ["run_sql", { query: 'select * from "records.csv" order by steps desc' }],
+      ["run_javascript", { code: "// Check the longest chain again" }],
     )(request);
   });
 
