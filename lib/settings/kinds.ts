@@ -72,6 +72,15 @@ export const webAddress: Kind<string> = {
   secret: true,
 };
 
+/** The app is served at the root, so an address with a path is a mistake. */
+export const origin: Kind<string> = {
+  expected: "an http or https address without a path, such as https://chat.example.com",
+  parse(value) {
+    const url = URL.parse(value);
+    return url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` ? url.origin : undefined;
+  },
+};
+
 export const postgresAddress: Kind<string> = {
   expected: "an address such as postgres://user:password@host:5432/database",
   parse: (value) => (/^postgres(ql)?:\/\//i.test(value) ? value : undefined),

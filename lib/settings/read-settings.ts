@@ -49,7 +49,8 @@ function limitsOf(given: Variables, accounts: boolean): Settings["limits"] {
 export function readSettings(env: Environment = readEnvironment()): Settings {
   const given = readVariables(env);
   const host = given.HOST ?? "127.0.0.1";
-  const listedHosts = given.SAYWHEN_ALLOWED_HOSTS ?? [];
+  const publicUrl = given.SAYWHEN_PUBLIC_URL;
+  const listedHosts = [...(given.SAYWHEN_ALLOWED_HOSTS ?? []), ...(publicUrl ? [new URL(publicUrl).hostname] : [])];
   const dataDir = given.SAYWHEN_DATA_DIR ?? userDataFolder(env);
   const accounts = given.SAYWHEN_AUTH ?? ![host, ...listedHosts].every(isLoopback);
   const collector = given.OTEL_EXPORTER_OTLP_ENDPOINT?.replace(/\/*$/, "/v1/traces");
@@ -58,6 +59,7 @@ export function readSettings(env: Environment = readEnvironment()): Settings {
     host,
     allowedHosts: hostsToAnswer(host, listedHosts),
     listedHosts,
+    publicUrl,
     proxies: given.SAYWHEN_PROXIES ?? 0,
     databaseUrl: given.DATABASE_URL ?? given.POSTGRES_URL,
     databaseSchema: given.SAYWHEN_DATABASE_SCHEMA,

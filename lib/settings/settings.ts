@@ -8,6 +8,8 @@ export type Settings = {
   allowedHosts: string[];
   /** Those of them that the operator listed, which a proxy may serve. */
   listedHosts: string[];
+  /** The origin to which redirects and links lead. Ask `publicOrigin`, which knows the default. */
+  publicUrl?: string;
   /** How many reverse proxies stand in front, each adding to `X-Forwarded-For`. */
   proxies: number;
   databaseUrl?: string;

@@ -27,6 +27,7 @@ export const VARIABLES = {
   SAYWHEN_AUTH: kind.onOrOff,
   SAYWHEN_SIGNUP: kind.oneOf("first", "open"),
   AUTH_SECRET: kind.text,
+  SAYWHEN_PUBLIC_URL: kind.origin,
   SAYWHEN_ALLOWED_HOSTS: kind.hostNames,
   SAYWHEN_PROXIES: kind.wholeNumber(0, 10),
 
