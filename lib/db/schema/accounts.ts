@@ -21,6 +21,9 @@ export const users = pgTable("users", {
   emailVerified: boolean("email_verified").notNull().default(false),
   image: text("image"),
   admin: boolean("admin").notNull().default(false),
+  suspended: boolean("suspended").notNull().default(false),
+  /** An administrator stands behind the address, so the next person whom SSO verifies at it gets this account. */
+  ssoMayJoin: boolean("sso_may_join").notNull().default(false),
   limits: json("limits").$type<Limits>().notNull().default({}),
   createdAt: createdAt(),
   updatedAt: updatedAt(),
@@ -89,6 +92,17 @@ export const apiKeys = pgTable(
   },
   (key) => [index("api_keys_by_user").on(key.userId)],
 );
+
+/** One that was used or revoked stays, so that its link can say so. */
+export const invitations = pgTable("invitations", {
+  id: text("id").primaryKey(),
+  hash: text("hash").notNull().unique(),
+  email: text("email").notNull(),
+  expiresAt: moment("expires_at").notNull(),
+  revoked: boolean("revoked").notNull().default(false),
+  /** The account that was made with it. */
+  userId: text("user_id").references(() => users.id, { onDelete: "cascade" }),
+});
 
 export const signInAttempts = pgTable("sign_in_attempts", {
   address: text("address").primaryKey(),
