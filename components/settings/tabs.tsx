@@ -3,23 +3,35 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 
-export function Tabs({ admin, accounts }: { admin: boolean; accounts: boolean }): ReactNode {
+type Viewer = { admin: boolean; accounts: boolean };
+
+/** Each is a folder of `app/(app)/settings`. Without `isShown`, everyone has it. */
+const TABS: { label: string; folder: string; isShown?(viewer: Viewer): boolean }[] = [
+  { label: "Models", folder: "models" },
+  { label: "General", folder: "general" },
+  { label: "Tools", folder: "tools", isShown: ({ admin }) => admin },
+  { label: "Usage", folder: "usage" },
+  { label: "Data", folder: "data" },
+  { label: "Account", folder: "account" },
+  { label: "People", folder: "people", isShown: ({ admin, accounts }) => admin && accounts },
+];
+
+/** They wrap, because a tab that has to be scrolled to is not found. */
+export function Tabs(viewer: Viewer): ReactNode {
   const path = usePathname();
-  const names = ["Models", "General", admin && "Tools", "Usage", "Data", "Account", admin && accounts && "People"];
   return (
-    <nav aria-label="Settings" className="flex overflow-x-auto border-b max-sm:justify-between sm:gap-6">
-      {names.map((name) => {
-        if (!name) return null;
-        const href = `/settings/${name.toLowerCase()}`;
+    <nav aria-label="Settings" className="flex flex-wrap gap-1 border-b pb-3">
+      {TABS.filter(({ isShown }) => isShown?.(viewer) ?? true).map(({ label, folder }) => {
+        const href = `/settings/${folder}`;
         return (
           <Link
-            key={name}
+            key={folder}
             href={href}
             prefetch={false}
             aria-current={href === path ? "page" : undefined}
-            className="flex h-11 shrink-0 items-center border-transparent border-b-2 px-0.5 font-medium text-[0.8125rem] text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current=page]:border-ink aria-[current=page]:text-ink sm:text-sm"
+            className="flex h-9 items-center rounded-lg px-2.5 font-medium text-muted text-sm transition-colors hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink"
           >
-            {name}
+            {label}
           </Link>
         );
       })}
