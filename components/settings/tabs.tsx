@@ -29,7 +29,7 @@ export function Tabs(viewer: Viewer): ReactNode {
             href={href}
             prefetch={false}
             aria-current={href === path ? "page" : undefined}
-            className="flex h-9 items-center rounded-lg px-2.5 font-medium text-muted text-sm transition-colors hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink"
+            className="flex h-9 items-center rounded-lg px-2.5 font-medium text-muted text-sm transition-colors hover:text-ink aria-[current=page]:bg-wash aria-[current=page]:text-ink"
           >
             {label}
           </Link>
