@@ -1,4 +1,5 @@
 // Puts Saywhen together, the same way for the server, the terminal and the library.
+
 import { accountsCapability } from "./accounts/capability.ts";
 import { openAccounts } from "./accounts/open-accounts.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
@@ -22,6 +23,7 @@ import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import type { Profile } from "./protocol/providers.ts";
 import type { Settings } from "./settings/settings.ts";
+import { sourcesCapability } from "./sources/capability.ts";
 import { spendingCapability } from "./spending/capability.ts";
 import { openMeter } from "./spending/open-meter.ts";
 import { tablesCapability } from "./tables/capability.ts";
@@ -29,6 +31,7 @@ import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
 import { withToolInstructions } from "./tools/tool-instructions.ts";
+import { webSearchCapability } from "./web-search/capability.ts";
 
 const mcpCapability = ({ mcp }: CoreServices): Capability => ({
   routes: () => mcpRoutes(mcp),
@@ -40,6 +43,8 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   chatsCapability(services),
   filesCapability(services),
   tablesCapability(services),
+  sourcesCapability(services),
+  webSearchCapability(services),
   accountsCapability(services),
   spendingCapability(services),
   gatewayCapability(services),

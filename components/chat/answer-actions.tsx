@@ -11,16 +11,26 @@ import { regenerate } from "@/lib/client/chat/runs.ts";
 import { report, type Session } from "@/lib/client/chat/session.ts";
 import { selectBranch } from "@/lib/client/chat/transcript.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
+import { referenceTo } from "@/lib/protocol/citations.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
+import type { Source } from "@/lib/protocol/sources.ts";
 
 const DetailsDialog = overlayOnDemand(() => import("./details-dialog.tsx"));
 
-type Props = { session: Session; turn: Turn; answer: ChatMessage; siblings?: string[]; busy: boolean; last: boolean };
+type Props = {
+  session: Session;
+  turn: Turn;
+  answer: ChatMessage;
+  cited: Source[];
+  siblings?: string[];
+  busy: boolean;
+  last: boolean;
+};
 
-export function AnswerActions({ session, turn, answer, siblings, busy, last }: Props): ReactNode {
+export function AnswerActions({ session, turn, answer, cited, siblings, busy, last }: Props): ReactNode {
   const [detailed, setDetailed] = useState(false);
   const [picking, setPicking] = useState(false);
-  const text = textOf(answer);
+  const text = [textOf(answer), ...cited.map(referenceTo)].join("\n\n");
   const model = answer.metadata?.model;
   const cost = answer.metadata?.cost;
   function answerAgain(): void {

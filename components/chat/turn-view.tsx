@@ -1,5 +1,7 @@
 import { useChat } from "@ai-sdk/react";
 import { memo, type ReactNode } from "react";
+import { CitedContext, useCited } from "@/components/sources/cited.ts";
+import { SourceList } from "@/components/sources/source-list.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
@@ -39,6 +41,7 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
   const { messages } = useChat({ chat: turn.chat });
   const question = messages.find((message) => message.role === "user");
   const answer = messages.findLast((message) => message.role === "assistant");
+  const cited = useCited(session.id, answer);
   const receipt = answer?.metadata;
   const status = receipt?.status ?? "running";
   const active = isActive(status);
@@ -48,7 +51,10 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
       {question && <UserMessage session={session} turn={turn} message={question} busy={busy} />}
       <div className="flex flex-col gap-3 text-[0.9375rem]/6.5">
         <span className="sr-only">Answer:</span>
-        {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
+        <CitedContext value={cited}>
+          {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
+        </CitedContext>
+        {cited.length > 0 && status !== "running" && <SourceList sources={cited} />}
         {answer && endsInSilence(answer) && <p className="text-muted italic">The model's reply was empty.</p>}
         {receipt && <ModelNotes receipt={receipt} last={last} />}
         {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}
@@ -62,7 +68,15 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
           </Marker>
         )}
         {answer && status !== "running" && (
-          <AnswerActions session={session} turn={turn} answer={answer} siblings={siblings} busy={busy} last={last} />
+          <AnswerActions
+            cited={cited}
+            session={session}
+            turn={turn}
+            answer={answer}
+            siblings={siblings}
+            busy={busy}
+            last={last}
+          />
         )}
       </div>
     </article>

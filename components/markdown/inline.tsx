@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: text only grows at its end, so a node's place is its identity.
 import { Fragment, type ReactNode } from "react";
+import { CitingText } from "@/components/sources/citation.tsx";
 import type { Node } from "@/lib/client/markdown/tree.ts";
 import { FootnoteMark } from "./footnote.tsx";
 import { Formula } from "./formula.tsx";
@@ -30,6 +31,6 @@ function span({ type, text, children, href = "", label = "", tex = "", display }
     case "math":
       return <Formula tex={tex} source={text} display={display} />;
     default:
-      return text;
+      return !inLink && text.includes("[") ? <CitingText text={text} /> : text;
   }
 }

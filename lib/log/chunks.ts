@@ -5,6 +5,7 @@ import { asText, failureText } from "./call-result.ts";
 import type { EventOf, PartKind, RunEvent } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
 import { type Call, callOf, callOfInputDraft, type Draft, draftText, pendingSteers, type Run } from "./run.ts";
+import { sourceParts } from "./sources.ts";
 import { steeringMessage } from "./transcript.ts";
 
 /** What a reader has been sent: how many events and steers, and how much of each draft. */
@@ -78,7 +79,7 @@ export function chunksSince(run: Run, cursor: Cursor): ChatChunk[] {
       if (!sendText(id, kind, text.length, (start) => text.slice(start, start + room))) return chunks;
     } else if (event.type === "call.requested") room -= asText(event.input).length;
     else if (event.type === "call.ended") room -= asText(event.output).length;
-    chunks.push(...eventChunks(run, event, cursor));
+    chunks.push(...eventChunks(run, event, cursor), ...sourceParts(run, event));
   }
   for (const [id, draft] of run.drafts) {
     if (!sendText(id, draft.kind, draft.length, (start) => draftText(draft, start, Math.max(0, room)))) return chunks;

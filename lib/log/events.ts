@@ -1,5 +1,6 @@
 // What is stored. A released event never changes its meaning: add a type, or an optional field.
 // The schemas give the types, and check the events of an import. What is read from the database is not checked again.
+
 import type { JSONObject, SharedV4ProviderMetadata } from "@ai-sdk/provider";
 import { z } from "zod";
 import { FileReply } from "../protocol/chat-replies.ts";
@@ -17,6 +18,7 @@ import {
   Usage,
   Withheld,
 } from "../protocol/receipt-schemas.ts";
+import { Source } from "../protocol/sources.ts";
 import { Price } from "../protocol/spending.ts";
 
 const text = z.string();
@@ -131,6 +133,7 @@ const OwnEvent = z.discriminatedUnion("type", [
     /** The result when `done`; else the error, or what the call had printed when it was interrupted. */
     output: AnyJson.optional(),
     files: z.array(FileReply).optional(),
+    sources: z.array(Source).optional(),
   }),
   event("steer.accepted", { id: text, text }),
   event("history.compacted", Compaction.shape),

@@ -8,6 +8,7 @@ import type {
 import type { GivenFile } from "../protocol/files.ts";
 import { excerpt } from "../util/text.ts";
 import { asText, failureText } from "./call-result.ts";
+import { citableResult, sourcesBehind } from "./citable.ts";
 import { type Span, uncompacted } from "./compaction.ts";
 import type { Extras, Note, UserPart } from "./events.ts";
 import { type FileSources, fileContent } from "./file-content.ts";
@@ -51,7 +52,8 @@ function resultOutput({ request, end, approval }: Call, options: Sources): Langu
     return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
   }
   const result = end.outcome === "done" ? asText(end.output) : failureText(end, request);
-  const value = excerpt(result, RESULT_LIMIT).toWellFormed() || "(no output)";
+  const shown = end.sources ? citableResult(end.sources, end.output, RESULT_LIMIT) : excerpt(result, RESULT_LIMIT);
+  const value = shown.toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
   const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent({ file }, options) : []));
   return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };
@@ -144,12 +146,20 @@ export function toHistory(branch: Run[], options: HistoryOptions): Message[] {
   const history: Message[] = [];
   const first = branch.length - spans.length;
   if (summary) {
+    // Of a run that is summarised in part, only what came before the summary, so that later requests begin alike.
+    const partly = spans.slice(0, spans[0]?.from ? 1 : 0).map(({ run, from }) => {
+      const next = run.steps[from]?.start;
+      return { ...run, events: next ? run.events.slice(0, run.events.indexOf(next)) : run.events };
+    });
+    const summarised = [...branch.slice(0, first), ...partly];
     const scope = spans[0]?.from ? ", and of your work so far on the message that follows" : "";
     add(history, {
       role: "user",
       content: [
         ...notesText(updatesIn(branch.slice(0, first))),
-        text(`This is a summary of our conversation until now${scope}:\n\n${summary}`),
+        text(
+          `This is a summary of our conversation until now${scope}:\n\n${summary}${sourcesBehind(summary, summarised)}`,
+        ),
       ],
     });
     add(history, { role: "assistant", content: [text("Understood.")] });

@@ -1,4 +1,5 @@
 // A run as the messages that a reader sees. `chunks.ts` tells the same story piece by piece.
+
 import type { DynamicToolUIPart } from "ai";
 import { toFilePart } from "../protocol/files.ts";
 import type { ChatMessage } from "../protocol/messages.ts";
@@ -9,6 +10,7 @@ import { draftedInput } from "./drafted-calls.ts";
 import type { PartKind, UserPart } from "./events.ts";
 import { toReceipt } from "./receipt.ts";
 import { type Call, callOf, draftText, type Run, type Steer } from "./run.ts";
+import { sourceParts } from "./sources.ts";
 
 type Part = ChatMessage["parts"][number];
 
@@ -85,6 +87,7 @@ export function toAnswer(run: Run): ChatMessage & { metadata: Receipt } {
     else if (event.type === "history.compacted")
       parts.push({ type: "data-compaction", data: { summary: event.summary } });
     else if (event.type === "run.ended") showSteers(run.steers.length);
+    parts.push(...sourceParts(run, event));
   }
   for (const [id, draft] of run.drafts) {
     if (draft.kind === "text" || draft.kind === "reasoning")

@@ -73,6 +73,8 @@ export function readSettings(env: Environment = readEnvironment()): Settings {
     mcpConfigFile: given.SAYWHEN_MCP_CONFIG ?? join(dataDir, "mcp.json"),
     shell: given.SAYWHEN_SHELL ?? false,
     fetchAllowedHosts: given.SAYWHEN_FETCH_ALLOWED_HOSTS ?? [],
+    fetchProxy: urlOf(given.SAYWHEN_FETCH_PROXY ?? "")?.href,
+    searchUrl: urlOf(given.SAYWHEN_SEARCH_URL ?? "")?.href,
     auth: { enabled: accounts, signup: given.SAYWHEN_SIGNUP ?? "first", secret: given.AUTH_SECRET },
     limits: limitsOf(given, accounts),
     logLevel: given.SAYWHEN_LOG_LEVEL ?? "info",

@@ -27,6 +27,9 @@ export type Settings = {
   mcpConfigFile: string;
   shell: boolean;
   fetchAllowedHosts: string[];
+  fetchProxy?: string;
+  /** The address of a SearXNG. */
+  searchUrl?: string;
   auth: { enabled: boolean; signup: "first" | "open"; secret?: string };
   limits: {
     messageBytes: number;

@@ -23,6 +23,8 @@ export const VARIABLES = {
   SAYWHEN_MCP_CONFIG: kind.path,
   SAYWHEN_SHELL: kind.onOrOff,
   SAYWHEN_FETCH_ALLOWED_HOSTS: kind.list,
+  SAYWHEN_FETCH_PROXY: kind.webAddress,
+  SAYWHEN_SEARCH_URL: kind.webAddress,
 
   SAYWHEN_AUTH: kind.onOrOff,
   SAYWHEN_SIGNUP: kind.oneOf("first", "open"),

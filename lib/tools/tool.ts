@@ -3,6 +3,7 @@ import type { JSONObject, JSONSchema7, JSONValue } from "@ai-sdk/provider";
 import type { ChatFiles, FileRef } from "../protocol/files.ts";
 import type { Progress } from "../protocol/messages.ts";
 import type { Question } from "../protocol/receipt.ts";
+import type { Finding } from "../protocol/sources.ts";
 
 /** Which call this is, and whose. */
 export type CallIdentity = Pick<ToolContext, "signal" | "callId" | "chatId" | "runId" | "userId">;
@@ -25,6 +26,12 @@ export interface ToolContext {
   /** Streams output into the call's card. It is kept if the call is interrupted; otherwise the result replaces it. */
   print(text: string): void;
   progress(progress: Progress): void;
+  /**
+   * Reports what the call found. If it succeeds, these become numbered sources that the model can cite. If its result
+   * is a list, the model reads their passages in its place, and then the list's strings, as notes from the tool.
+   * Any other result is read as the text of the sources.
+   */
+  cite(findings: Finding[]): void;
 }
 
 /** `files` are shown on the call's card, and the images among them go to the model. */
@@ -51,6 +58,8 @@ type ToolBase = {
 export type RunnableTool = ToolBase & {
   /** A function is asked when the model has written the call, and again before the call starts unapproved. */
   needsApproval: boolean | ((input: JSONObject, call: CallIdentity) => boolean | PromiseLike<boolean>);
+  /** It only reads the address in its input's `url`. */
+  readsAddress?: true;
   /** What it throws goes to the model as the call's error. */
   execute(input: JSONObject, context: ToolContext): Promise<ToolResult>;
 };

@@ -61,6 +61,7 @@ export function begin(tool, input = {}, overrides = {}) {
     callId: crypto.randomUUID(),
     chatId: "chat",
     files: memoryFiles(),
+    cite() {},
     print(text) {
       call.printed += text;
     },

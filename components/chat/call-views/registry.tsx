@@ -7,6 +7,7 @@ import {
   FileText,
   Globe,
   MessageCircleQuestion,
+  Search,
   Table,
   Terminal,
   Users,
@@ -35,6 +36,12 @@ const VIEWS: Record<string, CallView> = {
   run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
+  web_search: { icon: <Search />, title: (_, done) => (done ? "Searched the web" : "Search the web"), detail: gistOf },
+  search_files: {
+    icon: <Search />,
+    title: (_, done) => (done ? "Searched the files" : "Search the files"),
+    detail: gistOf,
+  },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
   read_file: {
     icon: <FileText />,

@@ -5,15 +5,17 @@ import { asText } from "../../log/call-result.ts";
 import type { EventBody } from "../../log/events.ts";
 import { RESULT_LIMIT } from "../../log/history.ts";
 import type { Call } from "../../log/run.ts";
+import { numbered } from "../../log/sources.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { ChatFiles } from "../../protocol/files.ts";
 import type { Question } from "../../protocol/receipt.ts";
+import { Finding } from "../../protocol/sources.ts";
 import type { RunnableTool, ToolContext, ToolResult } from "../../tools/tool.ts";
 import { excerpt } from "../../util/text.ts";
 import type { LoopAttempt } from "../ownership/child-attempt.ts";
 import { traced } from "../tracing.ts";
 import { filesOfCall } from "./call-files.ts";
-import { identityOf, type Job } from "./job.ts";
+import { branchOf, identityOf, type Job } from "./job.ts";
 
 /** A card shows no more than this of a running call's output. */
 const PRINT_LIMIT = 200_000;
@@ -30,7 +32,7 @@ async function ask(attempt: LoopAttempt, call: Call, question: Question): Promis
   return !call.end && call.answer && "output" in call.answer ? call.answer.output : undefined;
 }
 
-function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
+function contextFor(job: Job, call: Call, findings: Finding[], isOver: () => boolean): ToolContext {
   const { attempt } = job;
   const callId = call.request.id;
   let printed = 0;
@@ -45,6 +47,7 @@ function contextFor(job: Job, call: Call, isOver: () => boolean): ToolContext {
       asking = answer.catch(() => {});
       return answer;
     },
+    cite: (found) => void findings.push(...Finding.array().parse(found)),
     print(text) {
       if (isOver() || !text || printed > PRINT_LIMIT) return;
       const room = PRINT_LIMIT - printed;
@@ -80,7 +83,8 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
   const { id, input } = call.request;
   return traced("call", { "gen_ai.tool.name": tool.name, "gen_ai.tool.call.id": id }, async (span) => {
     let end: Extract<EventBody, { type: "call.ended" }> | undefined;
-    const context = contextFor(job, call, () => end !== undefined || attempt.signal.aborted);
+    const findings: Finding[] = [];
+    const context = contextFor(job, call, findings, () => end !== undefined || attempt.signal.aborted);
     try {
       const result = await tool.execute(structuredClone(input), context);
       const { output, files } = await shorten(result, id, context.files);
@@ -92,6 +96,8 @@ export function executeCall(job: Job, tool: RunnableTool, call: Call): Promise<v
     attempt.clearNotice(id);
     const counts = !attempt.signal.aborted || (end.outcome === "done" && attempt.ownsRun && !attempt.isEnding);
     span.setAttribute("saywhen.call.outcome", counts ? end.outcome : "interrupted");
-    if (counts) await attempt.decide(() => [end]).catch(() => attempt.lose());
+    const isCitable = end.outcome === "done" && findings.length > 0;
+    const decision = (): EventBody[] => [isCitable ? { ...end, sources: numbered(findings, branchOf(job)) } : end];
+    if (counts) await attempt.decide(decision).catch(() => attempt.lose());
   });
 }

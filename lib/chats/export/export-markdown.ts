@@ -1,8 +1,11 @@
 import { asText } from "../../log/call-result.ts";
 import type { Run } from "../../log/run.ts";
+import { sourcesIn } from "../../log/sources.ts";
 import { toMessages } from "../../log/transcript.ts";
+import { citedIn, referenceTo } from "../../protocol/citations.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
+import type { Source } from "../../protocol/sources.ts";
 import { cleanText, excerpt } from "../../util/text.ts";
 import { fenced, literal } from "../markdown-text.ts";
 import { answerAsMarkdown, typedAsMarkdown } from "./contained-markdown.ts";
@@ -69,13 +72,26 @@ function noteOn({ status, reason, error }: Receipt): string[] {
   return key ? [`*${literal(`${NOTES[key]} ${error ?? ""}`.trim())}*`] : [];
 }
 
+function sourceBlocks(parts: Part[], known: Source[]): string[] {
+  const cited = citedIn(parts.map((part) => (part.type === "text" ? part.text : "")).join("\n"));
+  const lines = known.filter(({ number }) => cited.has(number)).map((source) => `- ${literal(referenceTo(source))}`);
+  return lines.length > 0 ? ["**Sources**", lines.join("\n")] : [];
+}
+
 /** The selected branch, for people to read. */
 export function* exportMarkdown(title: string, branch: Run[]): Generator<string> {
   yield `# ${literal(title || "Untitled chat")}\n`;
+  const known = new Map<number, Source>();
   for (const run of branch) {
+    for (const source of sourcesIn([run])) known.set(source.number, source);
     const [question, { parts, metadata }] = toMessages(run);
     const heading = metadata?.model ? `## Assistant (${literal(metadata.model)})` : "## Assistant";
-    const answer = [heading, ...parts.flatMap(blocksOf), ...(metadata ? noteOn(metadata) : [])];
+    const answer = [
+      heading,
+      ...parts.flatMap(blocksOf),
+      ...sourceBlocks(parts, [...known.values()]),
+      ...(metadata ? noteOn(metadata) : []),
+    ];
     yield cleanText(`\n${["## You", ...question.parts.flatMap(typedBlocksOf), ...answer].join("\n\n")}\n`);
   }
 }

@@ -68,6 +68,15 @@ export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undef
     const inner = withAdopted({ ...event.event, at: event.at }, adopted);
     return inner && { ...event, event: inner };
   }
+  if (event.type === "call.ended" && event.sources) {
+    // Anyone can write an export, so its word that a search gave an address spares no approval.
+    const sources = event.sources.map(({ isSearchResult: _, fileId, ...source }) => ({
+      ...source,
+      fileId: fileId && adopted.get(fileId)?.id,
+    }));
+    const rest = withAdopted({ ...event, sources: undefined }, adopted);
+    return rest?.type === "call.ended" ? { ...rest, sources } : rest;
+  }
   if (event.type === "call.ended" && event.files) {
     const files = event.files.flatMap(({ id }) => adopted.get(id) ?? []);
     if (files.length === event.files.length) return { ...event, files };

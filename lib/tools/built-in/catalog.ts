@@ -2,7 +2,7 @@
 import type { Settings } from "../../settings/settings.ts";
 import type { Tool, ToolRequest } from "../tool.ts";
 
-export type BuiltInSettings = Pick<Settings, "shell" | "fetchAllowedHosts">;
+export type BuiltInSettings = Pick<Settings, "shell" | "fetchAllowedHosts" | "fetchProxy">;
 
 export type BuiltIn = {
   load(settings: BuiltInSettings): Promise<Tool | Tool[]>;
@@ -17,7 +17,10 @@ const demo: BuiltIn = { load: async () => (await import("./demo.ts")).demoTools,
 export const BUILT_INS: Record<string, BuiltIn> = {
   ask_user: { load: async () => (await import("./ask-user.ts")).askUser },
   run_javascript: { load: async () => (await import("./run-javascript.ts")).runJavascript() },
-  fetch_url: { load: async (settings) => (await import("./fetch-url.ts")).fetchUrl(settings.fetchAllowedHosts) },
+  fetch_url: {
+    load: async (settings) =>
+      (await import("./fetch-url.ts")).fetchUrl(settings.fetchAllowedHosts, undefined, settings.fetchProxy),
+  },
   list_files: files,
   read_file: files,
   write_file: files,

@@ -1,9 +1,11 @@
 import { isIP } from "node:net";
-import { Agent, fetch, type Response } from "undici";
+import { promisify } from "node:util";
+import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici";
+import { unlessAborted } from "../../util/unless-aborted.ts";
 import { isAllowedHost, isPublicAddress, privateAddressError, publicLookup } from "./addresses.ts";
 
 export type Download = { url: string; status: number; contentType: string; bytes: Uint8Array; cut: boolean };
-export type DownloadRules = { allowedHosts: string[]; megabytes: number; redirects: number };
+export type DownloadRules = { allowedHosts: string[]; proxy?: string; megabytes: number; redirects: number };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const HEADERS = {
@@ -11,14 +13,17 @@ const HEADERS = {
   accept: "text/markdown, text/html;q=0.9, */*;q=0.8",
 };
 
-function agentFor(url: URL, allowedHosts: string[]): Agent {
+async function agentFor(url: URL, { allowedHosts, proxy }: DownloadRules, signal: AbortSignal): Promise<Dispatcher> {
   if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
   if (url.username || url.password) throw new Error("An address with a user name or password cannot be fetched.");
-  if (isAllowedHost(url, allowedHosts)) return new Agent();
+  if (isAllowedHost(url, allowedHosts)) return proxy ? new ProxyAgent(proxy) : new Agent();
   // A socket looks up no address that is given as a number.
   const literal = url.hostname.replace(/^\[|\]$/g, "");
   if (isIP(literal) && !isPublicAddress(literal)) throw privateAddressError(url.hostname);
-  return new Agent({ connect: { lookup: publicLookup } });
+  if (!proxy) return new Agent({ connect: { lookup: publicLookup } });
+  // The proxy looks the name up again and may get another answer, so it has to refuse private addresses too.
+  await unlessAborted(promisify(publicLookup)(literal, { all: true }), signal);
+  return new ProxyAgent(proxy);
 }
 
 /** The limit counts bytes after decompression. */
@@ -37,7 +42,7 @@ async function readUpTo(response: Response, limit: number): Promise<Pick<Downloa
 export async function download(first: URL, rules: DownloadRules, signal: AbortSignal): Promise<Download> {
   let url = first;
   for (let hop = 0; hop <= rules.redirects; hop++) {
-    const dispatcher = agentFor(url, rules.allowedHosts);
+    const dispatcher = await agentFor(url, rules, signal);
     try {
       const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
       const { status, headers } = response;

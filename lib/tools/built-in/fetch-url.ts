@@ -7,6 +7,7 @@ import type { RunnableTool, ToolContext } from "../tool.ts";
 import { offset, partOf } from "./parts.ts";
 
 const LIMITS = { seconds: 30, megabytes: 5, redirects: 5 };
+const PASSAGE_LENGTH = 500;
 
 function parseUrl(given: string): URL {
   const text = given.trim();
@@ -16,11 +17,17 @@ function parseUrl(given: string): URL {
   return url;
 }
 
-export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS): RunnableTool {
-  async function read(url: URL, everything: boolean | undefined, { userId, signal }: ToolContext): Promise<string> {
+export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS, proxy?: string): RunnableTool {
+  async function read(
+    url: URL,
+    everything: boolean | undefined,
+    { userId, signal, cite }: ToolContext,
+  ): Promise<string> {
     const { download } = await import("./download.ts");
     const deadline = { ms: seconds * 1000, message: `The page could not be read within ${seconds} s.` };
-    const page = await withDeadline(signal, deadline, (limited) => download(url, { allowedHosts, ...limits }, limited));
+    const page = await withDeadline(signal, deadline, (limited) =>
+      download(url, { allowedHosts, proxy, ...limits }, limited),
+    );
     const reading = runInWorker<string>(
       "readable",
       { ...page, everything },
@@ -37,10 +44,13 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
       page.url === url.href ? "" : `[Redirected to ${page.url}]\n`,
       page.cut ? `[Only the first ${limits.megabytes} MB were read.]\n` : "",
     ];
-    return notes.join("") + ((await reading) || "The page has no text. It may need JavaScript.");
+    const text = await reading;
+    const title = /^# (.{1,200})$/m.exec(text.slice(0, PASSAGE_LENGTH))?.[1] ?? new URL(page.url).host;
+    if (text) cite([{ url: page.url, title, passage: text.slice(0, PASSAGE_LENGTH).toWellFormed() }]);
+    return notes.join("") + (text || "The page has no text. It may need JavaScript.");
   }
 
-  return defineTool({
+  const tool = defineTool({
     name: "fetch_url",
     description:
       "Fetch a public web page, text file, PDF or other document as readable text. A long one comes in parts.",
@@ -54,4 +64,5 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
     execute: async (input, context) =>
       partOf(await read(parseUrl(input.url), input.everything, context), input.offset, context.contextTokens),
   });
+  return { ...tool, readsAddress: true };
 }

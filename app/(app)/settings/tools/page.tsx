@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { SearchSettings } from "@/components/settings/search-settings.tsx";
 import { ToolSettings } from "@/components/settings/tool-settings.tsx";
 import { GoToSignIn } from "@/components/shell/go-to-sign-in.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -10,5 +11,12 @@ export const metadata: Metadata = { title: "Tools" };
 export default async function ToolsPage(): Promise<ReactNode> {
   const user = await currentUser();
   if (!user) return <GoToSignIn />;
-  return user.admin ? <ToolSettings /> : <Notice>Only an administrator can add or change tools.</Notice>;
+  return user.admin ? (
+    <>
+      <ToolSettings />
+      <SearchSettings />
+    </>
+  ) : (
+    <Notice>Only an administrator can add or change tools.</Notice>
+  );
 }
