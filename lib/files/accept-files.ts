@@ -28,9 +28,9 @@ async function resolve(orm: Orm, { url, filename }: FileInput, claim: Claim): Pr
 
 async function keep(database: Database, file: NewFile | FileRow, name: string, claim: Claim): Promise<FileRef> {
   const { orm } = database;
-  if ("data" in file || file.chatId !== null) {
+  if ("data" in file || file.chatId !== null || file.projectId !== null) {
     await database.requireRoom(file.size);
-    // A file goes when its chat does, so one that is sent again becomes a file of its own.
+    // A file goes when its chat or project does, so one that is sent again becomes a file of its own.
     const whole = "data" in file ? file : await loadFile(orm, file);
     return storeFile(orm, claim.userId, { ...whole, name, id: randomUUID() }, claim.signal);
   }

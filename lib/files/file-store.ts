@@ -23,7 +23,8 @@ export async function upload(
 }
 
 export async function sweepUploads(orm: Orm): Promise<void> {
-  await orm.delete(files).where(sql`chat_id is null and created_at < now() - make_interval(days => ${UNSENT_DAYS})`);
+  const isOld = sql`created_at < now() - make_interval(days => ${UNSENT_DAYS})`;
+  await orm.delete(files).where(sql`chat_id is null and project_id is null and ${isOld}`);
 }
 
 function filesOfChat(database: Database, chatId: string, claim: Claim): StoredFiles {

@@ -23,6 +23,8 @@ export const ChatPageReply = z.object({
       id: text,
       title: text,
       pinned: z.boolean(),
+      archived: z.literal(true).optional(),
+      projectId: text.optional(),
       updatedAt: time,
       active: z.object({ runId: text, status: z.enum(["running", "blocked"]) }).optional(),
     }),

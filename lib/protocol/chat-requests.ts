@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { OptionChanges } from "./chat-options.ts";
 import { LONGEST_QUERY, LONGEST_TITLE } from "./chats.ts";
+import { Id } from "./ids.ts";
 
 const NOT_A_CURSOR = "expected the `cursor` of the page before";
 
@@ -9,7 +10,10 @@ export const ListQuery = z.object({
     .string()
     .regex(/^[01]_\d{1,15}_[\w.:@~-]{1,128}$/, NOT_A_CURSOR)
     .optional(),
+  archived: z.stringbool().default(false).describe("The archived chats, in place of the others."),
+  projectId: Id.optional().describe("Only the chats of this project."),
 });
+export type ListQuery = Partial<z.infer<typeof ListQuery>>;
 
 export const SearchQuery = z.object({
   q: z.string().max(LONGEST_QUERY).describe("Words that a message must all hold. The last may be unfinished."),
@@ -23,6 +27,8 @@ export const SearchQuery = z.object({
 export const ChatChanges = z.strictObject({
   title: z.string().trim().min(1).max(LONGEST_TITLE).optional(),
   pinned: z.boolean().optional(),
+  archived: z.boolean().optional(),
+  projectId: Id.nullish().describe("A chat that has no messages yet also takes the project's model and options."),
   ...OptionChanges.shape,
 });
 export type ChatChanges = z.infer<typeof ChatChanges>;

@@ -4,6 +4,8 @@ export type ChatSummary = {
   id: string;
   title: string;
   pinned: boolean;
+  archived?: true;
+  projectId?: string;
   updatedAt: number;
   /** The run that has not ended, if there is one. */
   active?: { runId: string; status: "running" | "blocked" };

@@ -56,6 +56,8 @@ export type Transcript = {
   id: string;
   title: string;
   pinned: boolean;
+  archived?: true;
+  projectId?: string;
   options: ChatOptions;
   messages: ChatMessage[];
   /** Whether older messages exist: ask for them with `before` set to the first message's id. */

@@ -26,6 +26,8 @@ export const TranscriptReply = z.object({
   id: z.string(),
   title: z.string(),
   pinned: z.boolean(),
+  archived: z.literal(true).optional(),
+  projectId: z.string().optional(),
   options: ChatOptions,
   messages: z.array(MessageReply),
   hasMore: z.boolean(),

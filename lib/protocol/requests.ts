@@ -19,6 +19,7 @@ export const TimeZone = z.string().max(100).refine(isTimeZone, "expected a time 
 
 export const RunOptions = MessageOptions.extend({
   runId: Id.optional().describe("Names the run in advance. Stop can then find it while the reply is still on its way."),
+  projectId: Id.optional().describe("The project in which a new chat begins. A chat that has messages is not moved."),
   onDisconnect: OnDisconnect.optional(),
   timeZone: TimeZone.optional().describe("In which the model is told the day. The default is the server's."),
   timeoutMs: z.number().positive().max(LONGEST_TIMER_MS).optional().describe("A deadline for this attempt."),
@@ -72,7 +73,7 @@ export const GivenAnswer = z.union(
   "expected { approved: true or false }, { output } or { declined: true }",
 );
 
-export const AnswerBody = RunOptions.extend({
+export const AnswerBody = RunOptions.omit({ projectId: true }).extend({
   runId: Id.optional().describe("The run that waits. The default is the chat's latest."),
   callId: z.string(),
   answer: GivenAnswer,

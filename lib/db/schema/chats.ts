@@ -15,6 +15,7 @@ import {
 import type { RunEvent } from "../../log/events.ts";
 import type { StoredOptions } from "../../protocol/chat-options.ts";
 import type { RunStatus } from "../../protocol/receipt.ts";
+import { projects } from "./projects.ts";
 
 const moment = (name: string) => timestamp(name, { withTimezone: true, precision: 3 });
 
@@ -27,6 +28,8 @@ export const chats = pgTable(
     /** False while the title is only the start of the first message, which the model may improve on. */
     titled: boolean("titled").notNull().default(false),
     pinned: boolean("pinned").notNull().default(false),
+    archived: boolean("archived").notNull().default(false),
+    projectId: text("project_id").references(() => projects.id, { onDelete: "set null" }),
     options: jsonb("options").$type<StoredOptions>().notNull().default({}),
     /** The last run of the selected branch: always a leaf. */
     headKey: uuid("head_key"),
@@ -35,7 +38,12 @@ export const chats = pgTable(
     createdAt: moment("created_at").notNull().defaultNow(),
     updatedAt: moment("updated_at").notNull().defaultNow(),
   },
-  (chat) => [index("chats_by_recency").on(chat.userId, chat.pinned, chat.updatedAt, chat.id)],
+  (chat) => [
+    index("chats_by_recency").on(chat.userId, chat.pinned, chat.updatedAt, chat.id),
+    index("chats_by_project")
+      .on(chat.projectId, chat.pinned, chat.updatedAt, chat.id)
+      .where(sql`project_id is not null`),
+  ],
 );
 
 /** Lets a link to a deleted chat say so, and keeps a message that was on its way from making the chat again. */

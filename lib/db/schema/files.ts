@@ -10,9 +10,11 @@ import {
   primaryKey,
   text,
   timestamp,
+  uniqueIndex,
 } from "drizzle-orm/pg-core";
 import type { FileRef } from "../../protocol/files.ts";
 import { chats } from "./chats.ts";
+import { projects } from "./projects.ts";
 
 const bytes = customType<{ data: Uint8Array; driverData: Uint8Array | string }>({
   dataType: () => "bytea",
@@ -24,8 +26,9 @@ export const files = pgTable(
   {
     id: text("id").primaryKey(),
     userId: text("user_id").notNull(),
-    /** Null for an upload that has not been sent yet. */
+    /** A file of no chat and no project is an upload that has not been sent yet. */
     chatId: text("chat_id").references(() => chats.id, { onDelete: "cascade" }),
+    projectId: text("project_id").references(() => projects.id, { onDelete: "cascade" }),
     name: text("name").notNull(),
     /** The log says on which branches it is. Otherwise it is on all of them, as the first release's files are. */
     followsBranch: boolean("follows_branch").notNull().default(false),
@@ -45,7 +48,8 @@ export const files = pgTable(
   },
   (file) => [
     index("files_by_name").on(file.chatId, file.name, file.version),
-    index("files_unsent").on(file.createdAt).where(sql`chat_id is null`),
+    index("files_unsent").on(file.createdAt).where(sql`chat_id is null and project_id is null`),
+    uniqueIndex("files_of_project").on(file.projectId, file.name).where(sql`project_id is not null`),
   ],
 );
 
