@@ -1,0 +1,104 @@
+// Making, changing and deleting a schedule.
+import { randomUUID } from "node:crypto";
+import { eq, sql } from "drizzle-orm";
+import { cleanOptions } from "../db/chat-rows.ts";
+import type { Database, Orm } from "../db/database.ts";
+import { schedules } from "../db/schema/schedules.ts";
+import { changesIn, withChanges } from "../protocol/chat-options.ts";
+import { messageOf, Refusal } from "../protocol/errors.ts";
+import { MOST_SCHEDULES } from "../protocol/schedule-limits.ts";
+import type { NewSchedule, ScheduleChanges } from "../protocol/schedules.ts";
+import { cronTimes } from "../util/cron.ts";
+import { cleanText } from "../util/text.ts";
+import { dropIfNotStarted } from "./firings.ts";
+import { lockOwnSchedule, type ScheduleRow } from "./rows.ts";
+
+const wrong = (field: string, message: string): Refusal => new Refusal("malformed", message, { facts: { field } });
+
+/** Refuses times that will never come. */
+function firstTime({ cron, at, timeZone }: ScheduleRow): Date {
+  if (at) {
+    if (at.getTime() > Date.now()) return at;
+    const advice = at.getFullYear() < 1971 ? '"at" is in milliseconds, not seconds.' : "Choose a later one.";
+    throw wrong("at", `The time ${at.toISOString()} has passed. ${advice}`);
+  }
+  if (cron === null) throw wrong("cron", 'Say when it runs: "cron" to repeat, or "at" for once.');
+  let next: number | undefined;
+  try {
+    [next] = cronTimes(cron, timeZone, Date.now(), 1);
+  } catch (error) {
+    throw wrong("cron", messageOf(error));
+  }
+  if (next === undefined) throw wrong("cron", "The cron line names a day that never comes.");
+  return new Date(next);
+}
+
+function timesWith(row: ScheduleRow, { cron, at, timeZone }: ScheduleChanges): ScheduleRow {
+  const [hasCron, hasAt] = [typeof cron === "string", typeof at === "number"];
+  if (hasCron && hasAt) throw wrong("at", 'A schedule has "cron" to repeat or "at" for once, and not both.');
+  return {
+    ...row,
+    cron: hasCron ? cron.trim() : hasAt || cron === null ? null : row.cron,
+    at: hasAt ? new Date(at) : hasCron || at === null ? null : row.at,
+    timeZone: timeZone ?? row.timeZone,
+  };
+}
+
+function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
+  const { text = before.text, projectId = before.projectId, allowedTools, paused = before.pausedBy !== null } = changes;
+  const row = timesWith(before, changes);
+  const hasNewTimes =
+    row.cron !== before.cron ||
+    row.at?.getTime() !== before.at?.getTime() ||
+    (row.cron !== null && row.timeZone !== before.timeZone);
+  const resumes = !paused && before.pausedBy !== null;
+  // Any other change leaves the next time alone, so that a firing which is due is not lost.
+  const nextAt = hasNewTimes || resumes || !(row.cron ?? row.at) ? firstTime(row) : before.nextAt;
+  const options = withChanges(before.options, { ...changesIn(changes), ...(allowedTools !== undefined && { allowedTools }) });
+  return {
+    ...row,
+    text: cleanText(text),
+    projectId,
+    options: cleanOptions(options),
+    nextAt: paused ? null : nextAt,
+    pausedBy: paused ? (before.pausedBy ?? "person") : null,
+    failures: resumes ? 0 : before.failures,
+  };
+}
+
+/** Until the transaction ends, no replica adds another schedule of this person's. */
+export async function hasRoomForSchedule(tx: Orm, userId: string): Promise<boolean> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`saywhen schedules ${userId}`}))`);
+  return (await tx.$count(schedules, eq(schedules.userId, userId))) < MOST_SCHEDULES;
+}
+
+/** Gives its id. */
+export function addSchedule(database: Database, userId: string, body: NewSchedule): Promise<string> {
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  const unset = { cron: null, at: null, projectId: null, nextAt: null, pausedBy: null, options: {}, failures: 0 };
+  const row = changed({ ...unset, id: randomUUID(), userId, text: "", timeZone, createdAt: new Date() }, body);
+  return database.transaction(async (tx) => {
+    if (!(await hasRoomForSchedule(tx, userId))) {
+      throw new Refusal("conflict", `You have ${MOST_SCHEDULES} schedules, which is the limit. Delete one first.`);
+    }
+    await tx.insert(schedules).values(row);
+    return row.id;
+  });
+}
+
+export function changeSchedule(database: Database, userId: string, id: string, changes: ScheduleChanges): Promise<void> {
+  return database.transaction(async (tx) => {
+    const before = await lockOwnSchedule(tx, userId, id);
+    await tx.update(schedules).set(changed(before, changes)).where(eq(schedules.id, id));
+    if (changes.paused) await dropIfNotStarted(tx, id);
+  });
+}
+
+/** Its chats stay, and a run that has begun goes on. */
+export function deleteSchedule(database: Database, userId: string, id: string): Promise<void> {
+  return database.transaction(async (tx) => {
+    await lockOwnSchedule(tx, userId, id);
+    await dropIfNotStarted(tx, id);
+    await tx.delete(schedules).where(eq(schedules.id, id));
+  });
+}

@@ -1,0 +1,65 @@
+// A firing's life in the database. It is opened together with its empty chat, and closed with its outcome.
+// Each function here is called in a transaction that has locked the schedule's row.
+import { randomUUID } from "node:crypto";
+import { and, desc, eq, isNull, notInArray, type SQL, sql } from "drizzle-orm";
+import type { Orm } from "../db/database.ts";
+import { chats, runs } from "../db/schema/chats.ts";
+import { firings, schedules } from "../db/schema/schedules.ts";
+import { FAILURES_TO_PAUSE, FIRINGS_KEPT } from "../protocol/schedule-limits.ts";
+import type { FiringOutcome } from "../protocol/schedules.ts";
+import type { ScheduleRow } from "./rows.ts";
+
+/** The time that a replica has to start a firing's run, before any may try. */
+export const NEXT_TRY: SQL = sql`now() + interval '5 seconds'`;
+
+export const isOpen = isNull(firings.outcome);
+
+/** Gives its id, or `undefined` if the last firing is still open. */
+export async function openFiring(tx: Orm, schedule: ScheduleRow): Promise<string | undefined> {
+  const { id: scheduleId, userId, options } = schedule;
+  const id = randomUUID();
+  const made = await tx.insert(firings).values({ id, scheduleId, retryAt: NEXT_TRY }).onConflictDoNothing().returning();
+  if (made.length === 0) return undefined;
+  const its = eq(firings.scheduleId, scheduleId);
+  const kept = tx.select({ id: firings.id }).from(firings).where(its).orderBy(desc(firings.firedAt)).limit(FIRINGS_KEPT);
+  await tx.delete(firings).where(and(its, notInArray(firings.id, kept)));
+  await tx.insert(chats).values({ id, userId, title: "", options });
+  return id;
+}
+
+/** Does nothing if it is closed already, so each outcome counts once. */
+export async function closeFiring(tx: Orm, id: string, outcome: FiringOutcome): Promise<void> {
+  const [firing] = await tx
+    .update(firings)
+    .set({ outcome })
+    .where(and(eq(firings.id, id), isOpen))
+    .returning();
+  if (!firing || outcome.status === "cancelled") return;
+  const its = eq(schedules.id, firing.scheduleId);
+  await tx
+    .update(schedules)
+    .set({ failures: outcome.status === "failed" ? sql`failures + 1` : 0 })
+    .where(its);
+  await tx
+    .update(schedules)
+    .set({ pausedBy: "failures", nextAt: null })
+    .where(and(its, sql`failures >= ${FAILURES_TO_PAUSE} and next_at is not null`));
+}
+
+/** Closes a firing unless it has a run. Its empty chat goes too, so that no replica can start one later. */
+export async function closeUnlessStarted(tx: Orm, id: string, outcome: FiringOutcome): Promise<void> {
+  // A run begins by writing this row, so once it is locked the next statement sees the run.
+  const [chat] = await tx.select({ id: chats.id }).from(chats).where(eq(chats.id, id)).for("update");
+  if (!chat) return closeFiring(tx, id, { status: "cancelled" });
+  if ((await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0) return;
+  await tx.delete(chats).where(and(eq(chats.id, id), isNull(chats.headKey)));
+  await closeFiring(tx, id, { ...outcome, neverStarted: true });
+}
+
+export async function dropIfNotStarted(tx: Orm, scheduleId: string): Promise<void> {
+  const [open] = await tx
+    .select({ id: firings.id })
+    .from(firings)
+    .where(and(eq(firings.scheduleId, scheduleId), isOpen));
+  if (open) await closeUnlessStarted(tx, open.id, { status: "cancelled", reason: "user" });
+}
