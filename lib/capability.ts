@@ -36,4 +36,6 @@ export type Capability = {
   extensions?(agent: { hasOwnSystemText: boolean }): Extension[];
   /** Begins work in the background. Returns the function that ends it. */
   start?(agent: Agent): () => Promise<void>;
+  /** The same, for work that only the server does, and never a command of the terminal or someone's program. */
+  startInServer?(agent: Agent): () => Promise<void>;
 };

@@ -22,6 +22,7 @@ import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import type { Profile } from "./protocol/providers.ts";
+import { schedulesCapability } from "./schedules/capability.ts";
 import type { Settings } from "./settings/settings.ts";
 import { sourcesCapability } from "./sources/capability.ts";
 import { spendingCapability } from "./spending/capability.ts";
@@ -50,6 +51,7 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   gatewayCapability(services),
   mcpCapability(services),
   delegationCapability(),
+  schedulesCapability(services),
 ];
 
 export type Parts = CoreServices & { agent: Agent; capabilities: Capability[] };
@@ -84,9 +86,11 @@ export type OpenParts = Parts & {
 export async function openParts({
   settings,
   observer,
+  isServer = false,
 }: {
   settings: Settings;
   observer: AgentObserver;
+  isServer?: boolean;
 }): Promise<OpenParts> {
   const database = await openDatabase(settings);
   try {
@@ -138,6 +142,7 @@ export async function openParts({
     });
 
     const stops = capabilities.flatMap(({ start }) => start?.(agent) ?? []);
+    if (isServer) stops.push(...capabilities.flatMap(({ startInServer }) => startInServer?.(agent) ?? []));
 
     const agentWith = (own: OwnParts): Agent =>
       agent.with({

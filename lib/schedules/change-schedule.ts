@@ -54,7 +54,10 @@ function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
   const resumes = !paused && before.pausedBy !== null;
   // Any other change leaves the next time alone, so that a firing which is due is not lost.
   const nextAt = hasNewTimes || resumes || !(row.cron ?? row.at) ? firstTime(row) : before.nextAt;
-  const options = withChanges(before.options, { ...changesIn(changes), ...(allowedTools !== undefined && { allowedTools }) });
+  const options = withChanges(before.options, {
+    ...changesIn(changes),
+    ...(allowedTools !== undefined && { allowedTools }),
+  });
   return {
     ...row,
     text: cleanText(text),
@@ -86,7 +89,12 @@ export function addSchedule(database: Database, userId: string, body: NewSchedul
   });
 }
 
-export function changeSchedule(database: Database, userId: string, id: string, changes: ScheduleChanges): Promise<void> {
+export function changeSchedule(
+  database: Database,
+  userId: string,
+  id: string,
+  changes: ScheduleChanges,
+): Promise<void> {
   return database.transaction(async (tx) => {
     const before = await lockOwnSchedule(tx, userId, id);
     await tx.update(schedules).set(changed(before, changes)).where(eq(schedules.id, id));

@@ -36,7 +36,9 @@ async function startRun({ database, agent, onError }: Firer, schedule: ScheduleR
     if (isOutage(error) || PASSING.some((code) => isRefusal(error, code))) return;
     if (!isRefusal(error)) onError("starting a schedule's run", driverError(error));
     const why = isRefusal(error) ? error.message : "Saywhen could not start it. The server's log says why.";
-    await withScheduleLocked(database, schedule.id, (tx) => closeUnlessStarted(tx, id, { status: "failed", error: why }));
+    await withScheduleLocked(database, schedule.id, (tx) =>
+      closeUnlessStarted(tx, id, { status: "failed", error: why }),
+    );
   }
 }
 
@@ -76,7 +78,7 @@ export async function followUp(firer: Firer, scheduleId: string): Promise<void> 
   if (!open) return;
   const { id, schedule, runKey } = open;
   if (runKey) {
-    const ending = (await loadRuns(database, [runKey]))[0]?.run.ending;
+    const ending = (await loadRuns(database, [runKey]))[0]?.run.end?.ending;
     if (ending) await withScheduleLocked(database, scheduleId, (tx) => closeFiring(tx, id, outcomeOf(ending)));
     return;
   }

@@ -21,7 +21,12 @@ export async function openFiring(tx: Orm, schedule: ScheduleRow): Promise<string
   const made = await tx.insert(firings).values({ id, scheduleId, retryAt: NEXT_TRY }).onConflictDoNothing().returning();
   if (made.length === 0) return undefined;
   const its = eq(firings.scheduleId, scheduleId);
-  const kept = tx.select({ id: firings.id }).from(firings).where(its).orderBy(desc(firings.firedAt)).limit(FIRINGS_KEPT);
+  const kept = tx
+    .select({ id: firings.id })
+    .from(firings)
+    .where(its)
+    .orderBy(desc(firings.firedAt))
+    .limit(FIRINGS_KEPT);
   await tx.delete(firings).where(and(its, notInArray(firings.id, kept)));
   await tx.insert(chats).values({ id, userId, title: "", options });
   return id;

@@ -10,8 +10,9 @@ const BATCH = 100;
 /** Leaves most of the database's connections to people who are chatting. */
 const AT_ONCE = 4;
 
-/** With accounts off, nobody could see or stop the runs of anyone but the first account. */
-const OWNER_IS_PRESENT = `($1::boolean or user_id = $2::text)`;
+/** Nothing starts for someone who cannot sign in to stop it: they are suspended, or accounts have been turned off. */
+const OWNER_IS_PRESENT = `($1::boolean or user_id = $2::text)
+  and not exists (select from users where users.id = user_id and suspended)`;
 
 const WORK = `
   (select schedule_id, false from firings

@@ -44,7 +44,10 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
   const { tracesUrl, env, limits } = settings;
   const stopTracing = tracesUrl ? (await import("./tracing.ts")).startTracing(tracesUrl, env) : undefined;
   // The embedded database opens in a thread of its own, while this one loads Next.js.
-  const [parts, app] = await Promise.all([openParts({ settings, observer: logObserver(log) }), openNextApp(port, dev)]);
+  const [parts, app] = await Promise.all([
+    openParts({ settings, observer: logObserver(log), isServer: true }),
+    openNextApp(port, dev),
+  ]);
   const { accounts, agent } = parts;
   const admitting = admission({
     identify: ({ headers }) => accounts.identify(headers),

@@ -20,6 +20,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/me", "PATCH /api/me", "GET /api/models", "GET /api/keys", "POST /api/keys"],
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
   ...["GET /api/waiting", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
+  ...["GET /api/schedules", "POST /api/schedules"],
   ...["GET /v1/models", "POST /v1/chat/completions"],
 ];
 
@@ -52,6 +53,8 @@ beforeAll(async () => {
   await running.app.request("PUT", "/api/chats/diary/files?name=page.txt", "Secret file", owner);
   owned.files = (await running.app.request("POST", "/api/files?name=a.csv", "Secret file", owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
+  const schedule = { text: "Secret tag", cron: "0 9 * * *", paused: true };
+  owned.schedules = (await running.app.request("POST", "/api/schedules", schedule, owner)).json.id;
 });
 
 /** A request that is valid for this route, and aimed at the owner's things. */
