@@ -4,10 +4,10 @@ import { eq, sql } from "drizzle-orm";
 import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
 import { schedules } from "../db/schema/schedules.ts";
-import { changesIn, withChanges } from "../protocol/chat-options.ts";
+import { withChanges } from "../protocol/chat-options.ts";
 import { messageOf, Refusal } from "../protocol/errors.ts";
 import { MOST_SCHEDULES } from "../protocol/schedule-limits.ts";
-import type { NewSchedule, ScheduleChanges } from "../protocol/schedules.ts";
+import type { NewSchedule, ScheduleChanges, ScheduleOptions } from "../protocol/schedules.ts";
 import { cronTimes } from "../util/cron.ts";
 import { cleanText } from "../util/text.ts";
 import { dropIfNotStarted } from "./firings.ts";
@@ -34,7 +34,8 @@ function firstTime({ cron, at, timeZone }: ScheduleRow): Date {
 }
 
 function timesWith(row: ScheduleRow, { cron, at, timeZone }: ScheduleChanges): ScheduleRow {
-  const [hasCron, hasAt] = [typeof cron === "string", typeof at === "number"];
+  const hasCron = typeof cron === "string";
+  const hasAt = typeof at === "number";
   if (hasCron && hasAt) throw wrong("at", 'A schedule has "cron" to repeat or "at" for once, and not both.');
   return {
     ...row,
@@ -44,8 +45,18 @@ function timesWith(row: ScheduleRow, { cron, at, timeZone }: ScheduleChanges): S
   };
 }
 
+function optionsWith(
+  options: ScheduleOptions,
+  { provider, model, allowedTools, maxCost }: ScheduleChanges,
+): ScheduleOptions {
+  // A model's name means nothing without its provider, so the two change together.
+  const choice =
+    provider === undefined && model === undefined ? {} : { provider: provider ?? null, model: model ?? null };
+  return withChanges(options, cleanOptions({ ...choice, allowedTools, maxCost }));
+}
+
 function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
-  const { text = before.text, projectId = before.projectId, allowedTools, paused = before.pausedBy !== null } = changes;
+  const { text = before.text, projectId = before.projectId, paused = before.pausedBy !== null } = changes;
   const row = timesWith(before, changes);
   const hasNewTimes =
     row.cron !== before.cron ||
@@ -54,15 +65,11 @@ function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
   const resumes = !paused && before.pausedBy !== null;
   // Any other change leaves the next time alone, so that a firing which is due is not lost.
   const nextAt = hasNewTimes || resumes || !(row.cron ?? row.at) ? firstTime(row) : before.nextAt;
-  const options = withChanges(before.options, {
-    ...changesIn(changes),
-    ...(allowedTools !== undefined && { allowedTools }),
-  });
   return {
     ...row,
     text: cleanText(text),
     projectId,
-    options: cleanOptions(options),
+    options: optionsWith(before.options, changes),
     nextAt: paused ? null : nextAt,
     pausedBy: paused ? (before.pausedBy ?? "person") : null,
     failures: resumes ? 0 : before.failures,
