@@ -25,7 +25,7 @@ export type Exporter = { database: Database; userId: string; providers: Provider
 async function preferencesOf({ database, userId, providers }: Exporter): Promise<ExportedPreferences | undefined> {
   const [row] = await database.orm.select().from(preferences).where(eq(preferences.userId, userId));
   if (!row) return undefined;
-  const { userId: _, ...chosen } = row;
+  const { userId: _, hasMemories: __, ...chosen } = row;
   return { ...chosen, providerMark: markFor(chosen.defaultModel ?? {}, providers) };
 }
 

@@ -117,6 +117,9 @@ export const preferences = pgTable("preferences", {
   onDisconnect: text("on_disconnect").$type<OnDisconnect>(),
   defaultModel: json("default_model").$type<ModelChoice>(),
   maxCost: numeric("max_cost", { mode: "number" }),
+  memory: boolean("memory"),
+  /** Read with the preferences, so that a person without memories costs a turn no query for them. */
+  hasMemories: boolean("has_memories").notNull().default(false),
 });
 
 export const providers = pgTable("providers", {
