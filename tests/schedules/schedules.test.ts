@@ -3,6 +3,7 @@ import { eq, sql } from "drizzle-orm";
 import { describe, expect, test, vi } from "vitest";
 import type { OpenParts } from "../../lib/compose.ts";
 import { revokeGrants } from "../../lib/db/revoke-grants.ts";
+import { users } from "../../lib/db/schema/accounts.ts";
 import { firings, schedules } from "../../lib/db/schema/schedules.ts";
 import { FIRINGS_KEPT, MOST_SCHEDULES } from "../../lib/protocol/schedule-limits.ts";
 import { tendSchedules } from "../../lib/schedules/scheduler.ts";
@@ -166,7 +167,11 @@ describe.each(DATABASES)("%s", (kind) => {
     const unconnected = await scheduled([], { provider: "gone", model: "old" });
     expect((await unconnected.fire("failed")).error).toContain("The provider of old is not connected");
     const { script, fire } = await scheduled([], {}, { monthlyBudget: 0 });
-    expect(await fire("failed")).toEqual({ at: expect.any(Number), status: "failed", error: expect.stringMatching(/budget/) });
+    expect(await fire("failed")).toEqual({
+      at: expect.any(Number),
+      status: "failed",
+      error: expect.stringMatching(/budget/),
+    });
     expect(script.requests).toEqual([]);
   });
 
@@ -195,10 +200,10 @@ describe.each(DATABASES)("%s", (kind) => {
     const { person, read, makeDue, reaches } = await scheduled();
     await makeDue();
     await round(team.parts, false);
-    await team.parts.accounts.people.change(person.id, { suspended: true });
+    await orm().update(users).set({ suspended: true }).where(eq(users.id, person.id));
     await round();
     expect((await read()).firings).toEqual([]);
-    await team.parts.accounts.people.change(person.id, { suspended: false });
+    await orm().update(users).set({ suspended: false }).where(eq(users.id, person.id));
     await round();
     await reaches("completed");
   });
@@ -211,7 +216,12 @@ describe.each(DATABASES)("%s", (kind) => {
 
   test("only the last firings are kept", async () => {
     const { id, read, fire } = await scheduled();
-    const past = { scheduleId: id, firedAt: new Date(0), retryAt: new Date(0), outcome: { status: "completed" as const } };
+    const past = {
+      scheduleId: id,
+      firedAt: new Date(0),
+      retryAt: new Date(0),
+      outcome: { status: "completed" as const },
+    };
     await orm()
       .insert(firings)
       .values(Array.from({ length: FIRINGS_KEPT }, (_, n) => ({ ...past, id: `${id}-${n}` })));
