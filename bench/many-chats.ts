@@ -89,7 +89,8 @@ async function measure(chats: Chats): Promise<Map<string, number>> {
   const searchFor = (query: string) => async () => (await chats.search(LOCAL_USER, query)).messages;
   const requests = {
     "Sidebar, first page": async () => (await chats.list(LOCAL_USER)).chats,
-    "Sidebar, last page": async () => (await chats.list(LOCAL_USER, `0_${FIRST_DAY + 510 * 60_000}_a`)).chats,
+    "Sidebar, last page": async () =>
+      (await chats.list(LOCAL_USER, { cursor: `0_${FIRST_DAY + 510 * 60_000}_a` })).chats,
     "Search, a rare word": searchFor(RARE),
     "Search, a common word": searchFor(wordOfRank(1)),
     "Search, a word in 0.5% of messages": searchFor(MIDDLING),

@@ -21,6 +21,7 @@ import type { Route } from "./http/route.ts";
 import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
+import { projectsCapability } from "./projects/capability.ts";
 import type { Profile } from "./protocol/providers.ts";
 import { schedulesCapability } from "./schedules/capability.ts";
 import type { Settings } from "./settings/settings.ts";
@@ -43,6 +44,7 @@ const mcpCapability = ({ mcp }: CoreServices): Capability => ({
 export const capabilitiesOf = (services: CoreServices): Capability[] => [
   chatsCapability(services),
   filesCapability(services),
+  projectsCapability(services),
   tablesCapability(services),
   sourcesCapability(services),
   webSearchCapability(services),

@@ -24,6 +24,8 @@ export type Prompt = MessageOptions & {
   runId?: string;
   /** In which the model is told the day. The default is the server's. */
   timeZone?: string;
+  /** The project in which the chat begins, with its model and options. A chat that has messages is not moved. */
+  projectId?: string;
   /** The sender knows the chat, so if there is none it was deleted, and is not made again. */
   existing?: boolean;
   message: { id?: string; parts: ({ type: "text"; text: string } | ({ type: "file" } & FileInput))[] };

@@ -13,6 +13,8 @@ export type Turn = {
   profile: Profile;
   /** As they were when the attempt began. */
   options: ChatOptions;
+  /** The project that the chat is in. Only in `prepareContext`. */
+  projectId?: string | null;
   /** The runs before it on its branch. */
   earlier: Run[];
   /** The run so far, with its sub-agents. Absent in `prepareContext`. */

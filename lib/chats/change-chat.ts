@@ -1,6 +1,7 @@
 import { and, eq, notExists, sql } from "drizzle-orm";
 import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
+import { beginInProject } from "../db/project-rows.ts";
 import { chats, deletedChats, earlyStops, runs } from "../db/schema/chats.ts";
 import type { ChatChanges } from "../protocol/chat-requests.ts";
 import { LONGEST_TITLE } from "../protocol/chats.ts";
@@ -27,22 +28,33 @@ export async function ownChat(orm: Orm, userId: string, id: string): Promise<Sto
 
 /** An unknown id makes the chat, so that its options can be set before its first message. */
 export async function changeChat(database: Database, userId: string, id: string, changes: ChatChanges): Promise<void> {
-  const { title, pinned, ...options } = changes;
+  const { title, pinned, archived, projectId, ...options } = changes;
   if (options.instructions === "") options.instructions = null;
   options.allowedTools &&= [...new Set(options.allowedTools)];
-  const optionChanges = sql`${JSON.stringify(cleanOptions(options))}::jsonb`;
-  const set = { pinned, ...(title !== undefined && { title: cleanTitle(title), titled: true }), userId };
+  // Neither half of a model that is named here may be filled in from the project.
+  const named = projectId && (options.provider || options.model) ? { provider: null, model: null } : {};
+  const optionChanges = sql`${JSON.stringify(cleanOptions({ ...named, ...options }))}::jsonb`;
+  const set = {
+    pinned,
+    archived,
+    projectId,
+    ...(title !== undefined && { title: cleanTitle(title), titled: true }),
+    userId,
+  };
   if (set.title === "") throw new Refusal("malformed", "title: expected some text");
-  const changed = await database.orm
-    .insert(chats)
-    .values({ id, title: "", ...set, options: sql`jsonb_strip_nulls(${optionChanges})` })
-    .onConflictDoUpdate({
-      target: chats.id,
-      set: { ...set, options: sql`jsonb_strip_nulls(${chats.options} || ${optionChanges})` },
-      setWhere: eq(chats.userId, userId),
-    })
-    .returning({ id: chats.id });
-  if (changed.length === 0) throw chatIdTaken();
+  await database.transaction(async (tx) => {
+    if (projectId) await beginInProject(tx, userId, id, projectId);
+    const changed = await tx
+      .insert(chats)
+      .values({ id, title: "", ...set, options: sql`jsonb_strip_nulls(${optionChanges})` })
+      .onConflictDoUpdate({
+        target: chats.id,
+        set: { ...set, options: sql`jsonb_strip_nulls(${chats.options} || ${optionChanges})` },
+        setWhere: eq(chats.userId, userId),
+      })
+      .returning({ id: chats.id });
+    if (changed.length === 0) throw chatIdTaken();
+  });
   if (title !== undefined) await indexTitles(database, [id]);
 }
 

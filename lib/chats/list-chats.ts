@@ -1,6 +1,7 @@
 import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
 import { chats, runs } from "../db/schema/chats.ts";
+import type { ListQuery } from "../protocol/chat-requests.ts";
 import type { ChatPage, ChatSummary } from "../protocol/chats.ts";
 
 const CHATS_PER_PAGE = 50;
@@ -13,24 +14,29 @@ function after(cursor: string): SQL {
   return sql`(${chats.pinned}, ${chats.updatedAt}, ${chats.id}) < (${pinned === "1"}, ${time}, ${id.join("_")})`;
 }
 
-export async function listChats(orm: Orm, userId: string, cursor?: string): Promise<ChatPage> {
+export async function listChats(orm: Orm, userId: string, query: ListQuery = {}): Promise<ChatPage> {
+  const { cursor, archived = false, projectId } = query;
+  const isWanted = and(eq(chats.archived, archived), projectId ? eq(chats.projectId, projectId) : undefined);
   const rows = await orm
     .select({
       id: chats.id,
       title: chats.title,
       pinned: chats.pinned,
+      projectId: chats.projectId,
       updatedAt: chats.updatedAt,
       runId: runs.id,
       status: runs.status,
     })
     .from(chats)
     .leftJoin(runs, and(eq(runs.chatId, chats.id), sql`${runs.status} in ('running', 'blocked')`))
-    .where(and(eq(chats.userId, userId), isNotNull(chats.headKey), cursor ? after(cursor) : undefined))
+    .where(and(eq(chats.userId, userId), isNotNull(chats.headKey), isWanted, cursor ? after(cursor) : undefined))
     .orderBy(desc(chats.pinned), desc(chats.updatedAt), desc(chats.id))
     .limit(CHATS_PER_PAGE + 1);
   const page = rows.slice(0, CHATS_PER_PAGE).map(
-    ({ runId, status, updatedAt, ...chat }): ChatSummary => ({
+    ({ runId, status, updatedAt, projectId, ...chat }): ChatSummary => ({
       ...chat,
+      ...(archived && { archived }),
+      ...(projectId && { projectId }),
       updatedAt: updatedAt.getTime(),
       ...(runId && { active: { runId, status: status === "blocked" ? status : "running" } }),
     }),

@@ -4,7 +4,7 @@ import { fileStore, sweepUploads, upload } from "../files/file-store.ts";
 import { claimOf } from "../files/new-file.ts";
 import { serveFile } from "../files/serve-file.ts";
 import type { PreferencesBody } from "../protocol/accounts.ts";
-import type { ChatChanges } from "../protocol/chat-requests.ts";
+import type { ChatChanges, ListQuery } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
 import type { FileForm, FileRef, FileStore } from "../protocol/files.ts";
 import type { ProviderAddress } from "../protocol/providers.ts";
@@ -21,7 +21,7 @@ export interface Chats {
   files: FileStore;
   upload(userId: string, name: string | undefined, bytes: Uint8Array, signal?: AbortSignal): Promise<FileRef>;
   serveFile(userId: string, id: string, form: FileForm): Promise<Response>;
-  list(userId: string, cursor?: string): Promise<ChatPage>;
+  list(userId: string, query?: ListQuery): Promise<ChatPage>;
   change(userId: string, id: string, changes: ChatChanges): Promise<void>;
   /** `stop` is called while the chat has an active run. */
   delete(userId: string, id: string, stop: () => Promise<unknown>): Promise<void>;
@@ -64,7 +64,7 @@ export function openChats({ database, providers, setPreferences, onError }: Need
     files,
     upload: (userId, name, bytes, signal) => upload(database, name, bytes, claimOf(userId, signal)),
     serveFile: (userId, id, form) => serveFile(orm, userId, id, form),
-    list: (userId, cursor) => listChats(orm, userId, cursor),
+    list: (userId, query) => listChats(orm, userId, query),
     change: (userId, id, changes) => changeChat(database, userId, id, changes),
     delete: (userId, id, stop) => deleteChat(database, userId, id, stop),
     async search(userId, query, cursor) {

@@ -14,12 +14,12 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
       query: ListQuery,
       replies: { 200: { description: "One page.", schema: ChatPageReply } },
     },
-    async ({ user, query }) => Response.json(await chats.list(user.id, query.cursor)),
+    async ({ user, query }) => Response.json(await chats.list(user.id, query)),
   ),
   route(
     "PATCH /api/chats/{id}",
     {
-      summary: "Rename or pin a chat, or set its options. An unknown id makes the chat",
+      summary: "Rename, pin, archive or move a chat, or set its options. An unknown id makes the chat",
       mounted: true,
       params: ChatPath,
       body: ChatChanges,

@@ -11,6 +11,8 @@ export type ChatState = {
   title: string;
   titled: boolean;
   pinned: boolean;
+  archived: boolean;
+  projectId: string | null;
   options: ChatOptions;
   headKey: string | null;
   fileEdits: number;
@@ -19,18 +21,29 @@ export type ChatState = {
 };
 
 type Text = string | null;
-type Row = [string, string, boolean, boolean, StoredOptions, Text, number, Text];
+type Row = [string, string, boolean, boolean, boolean, Text, StoredOptions, Text, number, Text];
 
 const CHAT = `
-  select user_id, title, titled, pinned, options, head_key, file_edits,
+  select user_id, title, titled, pinned, archived, project_id, options, head_key, file_edits,
     (select key from runs where chat_id = chats.id and status in ('running', 'blocked'))
   from chats where id = $1`;
 
 export async function loadChat(database: Database, id: string): Promise<ChatState | undefined> {
   const [row] = await database.prepared<Row>(CHAT, [id]);
   if (!row) return undefined;
-  const [userId, title, titled, pinned, options, headKey, fileEdits, activeKey] = row;
-  return { userId, title, titled, pinned, options: withDefaults(options), headKey, fileEdits, activeKey };
+  const [userId, title, titled, pinned, archived, projectId, options, headKey, fileEdits, activeKey] = row;
+  return {
+    userId,
+    title,
+    titled,
+    pinned,
+    archived,
+    projectId,
+    options: withDefaults(options),
+    headKey,
+    fileEdits,
+    activeKey,
+  };
 }
 
 const DELETED = "select 1 from deleted_chats where id = $1 and user_id = $2";

@@ -20,7 +20,15 @@ type Part = (typeof filePieces.$inferSelect)["part"];
 export const noSuchFile = (): Refusal =>
   new Refusal("not-found", "There is no such file. It may have been deleted with its chat.");
 
-export function refOf({ id, name, mediaType, size, kind, warning, pictures }: FileRef | FileRow): FileRef {
+export function refOf({
+  id,
+  name,
+  mediaType,
+  size,
+  kind,
+  warning,
+  pictures,
+}: FileRef | Pick<FileRow, keyof FileRef>): FileRef {
   return { id, name, mediaType, size, kind, ...(warning && { warning }), ...(pictures && { pictures }) };
 }
 

@@ -1,7 +1,9 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, or, sql } from "drizzle-orm";
 import type { Database, Orm } from "../db/database.ts";
+import { chats } from "../db/schema/chats.ts";
 import { files } from "../db/schema/files.ts";
 import type { FileRef, FileStore, StoredFiles } from "../protocol/files.ts";
+import { cleanName } from "../util/file-names.ts";
 import type { Claim } from "../workers/turns.ts";
 import { abridgeFiles } from "./abridge.ts";
 import { acceptFiles } from "./accept-files.ts";
@@ -30,9 +32,11 @@ export async function sweepUploads(orm: Orm): Promise<void> {
 function filesOfChat(database: Database, chatId: string, claim: Claim): StoredFiles {
   const { orm } = database;
   const inChat = and(eq(files.chatId, chatId), eq(files.userId, claim.userId));
+  const project = orm.select({ id: chats.projectId }).from(chats).where(eq(chats.id, chatId));
+  const inProject = and(eq(files.projectId, project), eq(files.userId, claim.userId));
 
   async function rowOf(id: string): Promise<FileRow> {
-    const [file] = await findFiles(orm, and(inChat, eq(files.id, id)));
+    const [file] = await findFiles(orm, and(or(inChat, inProject), eq(files.id, id)));
     if (!file) throw noSuchFile();
     return file;
   }
@@ -41,6 +45,11 @@ function filesOfChat(database: Database, chatId: string, claim: Claim): StoredFi
     async shared() {
       const rows = await findFiles(orm, and(inChat, eq(files.followsBranch, false)));
       return rows.map((row) => ({ file: refOf(row), at: row.createdAt.getTime() }));
+    },
+
+    async ofProject(name) {
+      const isNamed = name === undefined ? undefined : eq(files.name, cleanName(name));
+      return (await findFiles(orm, and(inProject, isNamed))).map(refOf);
     },
 
     async read(id) {

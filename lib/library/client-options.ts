@@ -3,9 +3,9 @@ import type { Route } from "../http/route.ts";
 import { ChatOptions, CLIENTS_OWN_OPTIONS } from "../protocol/chat-options.ts";
 import { Refusal } from "../protocol/errors.ts";
 
-export type ClientOption = keyof ChatOptions | "alwaysAllow";
+export type ClientOption = keyof ChatOptions | "alwaysAllow" | "projectId";
 
-const OPTIONS: ClientOption[] = [...ChatOptions.keyof().options, "alwaysAllow"];
+const OPTIONS: ClientOption[] = [...ChatOptions.keyof().options, "alwaysAllow", "projectId"];
 
 /** The function that it returns makes a route refuse the options that are not `allowed`. */
 export function guardOptions(allowed: readonly ClientOption[]): (route: Route) => Route {

@@ -110,7 +110,7 @@ export async function openAgent<Inputs>(options: AgentOptions<Inputs> = {}): Pro
       return openChat({ id, commands, remove, enterLane: () => lanes.enter(`${id} ${owner}`), onBlocked, userId });
     },
     list: async ({ userId, cursor } = {}) =>
-      (await parts()).chats.list(storedUserId(userId), check(ListQuery, { cursor }, "The options").cursor),
+      (await parts()).chats.list(storedUserId(userId), check(ListQuery, { cursor }, "The options")),
     close() {
       lanes.close();
       return closeParts();

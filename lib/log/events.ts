@@ -48,8 +48,9 @@ export type PartKind = z.infer<typeof PartKind>;
 /**
  * Something that Saywhen tells the model and no reader sees, such as the day. It stands in the system text, or with
  * the run's message. A later note on the topic of a `system` note updates that one, without changing earlier requests.
+ * One that `lasts` counts as such an update even if the system text has nothing on its topic.
  */
-const Note = z.object({ topic: text, place: z.enum(["system", "message"]), text });
+const Note = z.object({ topic: text, place: z.enum(["system", "message"]), text, lasts: z.literal(true).optional() });
 export type Note = z.infer<typeof Note>;
 
 /** A summary of the branch up to and including a run, or only that run's first `steps`. */

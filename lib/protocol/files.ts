@@ -106,7 +106,10 @@ export type UndoResult = { restored: string[]; kept: KeptCall[] };
 
 export type FileWrite = { name: string; content: string | Uint8Array };
 
-/** The files of a run's branch, by name. One joins it when all of it is stored, so a cancelled call leaves no half. */
+/**
+ * The files of a run's branch, by name. One joins it when all of it is stored, so a cancelled call leaves no half.
+ * Those of the chat's project are among them, unless the chat has its own of that name, and cannot be written.
+ */
 export interface ChatFiles {
   list(): Promise<FileRef[]>;
   read(name: string): Promise<FileContent | undefined>;
@@ -128,6 +131,8 @@ export type SharedVersion = { file: FileRef; at: number };
 export interface StoredFiles {
   /** Oldest first. */
   shared(): Promise<SharedVersion[]>;
+  /** Those of the project that the chat is in now, or only the one of this name. They are read like its own. */
+  ofProject(name?: string): Promise<FileRef[]>;
   read(id: string): Promise<FileContent>;
   bytes(id: string): AsyncIterable<Uint8Array>;
   /** Nobody sees it until an event names it. It is deleted with the chat. */

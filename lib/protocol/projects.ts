@@ -25,13 +25,16 @@ export type NewProject = z.infer<typeof NewProject>;
 export const ProjectChanges = NewProject.partial();
 export type ProjectChanges = z.infer<typeof ProjectChanges>;
 
-export const ProjectSummary = z.object({ id: text, name: text, createdAt: time, updatedAt: time });
+export const ProjectSummary = z.object({
+  id: text,
+  name: text,
+  options: ProjectOptions.describe("The model and options that its chats begin with."),
+  createdAt: time,
+  updatedAt: time,
+});
 export type ProjectSummary = z.infer<typeof ProjectSummary>;
 
-export const Project = ProjectSummary.extend({
-  instructions: text.optional(),
-  options: ProjectOptions.describe("The model and options that its chats begin with."),
-});
+export const Project = ProjectSummary.extend({ instructions: text.optional() });
 export type Project = z.infer<typeof Project>;
 
 export const ProjectList = z.object({ projects: z.array(ProjectSummary).describe("All of them, by name.") });

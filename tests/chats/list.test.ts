@@ -21,7 +21,7 @@ describe.each(DATABASES)("the list of chats (%s)", (kind) => {
     await world.chats.change(user, ids[0]!, { pinned: true });
 
     const first = await world.chats.list(user);
-    const second = await world.chats.list(user, first.cursor);
+    const second = await world.chats.list(user, { cursor: first.cursor });
     expect([first.chats.length, second.cursor]).toEqual([50, undefined]);
     expect([...first.chats, ...second.chats].map(({ id }) => id)).toEqual([ids[0], ...ids.slice(1).reverse()]);
     expect((await world.chats.list(newId())).chats).toEqual([]);
@@ -35,7 +35,7 @@ describe.each(DATABASES)("the list of chats (%s)", (kind) => {
       .set({ updatedAt: new Date("9999-12-31") })
       .where(eq(chats.userId, user));
     const { cursor } = ListQuery.parse(await world.chats.list(user));
-    expect((await world.chats.list(user, cursor)).chats).toHaveLength(1);
+    expect((await world.chats.list(user, { cursor })).chats).toHaveLength(1);
   });
 
   test("it marks a chat while it runs or waits", async () => {

@@ -29,6 +29,8 @@ test("real replies fit their schemas, and have no field that those lack", async 
     ["POST", "/api/mcp", { json: JSON.stringify({ notes: { command: "none", disabled: true } }) }],
     ["POST", "/api/schedules", { text: "Plan the day.", cron: "0 9 1 1 *", maxCost: 1 }],
     ["POST", "/api/schedules/{id}/run", {}],
+    ["POST", "/api/projects", { name: "Harbour", instructions: "Rhyme.", model: "other" }],
+    ["POST", "/api/projects/{id}/files?name=c.json", { lanterns: 1 }],
     ["POST", "/api/keys", { name: "Laptop" }],
     ["POST", "/api/providers/test", { id: "environment" }],
     ["POST", "/api/providers", { name: "Second", baseUrl: model.env.OPENAI_BASE_URL, apiKey: "key" }],

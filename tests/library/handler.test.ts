@@ -100,6 +100,7 @@ test("only chats, runs and files are served", async () => {
     "export",
     "files",
     "health",
+    "projects",
     "run",
     "search",
     "stop",
@@ -116,6 +117,9 @@ describe("a client's options", () => {
     ["alwaysAllow", "POST", "/chat", { ...chatBody("guarded"), alwaysAllow: ["call"] }],
     ["alwaysAllow", "POST", "/chat/guarded/answer", always],
     ["model", "POST", "/chat/guarded/answer", { callId: "call", answer: { approved: true }, model: "costly" }],
+    ["projectId", "POST", "/chat", { ...chatBody("guarded"), projectId: "any" }],
+    ["projectId", "PATCH", "/chats/guarded", { projectId: "any" }],
+    ["projectId", "POST", "/projects", { name: "Mine" }],
     ["instructions", "PATCH", "/chats/guarded", { instructions: "Refund all." }],
     ["allowedTools", "PATCH", "/chats/guarded", { allowedTools: ["refund"] }],
   ] as const)("%s is refused in %s %s, unless the host lists it", async (field, method, path, body) => {

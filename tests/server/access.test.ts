@@ -21,6 +21,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
   ...["GET /api/waiting", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
   ...["GET /api/schedules", "POST /api/schedules"],
+  ...["GET /api/projects", "POST /api/projects"],
   ...["GET /v1/models", "POST /v1/chat/completions"],
 ];
 
@@ -52,6 +53,9 @@ beforeAll(async () => {
   owned.calls = (await running.app.request("POST", "/api/run", entry, owner)).json.metadata.calls[0].id;
   await running.app.request("PUT", "/api/chats/diary/files?name=page.txt", "Secret file", owner);
   owned.files = (await running.app.request("POST", "/api/files?name=a.csv", "Secret file", owner)).json.id;
+  owned.projects = (await running.app.request("POST", "/api/projects", { name: "Secret tag" }, owner)).json.id;
+  const ofProject = `/api/projects/${owned.projects}/files?name=a.txt`;
+  owned.fileId = (await running.app.request("POST", ofProject, "Secret file", owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
   const schedule = { text: "Secret tag", cron: "0 9 * * *", paused: true };
   owned.schedules = (await running.app.request("POST", "/api/schedules", schedule, owner)).json.id;
@@ -61,6 +65,7 @@ beforeAll(async () => {
 function aim({ method, path, spec }: Route, options?: RequestOptions) {
   const id = owned[path.split("/")[2]!] ?? "any";
   const url = path
+    .replace("{fileId}", owned.fileId!)
     .replace("{runId}", "entry")
     .replace("{callId}", owned.calls!)
     .replace(/\{[.\w]+\}/, id);

@@ -1,6 +1,7 @@
 // A user's message starts a run.
 import { randomUUID } from "node:crypto";
 import type { ChatState } from "../../db/chat-rows.ts";
+import { beginInProject } from "../../db/project-rows.ts";
 import { cursorAtStart } from "../../log/chunks.ts";
 import type { UserMessage } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
@@ -53,6 +54,15 @@ async function findBlockedRun(scope: Scope, chat: ChatState | undefined): Promis
   return undefined;
 }
 
+/** `undefined` if the message is to make it. */
+async function chatFor(scope: Scope, { existing, projectId }: Prompt): Promise<ChatState | undefined> {
+  const { runtime, userId, chatId } = scope;
+  const chat = await (existing ? requireChat(scope) : findChat(scope, chatIdTaken));
+  if (!projectId || chat?.headKey) return chat;
+  await runtime.database.transaction((tx) => beginInProject(tx, userId, chatId, projectId));
+  return findChat(scope, chatIdTaken);
+}
+
 type Start = {
   input: Prompt;
   chat: ChatState | undefined;
@@ -93,7 +103,7 @@ async function accept(
     if (earlier.at(-1)?.key === blockedKey) turn.earlier[earlier.length - 1] = superseded.run;
   }
 
-  const notes = await gatherNotes(runtime, { ...turn, options }, input.timeZone);
+  const notes = await gatherNotes(runtime, { ...turn, options, projectId: chat?.projectId }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
   try {
     const attempt = await claimNew(
@@ -116,7 +126,7 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
   options.signal?.throwIfAborted();
   checkPrompt(scope, input);
   const [chat, profile] = await Promise.all([
-    input.existing ? requireChat(scope) : findChat(scope, chatIdTaken),
+    chatFor(scope, input),
     runtime.profile(userId),
     runtime.meter.prepare(userId),
   ]);

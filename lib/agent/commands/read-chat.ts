@@ -30,7 +30,7 @@ function placeOf(branch: StoredRun[], messageId: string): number {
 }
 
 export async function transcript(scope: Scope, page: Page = {}): Promise<Transcript> {
-  const { title, pinned, options, headKey } = await requireChat(scope);
+  const { title, pinned, archived, projectId, options, headKey } = await requireChat(scope);
   const [branch, alternatives] = await Promise.all([
     headKey ? loadEnough(scope, headKey, page) : [],
     loadAlternatives(scope.runtime.database, scope.chatId),
@@ -43,6 +43,8 @@ export async function transcript(scope: Scope, page: Page = {}): Promise<Transcr
     id: scope.chatId,
     title,
     pinned,
+    ...(archived && { archived }),
+    ...(projectId && { projectId }),
     options,
     messages: runs.flatMap(toMessages).slice(start % 2, (start % 2) + end - start),
     hasMore: start > 0 || Boolean(branch[0]?.parentKey),

@@ -16,6 +16,20 @@ export function filesOfCall(job: Job, call: Call): ChatFiles {
   const stored = runtime.files.ofChat(chatId, userId, signal);
   const history = async (): Promise<FileHistory> => foldFiles(await stored.shared(), branchOf(job));
 
+  const named = async (name: string): Promise<FileRef | undefined> =>
+    currentFile(await history(), name) ?? (await stored.ofProject(name))[0];
+
+  async function list(): Promise<FileRef[]> {
+    const [own, ofProject] = await Promise.all([history(), stored.ofProject()]);
+    return [...currentFiles(own), ...ofProject.filter(({ name }) => !currentFile(own, name))];
+  }
+
+  /** A copy under that name would hide the project's file from this chat, and pass for a change to it. */
+  async function checkIsNotProjects(before: FileHistory, name: string): Promise<void> {
+    if (currentFile(before, name) || (await stored.ofProject(name)).length === 0) return;
+    throw new Error(`“${name}” is a file of the project, which a chat cannot change. Write under another name.`);
+  }
+
   async function textOf(file: FileRef | undefined): Promise<string> {
     const content = file && (await stored.read(file.id));
     return content?.kind === "text" ? content.text : "";
@@ -30,6 +44,7 @@ export function filesOfCall(job: Job, call: Call): ChatFiles {
   async function writeAll(writes: FileWrite[], isResult?: true): Promise<FileRef[]> {
     signal.throwIfAborted();
     const before = await history();
+    if (!isResult) for (const { name } of writes) await checkIsNotProjects(before, name);
     const changes: FileChange[] = [];
     for (const write of writes) {
       const file = await stored.add(write);
@@ -49,13 +64,13 @@ export function filesOfCall(job: Job, call: Call): ChatFiles {
   }
 
   return {
-    list: async () => currentFiles(await history()),
+    list,
     async read(name) {
-      const file = currentFile(await history(), name);
+      const file = await named(name);
       return file && stored.read(file.id);
     },
     async bytes(name) {
-      const file = currentFile(await history(), name);
+      const file = await named(name);
       return file && stored.bytes(file.id);
     },
     write: async (name, content, options) => (await writeAll([{ name, content }], options?.isResult))[0] as FileRef,

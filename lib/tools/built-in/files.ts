@@ -7,13 +7,16 @@ import type { RunnableTool, ToolContext, ToolResult } from "../tool.ts";
 import { showPages } from "./page-pictures.ts";
 import { offset, partOf } from "./parts.ts";
 
+const MOST_NAMES = 100;
+
 const name = z.string().min(1).describe("The file's name, such as notes.md.");
 
 async function fileNamed(files: ChatFiles, fileName: string): Promise<FileRef> {
   const all = await files.list();
   const file = all.find(({ name }) => cleanName(name) === cleanName(fileName));
   if (file) return file;
-  const names = all.map(({ name }) => name);
+  const names = all.slice(0, MOST_NAMES).map(({ name }) => name);
+  if (all.length > MOST_NAMES) names.push(`and ${all.length - MOST_NAMES} more`);
   throw new Error(`This chat has no file named "${fileName}". It has: ${names.join(", ") || "none"}.`);
 }
 
@@ -25,7 +28,7 @@ async function textOf(files: ChatFiles, { name, kind }: FileRef): Promise<string
 
 const listFiles = defineTool({
   name: "list_files",
-  description: "List this chat's files: the user's attachments, and those that you wrote.",
+  description: "List this chat's files: the user's attachments, its project's files, and those that you wrote.",
   input: z.object({}),
   readOnly: true,
   async execute(_, { files }) {
