@@ -6,11 +6,12 @@ import { formatDuration } from "@/lib/client/format.ts";
 import type { RunDetails, TimelineEntry } from "@/lib/protocol/messages.ts";
 import { OUTCOMES } from "./outcome.tsx";
 
-function describe(entry: TimelineEntry, { cancelledAt }: RunDetails): string {
+function describe(entry: TimelineEntry, { cancelledAt, receipt }: RunDetails): string {
   const { startedAt, endedAt } = entry;
   const took = startedAt !== undefined && endedAt !== undefined ? [formatDuration(endedAt - startedAt)] : [];
   if (entry.kind === "call") {
-    const effects = entry.outcome === "interrupted" ? ", may have had effects" : "";
+    const isContained = receipt.calls.some(({ id, contained }) => id === entry.id && contained);
+    const effects = entry.outcome === "interrupted" && !isContained ? ", may have had effects" : "";
     return [OUTCOMES[entry.outcome].words + effects, ...took].join(" · ");
   }
   if (!entry.cut) return [...(entry.usage ? [`${entry.usage.outputTokens} tokens`] : []), ...took].join(" · ");

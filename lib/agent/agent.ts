@@ -3,7 +3,7 @@ import type { MessageOptions } from "../protocol/chat-options.ts";
 import type { BranchFiles, FileInput, FileRef, FileVersion, UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, OnDisconnect, RunDetails, Transcript } from "../protocol/messages.ts";
 import type { Answer, Receipt } from "../protocol/receipt.ts";
-import type { Waiting } from "../protocol/waiting.ts";
+import type { ActiveRuns, Waiting } from "../protocol/waiting.ts";
 
 export type AttemptOptions = {
   /** Cancels the run until it ends or blocks. If it is aborted already, the command rejects with its reason. */
@@ -80,6 +80,8 @@ export interface Agent {
   /** Stop for all of a person's runs, on every replica. Resolves with their number. */
   stopAll(userId: string): Promise<number>;
   waiting(userId: string): Promise<Waiting>;
+  /** Cheap enough to ask every few seconds. */
+  activeRuns(userId: string): Promise<ActiveRuns>;
   /** Stop that needs no database and no user: it cancels only attempts that this credential began, in this process. */
   stopOwn(credential: string | undefined, chatId?: string, runId?: string): void;
   /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */

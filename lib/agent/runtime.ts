@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import type { Database } from "../db/database.ts";
 import type { Meter } from "../models/meter.ts";
 import type { Models } from "../models/model.ts";
@@ -46,6 +47,8 @@ export type Runtime = AgentParts &
     followed: Set<FollowedRun>;
     deltas: DeltaWriter;
     branches: BranchCache;
+    /** By run key: how many hooks it had when its log had this length. */
+    waitingCounts: LRUCache<string, { length: number; count: number }>;
     closing: boolean;
   };
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { driverError } from "../db/errors.ts";
 import { cursorAtStart } from "../log/chunks.ts";
 import { acceptSteer } from "../log/decisions.ts";
@@ -7,7 +8,7 @@ import { Refusal } from "../protocol/errors.ts";
 import { pollFor } from "../util/poll-for.ts";
 import type { Agent, ChatCommands, RunStream } from "./agent.ts";
 import { BranchCache } from "./branch-cache.ts";
-import { stopAll, waiting } from "./commands/all-runs.ts";
+import { activeRuns, stopAll, waiting } from "./commands/all-runs.ts";
 import { answer } from "./commands/answer.ts";
 import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.ts";
 import { compact } from "./commands/compact.ts";
@@ -24,6 +25,7 @@ import { follow } from "./streams/follow.ts";
 import { streamOf } from "./streams/run-stream.ts";
 
 const CLOSE_PATIENCE_MS = 3000;
+const MOST_COUNTS_KEPT = 20_000;
 
 async function watch(scope: Scope): Promise<RunStream | undefined> {
   const { activeKey } = await requireChat(scope);
@@ -91,6 +93,7 @@ export function startAgent(parts: AgentParts): StartedAgent {
       runtime.observer.onError("storing text", error),
     ),
     branches: new BranchCache(parts.database),
+    waitingCounts: new LRUCache({ max: MOST_COUNTS_KEPT }),
     closing: false,
   };
   const stopKeeping = keepLeases(runtime);
@@ -101,6 +104,7 @@ export function startAgent(parts: AgentParts): StartedAgent {
     chat: (chatId, userId) => commandsFor({ runtime, chatId, userId }),
     stopAll: (userId) => stopAll(runtime, userId),
     waiting: (userId) => waiting(runtime, userId),
+    activeRuns: (userId) => activeRuns(runtime, userId),
     stopOwn: (...target) => stopOwn(runtime, ...target),
     rereadOnDisconnect: (userId) => rereadOnDisconnect(runtime, userId),
     async close() {

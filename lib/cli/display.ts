@@ -55,7 +55,7 @@ export function describeReceipt({
     ...(reason === "budget" ? ["your budget for this month is spent"] : []),
     ...(refused ? [`the model's server refused ${refused}`] : []),
     ...warnings,
-    ...calls.map(({ tool, outcome }) => `${tool} ${MEANING[outcome] ?? outcome}`),
+    ...calls.map(({ tool, outcome, contained }) => `${tool} ${contained ? outcome : (MEANING[outcome] ?? outcome)}`),
     `${usage.estimated ? "about " : ""}${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
     ...(cost ? [`${cost.estimated ? "about " : ""}${inDollars(cost.usd)}`] : []),
   ].join(" · ");

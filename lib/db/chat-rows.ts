@@ -1,10 +1,7 @@
 // What the agent reads and writes of a chat, beside its log.
-import { eq, sql } from "drizzle-orm";
 import { type ChatOptions, type OptionChanges, type StoredOptions, withDefaults } from "../protocol/chat-options.ts";
-import type { RunStatus } from "../protocol/receipt.ts";
 import { cleanText } from "../util/text.ts";
 import type { Database } from "./database.ts";
-import { chats } from "./schema/chats.ts";
 
 export type ChatState = {
   userId: string;
@@ -89,11 +86,14 @@ export async function moveHead(database: Database, chatId: string, from: string,
   return (await database.prepared(MOVE_HEAD, [chatId, from, to])).length > 0;
 }
 
-export async function allowTools({ orm }: Database, chatId: string, tools: string[]): Promise<void> {
-  const allowed = sql`coalesce(${chats.options} -> 'allowedTools', '[]') || ${JSON.stringify(tools)}::jsonb`;
-  const distinct = sql`(select jsonb_agg(distinct tool) from jsonb_array_elements_text(${allowed}) tool)`;
-  const options = sql`${chats.options} || jsonb_build_object('allowedTools', ${distinct})`;
-  await orm.update(chats).set({ options }).where(eq(chats.id, chatId));
+/** An assignment for `update chats set`. `tools` is a parameter that holds their names as a JSON array. */
+export const allowing = (tools: string): string => `
+  options = options || jsonb_build_object('allowedTools', (
+    select jsonb_agg(distinct tool) from jsonb_array_elements_text(coalesce(options -> 'allowedTools', '[]') || ${tools}::text::jsonb) tool
+  ))`;
+
+export async function allowTools(database: Database, chatId: string, tools: string[]): Promise<void> {
+  await database.prepared(`update chats set ${allowing("$2")} where id = $1`, [chatId, JSON.stringify(tools)]);
 }
 
 const TITLE = "update chats set title = coalesce($2, title), titled = true where id = $1 and not titled";
@@ -103,15 +103,25 @@ export async function settleTitle(database: Database, chatId: string, title: str
   await database.prepared(TITLE, [chatId, title ?? null]);
 }
 
-export type ActiveRun = { key: string; chatId: string; title: string; runId: string; status: RunStatus };
+export type ActiveRun = {
+  key: string;
+  chatId: string;
+  title: string;
+  runId: string;
+  status: "running" | "blocked";
+  /** How many events it has. */
+  length: number;
+};
 
 const ACTIVE_RUNS = `
-  select key, chat_id, title, runs.id, status
+  select key, chat_id, title, runs.id, status, length
   from runs join chats on chats.id = chat_id
   where status in ('running', 'blocked') and user_id = $1 order by runs.created_at, key`;
 
 /** A person's runs that are running or blocked, oldest first. */
 export async function activeRunsOf(database: Database, userId: string): Promise<ActiveRun[]> {
-  const rows = await database.prepared<[string, string, string, string, RunStatus]>(ACTIVE_RUNS, [userId]);
-  return rows.map(([key, chatId, title, runId, status]) => ({ key, chatId, title, runId, status }));
+  const rows = await database.prepared<[string, string, string, string, ActiveRun["status"], number]>(ACTIVE_RUNS, [
+    userId,
+  ]);
+  return rows.map(([key, chatId, title, runId, status, length]) => ({ key, chatId, title, runId, status, length }));
 }

@@ -3,6 +3,7 @@ import type { Delta, RunEvent } from "../log/events.ts";
 import { fileEventNumbers } from "../log/files.ts";
 import { draftClosedBy, statusAfter } from "../log/run.ts";
 import { isActive } from "../protocol/receipt.ts";
+import { allowing } from "./chat-rows.ts";
 import type { Database } from "./database.ts";
 import { arrayLiteral, type StoredRun } from "./read-runs.ts";
 import { findSlot, type RunLimit, withSlot } from "./run-slots.ts";
@@ -21,32 +22,40 @@ export const insertEvents = (packed: string, firstSeq: string): string => `
 
 // A run that has ended takes more events only while it is its chat's head. So one with a child never changes.
 // Its deltas are named by the parameter, since a join with `run` may be planned as a walk through every run's.
-const APPEND = `
+const appending = (condition = "", more = ""): string => `
   with run as (
     update runs set length = $2 + $3, status = $4, indexed = false, owner = $6::uuid,
       lease_until = case when $6::uuid is not null then lease_until end, file_events = file_events || $9::text::int[]
     where key = $1 and length = $2::int and owner is not distinct from $5::uuid
       and (status in ('running', 'blocked') or exists (select from chats where id = chat_id and head_key = key))
-    returning key
+      ${condition}
+    returning key, chat_id
   ), written as (${insertEvents("$7", "$2")}), dropped as (
     delete from deltas where run_key = $1 and exists (select from run) and ($6::uuid is null or draft = any($8::text::text[]))
-  )
+  )${more}
   select 1 from run`;
+const APPEND = appending();
+// The chat's row is locked before the run's, as in every statement that writes both.
+const APPEND_AND_ALLOW = appending(
+  "and exists (select from chats where id = chat_id for no key update)",
+  `, allowed as (update chats set ${allowing("$10")} where id = (select chat_id from run))`,
+);
 
 /**
  * Appends to the run as `stored` has it. False, with nothing changed, if it has another event or owner by now.
- * With `letGo` it has no owner afterwards, as a run that ends never has.
+ * With `letGo` it has no owner afterwards, as a run that ends never has. `allow` names tools that its chat allows from
+ * then on.
  */
 export async function appendEvents(
   database: Database,
   stored: StoredRun,
   events: RunEvent[],
-  letGo = false,
+  { letGo = false, allow = [] }: { letGo?: boolean; allow?: string[] } = {},
 ): Promise<{ owner: string | null } | false> {
   const status = events.reduce(statusAfter, stored.run.status);
   const owner = !isActive(status) || letGo ? null : stored.owner;
   const closed = events.flatMap((event) => draftClosedBy(event) ?? []);
-  const rows = await database.prepared(APPEND, [
+  const rows = await database.prepared(allow.length > 0 ? APPEND_AND_ALLOW : APPEND, [
     stored.key,
     stored.run.events.length,
     events.length,
@@ -56,6 +65,7 @@ export async function appendEvents(
     packEvents(events),
     arrayLiteral(closed),
     arrayLiteral(fileEventNumbers(events, stored.run.events.length)),
+    ...(allow.length > 0 ? [JSON.stringify(allow)] : []),
   ]);
   return rows.length > 0 && { owner };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { type Route, route } from "../http/route.ts";
-import { Waiting } from "../protocol/waiting.ts";
+import { ActiveRuns, Waiting } from "../protocol/waiting.ts";
 
 export const delegationRoutes = (agent: Agent): Route[] => [
   route(
@@ -12,6 +12,15 @@ export const delegationRoutes = (agent: Agent): Route[] => [
       replies: { 200: { description: "What waits, and how many runs are at work.", schema: Waiting } },
     },
     async ({ user }) => Response.json(await agent.waiting(user.id)),
+  ),
+  route(
+    "GET /api/active",
+    {
+      summary: "List this person's runs that have not ended, cheaply enough to poll",
+      mounted: true,
+      replies: { 200: { description: "Each with the number of hooks that wait in it.", schema: ActiveRuns } },
+    },
+    async ({ user }) => Response.json(await agent.activeRuns(user.id)),
   ),
   route(
     "POST /api/stop",

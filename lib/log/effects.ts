@@ -10,6 +10,10 @@ function mayReachOutside({ request, startedAt, end }: Call): boolean {
   return startedAt !== undefined && end?.outcome !== "not-started" && !request.readOnly && !request.contained;
 }
 
+/** Nothing that it or its sub-agents did can have reached outside Saywhen. */
+export const stayedInside = (call: Call): boolean =>
+  ![call, ...(call.child ? allCalls(call.child) : [])].some(mayReachOutside);
+
 /** With those of its sub-agents. Their writes count in the order of the log, since they work side by side. */
 export function effectsOf(run: Run): Effects {
   const writes = run.events

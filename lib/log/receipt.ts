@@ -1,7 +1,7 @@
 import type { RunDetails, TimelineEntry } from "../protocol/messages.ts";
 import type { Receipt, ReceiptCall } from "../protocol/receipt.ts";
 import { chargeOf } from "./charges.ts";
-import { effectsOf } from "./effects.ts";
+import { effectsOf, stayedInside } from "./effects.ts";
 import { type Call, outcomeOf, pendingSteers, type Run } from "./run.ts";
 import { askingCalls } from "./sub-agents.ts";
 
@@ -14,6 +14,7 @@ function receiptCall(call: Call): ReceiptCall {
     id,
     tool,
     outcome: outcomeOf(call),
+    ...(call.end?.outcome === "interrupted" && stayedInside(call) && { contained: true }),
     ...(call.hook && { hook: call.hook }),
     ...(asking && { asking: { id: asking.id, tool: asking.tool, input: asking.input } }),
     ...(call.child && { child: toReceipt(call.child) }),

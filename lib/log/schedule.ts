@@ -11,12 +11,16 @@ const leadingSubAgents = (calls: Call[]): Call[] => {
   return end < 0 ? calls : calls.slice(0, end);
 };
 
-/** The first few neighbours start together. A later one takes a free place, but does not pass one that waits. */
+/**
+ * The first few neighbours start together, unless one of them needs approval to start. A later one takes a free place,
+ * but does not pass one that waits.
+ */
 function nextSubAgents(run: Run): Call[] {
   const placed = leadingSubAgents(openCalls(run)).slice(0, SUB_AGENTS_AT_ONCE);
   const calls = run.steps.at(-1)?.calls ?? [];
   return placed.filter((call, place) => {
     if (outcomeOf(call) !== "queued") return false;
+    if (placed.slice(0, place).some(({ hook, child }) => hook && !child)) return false;
     const neighboursBefore = leadingSubAgents(calls.slice(0, calls.indexOf(call)).reverse());
     return neighboursBefore.length < SUB_AGENTS_AT_ONCE || !placed.slice(0, place).some(({ hook }) => hook);
   });

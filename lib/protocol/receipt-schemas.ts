@@ -61,6 +61,7 @@ const PlainCall = z.object({
   id: text,
   tool: text,
   outcome: Outcome,
+  contained: z.literal(true).optional().describe("If it was interrupted: it changed nothing outside Saywhen."),
   hook: Hook.optional(),
   asking: z
     .object({ id: text, tool: text, input: anyObject<JSONObject>() })

@@ -1,6 +1,6 @@
 import type { JSONObject } from "@ai-sdk/provider";
 import { z } from "zod";
-import { anyObject, Hook } from "./receipt-schemas.ts";
+import { anyObject, Hook, RunStatus } from "./receipt-schemas.ts";
 
 const WaitingCall = z.object({
   chatId: z.string().describe("The top chat, through which it is answered."),
@@ -19,3 +19,14 @@ export const Waiting = z.object({
   running: z.number().describe("How many of this person's runs are at work."),
 });
 export type Waiting = z.infer<typeof Waiting>;
+
+const RunAtAGlance = z.object({
+  chatId: z.string(),
+  status: RunStatus.extract(["running", "blocked"]),
+  waiting: z.number().describe("How many approvals and questions it has. A running run's are its sub-agents'."),
+  version: z.string().describe("Changes whenever the run does anything but write text."),
+});
+export type RunAtAGlance = z.infer<typeof RunAtAGlance>;
+
+export const ActiveRuns = z.object({ runs: z.array(RunAtAGlance).describe("The oldest comes first.") });
+export type ActiveRuns = z.infer<typeof ActiveRuns>;

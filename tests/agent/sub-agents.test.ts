@@ -1,5 +1,6 @@
 import { readUIMessageStream } from "ai";
 import { describe, expect, test } from "vitest";
+import { describeCalls } from "../../lib/client/chat/endings.ts";
 import { endingOf, outcomesOf, Reader, type Tap, textOf, useRig } from "../support/agent-rig.ts";
 import { DATABASES } from "../support/database.ts";
 import { call, hang, refuse, type Step, say } from "../support/model-server.ts";
@@ -58,6 +59,8 @@ describe.each(DATABASES)("sub-agents, on the %s database", (kind) => {
       ["interrupted", "not-started"],
       ["start a", "cancel a"],
     ]);
+    expect(describeCalls(receipt)).toEqual(["2 sub-agents interrupted, 1 of them may have had effects"]);
+    expect(receipt.calls.map(({ contained }) => contained)).toEqual([true, undefined]);
 
     const within = (chunks, callId: string) =>
       chunks.flatMap(({ type, data }) => (type === "data-subagent" && data.callId === callId ? data.chunks : []));
@@ -188,10 +191,74 @@ describe.each(DATABASES)("sub-agents, on the %s database", (kind) => {
         { chatId: blocked.id, input: { label: "c" }, task: undefined },
       ],
     });
+    expect((await agent.activeRuns("user")).runs).toMatchObject([
+      { chatId: delegating.id, status: "running", waiting: 2 },
+      { chatId: blocked.id, status: "blocked", waiting: 1 },
+    ]);
     expect(await agent.stopAll("user")).toBe(2);
     await busy.requests[0]!.closed;
     expect([await agent.waiting("user"), await agent.stopAll("user")]).toEqual([{ waiting: [], running: 0 }, 0]);
     expect([others.script.requests[0]!.isOpen, await agent.stopAll("other")]).toEqual([true, 1]);
+  });
+
+  test("counting what waits takes one query until a log grows", async () => {
+    const statements: string[] = [];
+    const note: Tap = (statement, _, run) => {
+      statements.push(statement);
+      return run();
+    };
+    const chat = await rig.ownChat({}, note, call(publish("a"), publish("b")));
+    await chat.send();
+    const glance = async () => (await chat.agent.activeRuns("user")).runs.find(({ chatId }) => chatId === chat.id)!;
+    const first = await glance();
+    statements.length = 0;
+    expect([await glance(), first.waiting]).toEqual([first, 2]);
+    expect(statements.filter((statement) => statement.includes("events"))).toEqual([]);
+    await (await chat.answer(0, APPROVE)).end();
+    const second = await glance();
+    expect([second.status, second.waiting, second.version === first.version]).toEqual(["blocked", 1, false]);
+    await chat.commands.stop();
+    expect(await glance()).toBeUndefined();
+  });
+
+  test("Always allows nothing if it loses to a denial, and holds for the next call if it wins", async () => {
+    const [asking, busy] = [helper(call(publish("a")), call(publish("b")), call(publish("c"))), helper(hang("Busy"))];
+    let rival: (() => Promise<unknown>) | undefined;
+    const letRivalGoFirst: Tap = async (_, parameters, run) => {
+      if (parameters.join().includes("always")) await rival?.();
+      return run();
+    };
+    const chat = await rig.ownChat({}, letRivalGoFirst, call(asking.call, busy.call));
+    const reader = await chat.begin();
+    const asker = async () => (await chat.last()).metadata!.calls[0]?.asking;
+    const allowed = async () => (await chat.commands.transcript()).options.allowedTools;
+    const answer = (id: string, given: object) => chat.commands.answer(new Map([[id, given]]));
+    const always = { approved: true, always: true };
+
+    await expect.poll(asker).toMatchObject({ input: { label: "a" } });
+    const { id } = (await asker())!;
+    rival = () => answer(id, { approved: false });
+    await expect(answer(id, always)).rejects.toMatchObject({ code: "conflict" });
+    expect(await allowed()).toEqual([]);
+
+    rival = undefined;
+    await expect.poll(asker).toMatchObject({ input: { label: "b" } });
+    await answer((await asker())!.id, always);
+    await chat.saw("effect c");
+    expect(await allowed()).toEqual(["publish"]);
+    await chat.commands.stop();
+    await reader.end();
+  });
+
+  test("an extension can ask before one starts, and its neighbour does not pass it", async () => {
+    const [denied, approved, later] = [helper(), helper(say("Did.")), helper(say("Too."))];
+    const chat = rig.chat(call(denied.call, approved.call, later.call));
+    const beforeCall = (_, { input }) => (input.task === later.call[1].task ? "run" : "ask");
+    chat.agent = chat.agent.with({ extensions: [{ beforeCall }] });
+    expect(outcomesOf(await chat.send())).toEqual(["waiting", "waiting", "queued"]);
+    await (await chat.answer(0, { approved: false })).end();
+    expect(outcomesOf(await (await chat.answer(1, APPROVE)).end())).toEqual(["denied", "done", "done"]);
+    expect(denied.requests).toEqual([]);
   });
 
   test.runIf(kind === "server")("another replica shows one's text as it grows, and stops it", async () => {

@@ -95,6 +95,7 @@ test("only chats, runs and files are served", async () => {
     if (reply.status !== 404) served.add(path.split("/")[2]!);
   }
   expect([...served].sort()).toEqual([
+    "active",
     "chat",
     "chats",
     "export",

@@ -19,7 +19,7 @@ const PUBLIC = ["GET /api/auth/{...path}", "POST /api/auth/{...path}", "GET /api
 const ONLY_ONES_OWN = [
   ...["GET /api/me", "PATCH /api/me", "GET /api/models", "GET /api/keys", "POST /api/keys"],
   ...["GET /api/chats", "GET /api/search", "GET /api/export", "POST /api/import", "POST /api/files"],
-  ...["GET /api/waiting", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
+  ...["GET /api/waiting", "GET /api/active", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
   ...["GET /api/schedules", "POST /api/schedules"],
   ...["GET /api/projects", "POST /api/projects"],
   ...["GET /v1/models", "POST /v1/chat/completions"],

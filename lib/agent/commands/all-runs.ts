@@ -1,9 +1,10 @@
 // All of one person's runs at once, on every replica.
-import { activeRunsOf } from "../../db/chat-rows.ts";
+import { type ActiveRun, activeRunsOf } from "../../db/chat-rows.ts";
 import { loadRuns } from "../../db/read-runs.ts";
+import type { Run } from "../../log/run.ts";
 import { waitingIn } from "../../log/sub-agents.ts";
 import { isRefusal } from "../../protocol/errors.ts";
-import type { Waiting } from "../../protocol/waiting.ts";
+import type { ActiveRuns, Waiting } from "../../protocol/waiting.ts";
 import type { Runtime } from "../runtime.ts";
 import { stop } from "./stop.ts";
 
@@ -28,17 +29,44 @@ export async function stopAll(runtime: Runtime, userId: string): Promise<number>
   return (await Promise.all(stopping.values())).filter(Boolean).length;
 }
 
-export async function waiting({ database, attempts }: Runtime, userId: string): Promise<Waiting> {
-  const active = await activeRunsOf(database, userId);
-  // The logs of this process's own runs are in memory.
-  const runs = new Map([...attempts.values()].map(({ stored }) => [stored.key, stored.run]));
-  const elsewhere = active.map(({ key }) => key).filter((key) => !runs.has(key));
+/** By key. A run that is gone is left out. */
+async function logsOf({ database, attempts }: Runtime, wanted: ActiveRun[]): Promise<Map<string, Run>> {
+  const runs = new Map<string, Run>();
+  for (const { key, chatId, length } of wanted) {
+    // The logs of this process's own runs are in memory.
+    const own = attempts.get(chatId)?.stored;
+    if (own?.key === key && own.run.events.length >= length) runs.set(key, own.run);
+  }
+  const elsewhere = wanted.map(({ key }) => key).filter((key) => !runs.has(key));
   if (elsewhere.length > 0) for (const { key, run } of await loadRuns(database, elsewhere)) runs.set(key, run);
+  return runs;
+}
+
+export async function waiting(runtime: Runtime, userId: string): Promise<Waiting> {
+  const active = await activeRunsOf(runtime.database, userId);
+  const runs = await logsOf(runtime, active);
   return {
     waiting: active.flatMap(({ key, chatId, title, runId }) => {
       const run = runs.get(key);
       return run ? waitingIn(run).map((call) => ({ chatId, title, runId, ...call })) : [];
     }),
     running: active.filter(({ status }) => status === "running").length,
+  };
+}
+
+/** One query, and a second only for the logs that are not in this process and have grown since they were counted. */
+export async function activeRuns(runtime: Runtime, userId: string): Promise<ActiveRuns> {
+  const { database, waitingCounts } = runtime;
+  const active = await activeRunsOf(database, userId);
+  const grown = active.filter(({ key, length }) => waitingCounts.get(key)?.length !== length);
+  for (const [key, run] of await logsOf(runtime, grown))
+    waitingCounts.set(key, { length: run.events.length, count: waitingIn(run).length });
+  return {
+    runs: active.map(({ key, chatId, runId, status, length }) => ({
+      chatId,
+      status,
+      waiting: waitingCounts.get(key)?.count ?? 0,
+      version: `${runId} ${length}`,
+    })),
   };
 }

@@ -54,15 +54,12 @@ export async function answer(
     const allowed = await toolsToAllow(scope, stored.run, answers);
     const cursor = cursorAtEnd(stored.run);
     let feed: Feed | undefined;
-    // Before the run goes on, which reads the grants when a call starts.
-    const grant = (): Promise<void> | undefined =>
-      allowed.length > 0 ? allowTools(runtime.database, chatId, allowed) : undefined;
 
     if (stored.owner) {
       // A call is held open or other sub-agents are at work, here or on another replica, and that process goes on with the run.
       options.signal?.throwIfAborted();
-      await grant();
-      if (!(await tryAppend(scope, stored, events))) continue;
+      // In one write: that process may read the grants at once, and an answer which loses to a denial allows nothing.
+      if (!(await tryAppend(scope, stored, events, allowed))) continue;
       await runtime.attempts.get(chatId)?.refresh();
       feed = follow(scope, stored);
     } else {
@@ -73,8 +70,13 @@ export async function answer(
       if (!attempt) continue;
       for (const event of stamped) applyEvent(stored.run, event);
       // Only now, so that an answer which lost to a denial allows nothing. If it fails, later calls ask again.
-      const granting = grant()?.catch((error: unknown) => runtime.observer.onError("allowing a tool", error));
+      const granting =
+        allowed.length > 0 &&
+        allowTools(runtime.database, chatId, allowed).catch((error: unknown) =>
+          runtime.observer.onError("allowing a tool", error),
+        );
       supervise(scope, attempt, async () => {
+        // The run reads the grants when a call starts.
         if (granting) await unlessAborted(granting, attempt.signal);
         await runLoop({ ...scope, attempt, profile, chat: chosen, earlier });
       });

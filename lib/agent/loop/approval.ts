@@ -2,15 +2,21 @@
 import type { JSONObject } from "@ai-sdk/provider";
 import type { EventBody } from "../../log/events.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { RunnableTool } from "../../tools/tool.ts";
+import type { DelegatingTool, RunnableTool } from "../../tools/tool.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { Verdict } from "../extension.ts";
 import { askExtensions, identityOf, type Job } from "./job.ts";
 
 /** The events that hold a call back: a request for approval, or its failure. None: it may run. */
-export async function holdBack(job: Job, id: string, tool: RunnableTool, input: JSONObject): Promise<EventBody[]> {
+export async function holdBack(
+  job: Job,
+  id: string,
+  tool: RunnableTool | DelegatingTool,
+  input: JSONObject,
+): Promise<EventBody[]> {
   const { signal } = job.attempt;
-  const { needsApproval } = tool;
+  // A sub-agent's own calls ask for themselves, so only an extension holds back its start.
+  const needsApproval = "needsApproval" in tool && tool.needsApproval;
   const askTool = async (): Promise<boolean> =>
     typeof needsApproval === "function" ? needsApproval(structuredClone(input), identityOf(job, id)) : needsApproval;
   let needsIt: boolean;

@@ -23,7 +23,6 @@ async function firstState(
   if (fault) return fails(`The call did not run, because its input is invalid: ${fault}`);
   if ("question" in tool)
     return [{ type: "hook.requested", id, hook: { kind: "question", ...tool.question(call.input) } }];
-  if ("task" in tool) return [];
   // If it is cancelled meanwhile, the call is still recorded, as one that never started.
   return holdBack(job, id, tool, call.input).catch((error) =>
     job.attempt.signal.aborted ? [] : Promise.reject(error),

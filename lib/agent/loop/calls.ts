@@ -28,12 +28,12 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
     attempt.decide(() => [
       { type: "call.ended", id, outcome: "error", output: `The call did not run, because ${why}.` },
     ]);
-  if (tool && "task" in tool) return startSubAgent(job, tool, call);
-  if (!tool || !("execute" in tool)) return refuse(`the tool ${name} is no longer available`);
+  if (!tool || "question" in tool) return refuse(`the tool ${name} is no longer available`);
   if (tool.revision !== call.request.revision) return refuse(`the tool ${name} was replaced while the call waited`);
   // What let it pass when the model wrote it, such as a grant, may have been taken back while it waited its turn.
   const heldBack = call.isApprovedItself ? [] : await holdBack(job, id, tool, call.request.input);
   if (heldBack.length > 0) return attempt.decide(() => heldBack);
+  if ("task" in tool) return startSubAgent(job, tool, call);
   const asked = performance.now();
   // Stored first, so that no crash can lead to its running twice.
   await attempt.decide(() => [{ type: "call.started", id }]);

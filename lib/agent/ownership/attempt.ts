@@ -137,8 +137,8 @@ export class Attempt extends Feed implements DeltaSource {
   async #append(events: RunEvent[]): Promise<boolean> {
     const { stored } = this;
     const place = stored.run.events.length;
-    const letsGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
-    const appended = await this.#patiently(() => appendEvents(this.#runtime.database, stored, events, letsGo));
+    const letGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
+    const appended = await this.#patiently(() => appendEvents(this.#runtime.database, stored, events, { letGo }));
     if (!appended) {
       await this.#readNews();
       // A first try may have been committed although its acknowledgement was lost.

@@ -53,13 +53,18 @@ export async function takeAndSettle(
 }
 
 /** False if the run has changed since `stored` was read. Else `stored` is brought up to date, and its owner woken. */
-export async function tryAppend(where: Where, stored: StoredRun, bodies: EventBody[]): Promise<boolean> {
+export async function tryAppend(
+  where: Where,
+  stored: StoredRun,
+  bodies: EventBody[],
+  allow?: string[],
+): Promise<boolean> {
   if (bodies.length === 0) return true;
   const { runtime, chatId } = where;
   const { run, owner } = stored;
   const wasActive = isActive(run.status);
   const events = stamp(bodies);
-  const appended = await appendEvents(runtime.database, stored, events);
+  const appended = await appendEvents(runtime.database, stored, events, { allow });
   if (!appended) return false;
   stored.owner = appended.owner;
   for (const event of events) applyEvent(run, event);

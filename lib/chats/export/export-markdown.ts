@@ -1,7 +1,8 @@
 import { asText } from "../../log/call-result.ts";
 import type { Run } from "../../log/run.ts";
 import { sourcesIn } from "../../log/sources.ts";
-import { toMessages } from "../../log/transcript.ts";
+import { allRuns } from "../../log/sub-agents.ts";
+import { toAnswer, toMessages } from "../../log/transcript.ts";
 import { citedIn, referenceTo } from "../../protocol/citations.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
@@ -78,6 +79,22 @@ function sourceBlocks(parts: Part[], known: Source[]): string[] {
   return lines.length > 0 ? ["**Sources**", lines.join("\n")] : [];
 }
 
+/** In place of its call, whose result would only repeat its last words. */
+function subAgentBlock(child: Run): string {
+  const [task, { parts, metadata }] = toMessages(child);
+  const answer = [...answerBlocks(child, parts), ...(metadata ? noteOn(metadata) : [])];
+  return quoted(
+    ["**Sub-agent's task**", ...task.parts.flatMap(typedBlocksOf), "**Its answer**", ...answer].join("\n\n"),
+  );
+}
+
+function answerBlocks({ calls }: Run, parts: Part[]): string[] {
+  return parts.flatMap((part) => {
+    const child = part.type === "dynamic-tool" && calls.find(({ request }) => request.id === part.toolCallId)?.child;
+    return child ? subAgentBlock(child) : blocksOf(part);
+  });
+}
+
 /** The selected branch, for people to read. */
 export function* exportMarkdown(title: string, branch: Run[]): Generator<string> {
   yield `# ${literal(title || "Untitled chat")}\n`;
@@ -85,11 +102,14 @@ export function* exportMarkdown(title: string, branch: Run[]): Generator<string>
   for (const run of branch) {
     for (const source of sourcesIn([run])) known.set(source.number, source);
     const [question, { parts, metadata }] = toMessages(run);
+    const below = allRuns(run)
+      .slice(1)
+      .flatMap((child) => toAnswer(child).parts);
     const heading = metadata?.model ? `## Assistant (${literal(metadata.model)})` : "## Assistant";
     const answer = [
       heading,
-      ...parts.flatMap(blocksOf),
-      ...sourceBlocks(parts, [...known.values()]),
+      ...answerBlocks(run, parts),
+      ...sourceBlocks([...parts, ...below], [...known.values()]),
       ...(metadata ? noteOn(metadata) : []),
     ];
     yield cleanText(`\n${["## You", ...question.parts.flatMap(typedBlocksOf), ...answer].join("\n\n")}\n`);

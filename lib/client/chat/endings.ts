@@ -1,5 +1,5 @@
 // What the reader is told about how a run ended.
-import type { Outcome, Receipt } from "../../protocol/receipt.ts";
+import type { Receipt, ReceiptCall } from "../../protocol/receipt.ts";
 import { plural } from "../format.ts";
 
 /** `note` is shown under the answer, `spoken` is for screen readers, and `offer` is the way on. */
@@ -20,15 +20,20 @@ const NOTES: Record<NonNullable<Receipt["reason"]>, string> = {
   provider: "The model could not answer",
 };
 
+function describeInterrupted(calls: ReceiptCall[]): string {
+  const fact = `${plural(calls.length, calls.every(({ child }) => child) ? "sub-agent" : "call")} interrupted`;
+  const outside = calls.filter(({ contained }) => !contained).length;
+  if (outside === 0) return fact;
+  const which = outside < calls.length ? `${outside} of them` : outside === 1 ? "it" : "they";
+  return `${fact}, ${which} may have had effects`;
+}
+
 /** What became of the calls that did not finish. */
 export function describeCalls({ calls }: Receipt): string[] {
-  const count = (outcome: Outcome) => calls.filter((call) => call.outcome === outcome).length;
-  const [interrupted, unstarted] = [count("interrupted"), count("not-started")];
-  const facts: string[] = [];
-  if (interrupted > 0) {
-    facts.push(`${plural(interrupted, "call")} interrupted, ${interrupted === 1 ? "it" : "they"} may have had effects`);
-  }
-  if (unstarted > 0) facts.push(`${interrupted > 0 ? unstarted : plural(unstarted, "call")} never started`);
+  const interrupted = calls.filter(({ outcome }) => outcome === "interrupted");
+  const unstarted = calls.filter(({ outcome }) => outcome === "not-started").length;
+  const facts = interrupted.length > 0 ? [describeInterrupted(interrupted)] : [];
+  if (unstarted > 0) facts.push(`${facts.length > 0 ? unstarted : plural(unstarted, "call")} never started`);
   return facts;
 }
 
