@@ -1,4 +1,4 @@
-import { ChartColumn, FileText, type LucideIcon, Undo2 } from "lucide-react";
+import { ChartColumn, FileText, type LucideIcon, Network, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/lib/client/api.ts";
 import { sendDraft } from "@/lib/client/chat/runs.ts";
@@ -17,6 +17,7 @@ const JOBS: { Icon: LucideIcon; text: string; hint: string; samples?: Sample[] }
   },
   { Icon: FileText, text: "Write a long document", hint: "Watch it grow, stop it, edit it" },
   { Icon: Undo2, text: "Rename our café in these files", hint: "Stop it half-way, then undo", samples: CAFE },
+  { Icon: Network, text: "Plan a party with three sub-agents", hint: "One Stop ends them all" },
 ];
 
 const BASICS = ["A slow answer", "A long tool call", "An approval", "A question", "Markdown"];

@@ -5,12 +5,13 @@ import type { ModelCall, StepRequest } from "../model.ts";
 import type { Reply, Scene } from "./scene.ts";
 import { analyst } from "./scenes/analyst.ts";
 import { basics } from "./scenes/basics.ts";
+import { subAgents, subAgentTasks } from "./scenes/sub-agents.ts";
 import { undo } from "./scenes/undo.ts";
 import { writer } from "./scenes/writer.ts";
 import { CONNECT, menuOf, STOPPED } from "./texts.ts";
 
 /** The first whose keyword is in the message plays. */
-const SCENES: Scene[] = [...basics, analyst, writer, undo];
+const SCENES: Scene[] = [...basics, analyst, writer, undo, subAgents];
 const MENU: Omit<Scene, "keyword" | "menu"> = { ending: () => ({ text: menuOf(SCENES.map(({ menu }) => menu)) }) };
 
 const REMINDER = /<system-reminder>.*?<\/system-reminder>/s;
@@ -79,7 +80,7 @@ function nextReply(prompt: LanguageModelV4Prompt): Reply {
     samples = [],
     steps = [],
     ending,
-  } = SCENES.find(({ keyword }) => keyword.test(wordsOf(prompt[asked]))) ?? MENU;
+  } = [...subAgentTasks, ...SCENES].find(({ keyword }) => keyword.test(wordsOf(prompt[asked]))) ?? MENU;
   const last = since.at(-1);
   const failed =
     last?.role === "tool" && last.content.some((part) => part.type === "tool-result" && part.output.type !== "text");
