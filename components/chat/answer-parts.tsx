@@ -47,7 +47,9 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
         const showAnswer = (own: ChatMessage): ReactNode => (
           <AnswerParts session={session} turn={turn} answer={own} canAnswer={false} />
         );
-        return <SubAgentCard key={at} {...card} call={call} showAnswer={showAnswer} />;
+        // One can be answered while its siblings work.
+        const isOpenToAnswers = card.canAnswer || receipt?.status === "running";
+        return <SubAgentCard key={at} {...card} call={call} canAnswer={isOpenToAnswers} showAnswer={showAnswer} />;
       }
       default:
         return null;

@@ -65,6 +65,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
 
   const card = (
     <section
+      data-call={part.toolCallId}
       aria-label={`${title}: ${words}`}
       className={cx("divide-y rounded-xl border bg-raised text-sm", hook && "border-warn/50 shadow-card")}
     >

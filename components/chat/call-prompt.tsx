@@ -29,6 +29,7 @@ export function CallPrompt({ session, turn, call, input, place, canAnswer }: Pro
   const [kept, keep] = useKeptText(`${id}#${place}`);
   // The fields stay filled while an answer is on its way.
   const [sent, setSent] = useState("{}");
+  const [isSending, setSending] = useState(false);
   const typed: Record<string, string> = JSON.parse(kept ?? sent);
 
   const moveToMessageBox = useEffectEvent(() => {
@@ -57,16 +58,17 @@ export function CallPrompt({ session, turn, call, input, place, canAnswer }: Pro
     setSent(JSON.stringify(typed));
     keep(undefined);
     focusMessageBox();
-    await answerHook(session, turn, call, given);
-    // The answer did not arrive.
-    if (isWaiting.current) keep(kept);
+    setSending(true);
+    const isTaken = await answerHook(session, turn, call, given);
+    setSending(false);
+    if (!isTaken && isWaiting.current) keep(kept);
   }
 
   if (!hook) return null;
-  const form = { typed, disabled: !canAnswer, onAnswer: answer };
+  const form = { typed, disabled: !canAnswer || isSending, onAnswer: answer };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears its fields, and takes the focus that leaves one.
-    <div tabIndex={-1} onKeyDown={leaveField} onInput={noteTyping} className="outline-none">
+    <div data-prompt tabIndex={-1} onKeyDown={leaveField} onInput={noteTyping} className="outline-none">
       {hook.kind === "approval" ? <Approval input={input} {...form} /> : <QuestionForm question={hook} {...form} />}
     </div>
   );

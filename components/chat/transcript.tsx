@@ -7,6 +7,7 @@ import { Loading } from "@/components/ui/states.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { DeletedChat } from "./deleted-chat.tsx";
+import { LinkedCall } from "./linked-call.tsx";
 import { OlderTurns } from "./older-turns.tsx";
 import { TurnView } from "./turn-view.tsx";
 import { useFollow } from "./use-follow.ts";
@@ -24,6 +25,7 @@ export function Transcript({ session }: { session: Session }): ReactNode {
   return (
     <div className="relative flex min-h-0 grow flex-col">
       <SearchHit session={session} scroller={scroller} release={release} />
+      <LinkedCall session={session} scroller={scroller} release={release} />
       <div
         ref={scroller}
         className={cx(

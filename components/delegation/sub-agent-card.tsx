@@ -33,11 +33,14 @@ function Transcript(props: Omit<Props, "part" | "canAnswer">): ReactNode {
 export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { session, turn, call } = props;
-  const { hook, asking, outcome } = call;
+  // It carries a hook only once it can do nothing else. One of its own sub-agents may be asking before that.
+  const carrier = call.asking ? call : call.child?.calls.find(({ asking }) => asking);
+  const { hook, asking } = carrier ?? {};
   const task = textIn((part.input as { task?: unknown } | undefined)?.task);
-  const { words, tone, icon } = OUTCOMES[outcome];
+  const { words, tone, icon } = OUTCOMES[call.outcome];
   return (
     <section
+      data-call={call.id}
       aria-label={`Sub-agent, ${task.slice(0, 60)}: ${words}`}
       className={cx("divide-y rounded-xl border bg-raised text-sm", hook && "border-warn/50 shadow-card")}
     >
@@ -61,17 +64,17 @@ export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
         )}
       </details>
       {hook && asking && (
-        <div>
+        <div data-prompt>
           <p className="wrap-anywhere px-3 pt-3">
-            {hook.kind === "approval" ? "This sub-agent wants to run " : "This sub-agent has a question, from "}
+            {call.child?.calls.some(({ id }) => id === asking.id) ? "This sub-agent" : "One of its own sub-agents"}
+            {hook.kind === "approval" ? " wants to run " : " has a question, from "}
             <span className="font-mono text-[0.8125rem]">
               <EveryCharacter text={asking.tool} />
             </span>
-            {!canAnswer && ". You can answer when the others have finished."}
           </p>
           <CallPrompt
-            key={asking.id}
-            call={{ ...call, id: asking.id }}
+            key={JSON.stringify([asking.id, hook])}
+            call={{ ...call, id: asking.id, hook }}
             input={asking.input}
             place={0}
             {...{ session, turn, canAnswer }}

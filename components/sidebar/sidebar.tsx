@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { SearchButton } from "@/components/search/search-button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Wordmark } from "@/components/ui/marks.tsx";
+import { WaitingRows } from "@/components/waiting/waiting-rows.tsx";
 import { ChatLink } from "../ui/chat-link.tsx";
 import { SIDEBAR_ROW } from "../ui/sidebar-row.ts";
 import { SidebarChats } from "./sidebar-chats.tsx";
@@ -28,6 +29,7 @@ export function Sidebar({ userName }: { userName?: string }): ReactNode {
         <SidebarChats />
       </div>
       <div className="flex flex-col border-t p-2">
+        <WaitingRows />
         <UserMenu name={userName} />
       </div>
     </>

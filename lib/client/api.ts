@@ -14,7 +14,8 @@ export function request(input: RequestInfo | URL, init?: RequestInit): Promise<R
   const headers = new Headers(init?.headers);
   headers.set(PAGE_USER_HEADER, user);
   return checkedFetch(input, { ...init, headers }).catch((error: unknown) => {
-    if (hasStatus(error, 401) && error.code === "signed-out") leavePage(signInPath(location.pathname));
+    if (hasStatus(error, 401) && error.code === "signed-out")
+      leavePage(signInPath(location.pathname + location.search));
     if (hasStatus(error, 409) && error.code === "other-user") leavePage("/");
     throw error;
   });

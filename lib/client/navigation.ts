@@ -3,7 +3,9 @@ import { useCallback } from "react";
 import { type Hit, wantedHit } from "./search/wanted-hit.ts";
 import { drawerOpen } from "./sidebar.ts";
 
-export const chatPath = (id?: string): string => (id ? `/chat/${encodeURIComponent(id)}` : "/");
+/** With `callId`, the chat opens at that call's card. */
+export const chatPath = (id?: string, callId?: string): string =>
+  id ? `/chat/${encodeURIComponent(id)}${callId ? `?call=${encodeURIComponent(callId)}` : ""}` : "/";
 
 function chatIdIn(path: string): string | undefined {
   const segment = /^\/chat\/([^/]+)$/.exec(path)?.[1];
@@ -13,14 +15,14 @@ function chatIdIn(path: string): string | undefined {
 /** Undefined on a new chat that has not been sent, and on other pages. */
 export const useCurrentChatId = (): string | undefined => chatIdIn(usePathname());
 
-/** Opens a chat, at `hit` if one is given; without an id, a new chat. */
-export function useOpenChat(): (chatId?: string, hit?: Hit) => void {
+/** Opens a chat, at a search hit or a call if one is given; without an id, a new chat. */
+export function useOpenChat(): (chatId?: string, hit?: Hit, callId?: string) => void {
   const router = useRouter();
   return useCallback(
-    (chatId, hit) => {
+    (chatId, hit, callId) => {
       drawerOpen.set(false);
       wantedHit.set(hit);
-      const [from, to] = [location.pathname, chatPath(chatId)];
+      const [from, to] = [location.pathname, chatPath(chatId, callId)];
       if (from === to) return;
       // Every chat is the same page, so only the address changes. Next.js follows `pushState` without asking the server.
       if (from === "/" || chatIdIn(from)) history.pushState(null, "", to);

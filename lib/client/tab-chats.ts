@@ -12,6 +12,8 @@ interface HeldChat {
   title(): string;
   stop(): Promise<void>;
   hear(news: ChatNews): void;
+  /** Reads it again, if it is in view and no stream keeps it current. */
+  catchUp(): void;
   dispose(): void;
 }
 

@@ -42,7 +42,11 @@ function clientOf(parts: OpenParts, id: string, admin = false) {
   async function request(method: string, path: string, body?: object) {
     const response = await handler(new Request(`http://localhost${path}`, { method, body: JSON.stringify(body) }));
     const text = await response.text();
-    return { status: response.status, text, json: /^application\/json/.test(response.headers.get("content-type") ?? "") ? JSON.parse(text) : undefined };
+    return {
+      status: response.status,
+      text,
+      json: /^application\/json/.test(response.headers.get("content-type") ?? "") ? JSON.parse(text) : undefined,
+    };
   }
   async function ok(method: string, path: string, body?: object) {
     const reply = await request(method, path, body);

@@ -3,6 +3,7 @@ import { messageOf } from "../../protocol/errors.ts";
 import { toFilePart } from "../../protocol/files.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Answer, ReceiptCall } from "../../protocol/receipt.ts";
+import { answerUnwatched } from "../answer-unwatched.ts";
 import { hasStatus } from "../api.ts";
 import { type Draft, EMPTY_DRAFT, hasContent, type Outgoing } from "../drafts.ts";
 import { newId } from "../ids.ts";
@@ -109,15 +110,26 @@ export function editMessage(session: Session, turn: Turn, text: string): Promise
   return beginRun(session, { parts: [...files, ...textParts(text)], replaces: turn, typed });
 }
 
-/** The turn is left as it is: what the server makes of the answer comes back in the stream. */
-export async function answerHook(session: Session, turn: Turn, call: ReceiptCall, answer: Answer): Promise<void> {
-  if (session.state.get().status !== "blocked") return;
+/** The turn is left as it is: what the server makes of the answer comes back in the stream. Says whether it was taken. */
+export async function answerHook(session: Session, turn: Turn, call: ReceiptCall, answer: Answer): Promise<boolean> {
   const body = { runId: turn.runId, callId: call.id, answer };
+  // A sub-agent asks while others work. The stream that is open already tells how it goes on.
+  if (receiptOf(turn)?.status === "running") {
+    try {
+      await answerUnwatched({ chatId: session.id, ...body }, answer);
+      return true;
+    } catch (error) {
+      report(session, error);
+      return false;
+    }
+  }
+  if (session.state.get().status !== "blocked") return false;
   const accepted = await read(session, { turn, watching: false, byHand: true }, (metadata) =>
     turn.chat.sendMessage(undefined, { metadata, body }),
   );
   if (!accepted && turn.chat.error && !session.stopping) report(session, turn.chat.error);
   await afterStream(session);
+  return accepted;
 }
 
 const isWanted = (session: Session): boolean => session.inView || followUpsOf(session).length > 0;

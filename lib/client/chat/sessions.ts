@@ -48,6 +48,9 @@ function hold(session: Session): Session {
     else if (!session.inView) settleNewChat(session);
   });
 
+  function catchUp(): void {
+    if (session.inView && !session.reading && !session.compaction) void refresh(session);
+  }
   let lastHeard: ChatNews["updatedAt"];
   heldChats.set(session.id, {
     title: () => session.state.get().title,
@@ -57,8 +60,9 @@ function hold(session: Session): Session {
       if (title !== state.title) update(session, { title });
       const changed = status !== state.status || updatedAt !== lastHeard;
       lastHeard = updatedAt;
-      if (changed && session.inView && !session.reading && !session.compaction) void refresh(session);
+      if (changed) catchUp();
     },
+    catchUp,
     dispose() {
       update(session, { outbox: [] });
       session.draft.set(EMPTY_DRAFT);

@@ -85,13 +85,17 @@ export function dropOlder(session: Session): void {
   if (turns.length > PAGE_MESSAGES / 2) update(session, { turns: turns.slice(-PAGE_MESSAGES / 2), hasMore: true });
 }
 
-async function loadBackTo(session: Session, runId: string): Promise<boolean> {
-  while (!session.state.get().turns.some((turn) => turn.runId === runId)) {
+/** False if the selected branch began first. */
+export async function loadBackUntil(session: Session, isThere: () => boolean): Promise<boolean> {
+  while (!isThere()) {
     if (!session.state.get().hasMore) return false;
     (await fetchOlder(session, FAR_PAGE_MESSAGES))();
   }
   return true;
 }
+
+const loadBackTo = (session: Session, runId: string): Promise<boolean> =>
+  loadBackUntil(session, () => session.state.get().turns.some((turn) => turn.runId === runId));
 
 export async function selectBranch(session: Session, runId: string): Promise<void> {
   const transcript = await api<Transcript>(chatApi(session, `/branch?limit=${PAGE_MESSAGES}`), { body: { runId } });
