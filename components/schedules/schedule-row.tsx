@@ -10,10 +10,10 @@ import type { JsonOptions } from "@/lib/client/http.ts";
 import { formatMoment, ownZone } from "@/lib/client/schedules/moments.ts";
 import { describeCron } from "@/lib/client/schedules/plain-times.ts";
 import { toastError } from "@/lib/client/toast.ts";
+import { cronTimes } from "@/lib/protocol/cron.ts";
 import { isActive } from "@/lib/protocol/receipt.ts";
 import { FAILURES_TO_PAUSE } from "@/lib/protocol/schedule-limits.ts";
 import type { PausedBy, Schedule } from "@/lib/protocol/schedules.ts";
-import { cronTimes } from "@/lib/util/cron.ts";
 import { Firings } from "./firings.tsx";
 import { NextTimes, TIMES_SHOWN } from "./next-times.tsx";
 

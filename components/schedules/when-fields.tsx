@@ -10,9 +10,9 @@ import {
   USUAL_TIMES,
   WEEKDAYS,
 } from "@/lib/client/schedules/plain-times.ts";
+import { cronTimes } from "@/lib/protocol/cron.ts";
 import { messageOf } from "@/lib/protocol/errors.ts";
 import type { Schedule, ScheduleChanges } from "@/lib/protocol/schedules.ts";
-import { cronTimes } from "@/lib/util/cron.ts";
 import { NextTimes, TIMES_SHOWN } from "./next-times.tsx";
 
 /** What the fields hold, those that are not shown included. */

@@ -7,10 +7,10 @@ import { driverError, isOutage } from "../db/errors.ts";
 import { loadRuns } from "../db/read-runs.ts";
 import { runs } from "../db/schema/chats.ts";
 import { firings, schedules } from "../db/schema/schedules.ts";
+import { cronTimes } from "../protocol/cron.ts";
 import { type ErrorCode, isRefusal, Refusal } from "../protocol/errors.ts";
 import type { Ending } from "../protocol/receipt.ts";
 import type { FiringOutcome } from "../protocol/schedules.ts";
-import { cronTimes } from "../util/cron.ts";
 import { closeFiring, closeUnlessStarted, isOpen, NEXT_TRY, openFiring } from "./firings.ts";
 import { isFiringsRun, lockOwnSchedule, type ScheduleRow } from "./rows.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cronTimes } from "../../lib/util/cron.ts";
+import { cronTimes } from "../../lib/protocol/cron.ts";
 
 const HOUR = 3_600_000;
 const clockIn = (timeZone: string) =>
