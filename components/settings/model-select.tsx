@@ -5,7 +5,7 @@ import type { ModelChoice } from "@/lib/protocol/messages.ts";
 
 const keyOf = ({ provider, model }: ModelChoice): string => JSON.stringify({ provider, model });
 
-export const isDisconnected = (chosen: ModelChoice | null, catalog?: ModelCatalog): boolean =>
+export const isDisconnected = (chosen: ModelChoice | null | undefined, catalog?: ModelCatalog): boolean =>
   Boolean(chosen?.provider && catalog && !catalog.providers.some(({ id }) => id === chosen.provider));
 
 type Props = {
@@ -14,7 +14,7 @@ type Props = {
   /** What making no choice is called. */
   unchosen: string;
   catalog?: ModelCatalog;
-  chosen: ModelChoice | null;
+  chosen?: ModelChoice | null;
   onChange(chosen: ModelChoice | null): void;
 };
 
