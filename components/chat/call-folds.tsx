@@ -22,9 +22,10 @@ function isSmall(part: Part): part is DynamicToolUIPart {
   return !questions && !view?.result && !view?.standsAlone && (!files || Boolean(view?.writesOneFile));
 }
 
-/** Many models reason before each call, and that folds with the calls. */
+/** Many models reason before each call, and that folds with the calls. Sources are drawn under the answer. */
 const isAside = (part: Part): boolean =>
-  part.type === "step-start" || part.type === "reasoning" || (part.type === "text" && !/\S/.test(part.text));
+  ["step-start", "reasoning", "source-url", "source-document"].includes(part.type) ||
+  (part.type === "text" && !/\S/.test(part.text));
 
 export function foldsOf(parts: Part[]): CallFold[] {
   const folds: CallFold[] = [];

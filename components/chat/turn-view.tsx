@@ -1,7 +1,7 @@
 import { useChat } from "@ai-sdk/react";
 import { memo, type ReactNode } from "react";
-import { CitedContext, useCited } from "@/components/sources/cited.ts";
-import { SourceList } from "@/components/sources/source-list.tsx";
+import { SourcesContext } from "@/components/sources/sources-context.ts";
+import { type AnswerSources, useSources } from "@/components/sources/use-sources.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
@@ -31,6 +31,13 @@ function Changes({ answer }: { answer: ChatMessage }): ReactNode {
   return ChangedFiles && <ChangedFiles answer={answer} />;
 }
 
+const sourceList = onDemand(() => import("@/components/sources/source-list.tsx"));
+
+function Sources(sources: Omit<AnswerSources, "known">): ReactNode {
+  const SourceList = sourceList.useModule()?.SourceList;
+  return SourceList && <SourceList {...sources} />;
+}
+
 function endsInSilence({ parts, metadata }: ChatMessage): boolean {
   if (metadata?.status !== "completed" || metadata.reason) return false;
   const lastStep = parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1);
@@ -41,7 +48,7 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
   const { messages } = useChat({ chat: turn.chat });
   const question = messages.find((message) => message.role === "user");
   const answer = messages.findLast((message) => message.role === "assistant");
-  const cited = useCited(session.id, answer);
+  const { known, cited, uncited } = useSources(session.id, answer);
   const receipt = answer?.metadata;
   const status = receipt?.status ?? "running";
   const active = isActive(status);
@@ -51,10 +58,10 @@ export const TurnView = memo(function TurnView({ session, turn, siblings, busy, 
       {question && <UserMessage session={session} turn={turn} message={question} busy={busy} />}
       <div className="flex flex-col gap-3 text-[0.9375rem]/6.5">
         <span className="sr-only">Answer:</span>
-        <CitedContext value={cited}>
+        <SourcesContext value={known}>
           {answer && <AnswerParts session={session} turn={turn} answer={answer} canAnswer={last && !busy} />}
-        </CitedContext>
-        {cited.length > 0 && status !== "running" && <SourceList sources={cited} />}
+        </SourcesContext>
+        {cited.length + uncited.length > 0 && !active && <Sources cited={cited} uncited={uncited} />}
         {answer && endsInSilence(answer) && <p className="text-muted italic">The model's reply was empty.</p>}
         {receipt && <ModelNotes receipt={receipt} last={last} />}
         {status === "running" && !stopping && <ActivityLine turn={turn} receipt={receipt} />}

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: text only grows at its end, so a node's place is its identity.
 import { Fragment, type ReactNode } from "react";
-import { CitingText } from "@/components/sources/citation.tsx";
+import { CitingText } from "@/components/sources/citing-text.tsx";
 import type { Node } from "@/lib/client/markdown/tree.ts";
 import { FootnoteMark } from "./footnote.tsx";
 import { Formula } from "./formula.tsx";

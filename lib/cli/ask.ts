@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { FileUIPart } from "ai";
 import { SettingChanges } from "../protocol/chat-options.ts";
+import { citedAmong, citedIn, referenceTo } from "../protocol/citations.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { toFilePart } from "../protocol/files.ts";
 import type { Receipt } from "../protocol/receipt.ts";
@@ -88,23 +89,32 @@ async function uploadFiles(chat: RemoteChat, paths: string[]): Promise<FileUIPar
   return parts;
 }
 
+/** The server is asked, since an answer may cite what an earlier turn found. One from before sources has no such route. */
+async function listSources(chat: RemoteChat, answer: string): Promise<void> {
+  if (citedIn(answer).size === 0) return;
+  for (const source of citedAmong(await chat.sources().catch(() => []), answer)) note(referenceTo(source));
+}
+
 /** Streams the run, and goes on through its hooks for as long as there is someone to answer them. */
 async function converse(chat: RemoteChat, { text, files, quiet, ...options }: Turn): Promise<Receipt> {
   const inputs = new Map<string, unknown>();
   let message: object = { role: "user", parts: [...files, ...(text ? [{ type: "text", text }] : [])] };
   let ask: Ask | undefined;
+  let answer = "";
   for (;;) {
     let receipt: Receipt | undefined;
     let answered = false;
     for await (const chunk of chat.send({ ...options, messages: [message], onDisconnect: "stop" })) {
       if (!quiet) show(chunk);
       if (chunk.type === "text-delta" && chunk.delta.trim()) answered = true;
+      if (chunk.type === "text-delta") answer += chunk.delta;
       if (chunk.type === "tool-input-available") inputs.set(chunk.toolCallId, chunk.input);
       if ("messageMetadata" in chunk && chunk.messageMetadata) receipt = chunk.messageMetadata;
     }
     if (!receipt) throw new Error("The server's stream had no receipt.");
     if (receipt.status === "completed" && !receipt.reason && !answered) note("The model's reply was empty.");
     if (receipt.status === "blocked") ask ??= openTerminal();
+    if (receipt.status !== "blocked" && !quiet) await listSources(chat, answer);
     if (receipt.status !== "blocked" || !ask) return receipt;
     message = { id: options.runId, role: "assistant", parts: await answerHooks(receipt.calls, inputs, ask) };
   }

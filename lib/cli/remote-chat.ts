@@ -5,12 +5,14 @@ import type { FileRef } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, Transcript } from "../protocol/messages.ts";
 import type { Receipt } from "../protocol/receipt.ts";
 import type { ChatBody } from "../protocol/requests.ts";
+import type { Source } from "../protocol/sources.ts";
 
 export type RemoteChat = {
   upload(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<FileRef>;
   send(body: Omit<ChatBody, "id">): AsyncGenerator<ChatChunk>;
   stop(runId: string): Promise<Receipt>;
   lastMessage(): Promise<ChatMessage | undefined>;
+  sources(): Promise<Source[]>;
 };
 
 export function remoteChat(server: string, id: string, key?: string): RemoteChat {
@@ -51,6 +53,7 @@ export function remoteChat(server: string, id: string, key?: string): RemoteChat
       throw new Error(`The connection to ${server} ended before the answer did.`);
     },
     stop: async (runId) => (await request(`${path}/stop`, { runId })).json(),
+    sources: async () => (await (await request(`${path}/sources`)).json()).sources,
     async lastMessage() {
       const { messages }: Transcript = await (await request(`${path}?limit=2`)).json();
       return messages.at(-1);

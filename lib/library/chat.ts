@@ -1,6 +1,7 @@
 import type { ChatCommands, Prompt, RunStream } from "../agent/agent.ts";
 import { check } from "../http/check.ts";
 import { SettingChanges } from "../protocol/chat-options.ts";
+import { sourcesOf } from "../protocol/citations.ts";
 import { Refusal } from "../protocol/errors.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Answer } from "../protocol/receipt.ts";
@@ -53,7 +54,8 @@ async function filePart(file: Attachment): Promise<Prompt["message"]["parts"][nu
 function resultOf(run: RunStream, cancel: AbortSignal): RunResult {
   const { id, parts, metadata } = run.message();
   const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
-  const result = { ...metadata, id, text };
+  const sources = sourcesOf({ parts });
+  const result = { ...metadata, id, text, ...(sources.length > 0 && { sources }) };
   if (result.status === "completed" || result.status === "blocked") return result;
   cancel.throwIfAborted();
   if (result.status === "failed") throw new RunFailed(result);

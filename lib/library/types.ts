@@ -1,4 +1,5 @@
 // The library's public surface.
+
 import type { JSONValue } from "@ai-sdk/provider";
 import type { FlexibleSchema, JSONSchema7, LanguageModel } from "ai";
 import type { SettingChanges } from "../protocol/chat-options.ts";
@@ -6,6 +7,7 @@ import type { ChatPage } from "../protocol/chats.ts";
 import type { UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
 import type { Answer, Hook, Question, Receipt, ReceiptCall } from "../protocol/receipt.ts";
+import type { Source } from "../protocol/sources.ts";
 
 /** Whose call this is. `userId` is the one given to `agent.chat` or by `authenticate`, and otherwise `"local"`. */
 export type CallOwner = { userId: string; chatId: string; runId: string };
@@ -87,8 +89,8 @@ export type PromptOptions = EditOptions & {
   whileRunning?: "steer" | "followUp";
 };
 
-/** A run that completed or is blocked: its receipt, its id and the text of its answer. */
-export type RunResult = Receipt & { id: string; text: string };
+/** A run that completed or is blocked: its receipt, its id and the text of its answer. `sources` is what its tools found. */
+export type RunResult = Receipt & { id: string; text: string; sources?: Source[] };
 
 export interface Chat {
   readonly id: string;

@@ -46,14 +46,14 @@ function userContent(part: UserPart, options: Sources): Content<"user"> {
   return part.text.trim() ? [text(part.text)] : [];
 }
 
-function resultOutput({ request, end, approval }: Call, options: Sources): LanguageModelV4ToolResultOutput {
+function resultOutput({ request, end, approval, child }: Call, options: Sources): LanguageModelV4ToolResultOutput {
   if (!end || end.outcome === "denied") {
     const reason = approval?.reason ? ` Their reason: ${approval.reason}` : "";
     return { type: "error-text", value: `The user denied this call, so it did not run.${reason}`.toWellFormed() };
   }
   const result = end.outcome === "done" ? asText(end.output) : failureText(end, request);
   const shown = end.sources ? citableResult(end.sources, end.output, RESULT_LIMIT) : excerpt(result, RESULT_LIMIT);
-  const value = shown.toWellFormed() || "(no output)";
+  const value = (shown + sourcesBehind(shown, child ? [child] : [])).toWellFormed() || "(no output)";
   if (end.outcome !== "done") return { type: "error-text", value };
   const images = (end.files ?? []).flatMap((file) => (file.kind === "image" ? fileContent({ file }, options) : []));
   return images.length > 0 ? { type: "content", value: [text(value), ...images] } : { type: "text", value };

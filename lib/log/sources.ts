@@ -19,7 +19,8 @@ export function sourcesIn(runs: Run[]): Source[] {
   return [...first.values()];
 }
 
-const identityOf = ({ url, fileId, page, passage }: Finding): string => url ?? JSON.stringify([fileId, page, passage]);
+const identityOf = ({ url, title, fileId, page, passage }: Finding): string =>
+  url ? (URL.parse(url)?.href ?? url) : JSON.stringify([fileId, title, page, passage]);
 
 /** Call it in the decision that stores them. Decisions take turns, so no number is shared or skipped. */
 export function numbered(findings: Finding[], branch: Run[]): Source[] {

@@ -10,7 +10,7 @@ export const Source = z.object({
   url: z.string().optional(),
   /** A search engine gave this address, so the model cannot have written anything into it. */
   isSearchResult: z.literal(true).optional(),
-  /** Absent from an imported source whose file did not come along. */
+  /** The file may have been deleted since. */
   fileId: z.string().optional(),
   mediaType: z.string().optional(),
   page: z.number().int().min(1).optional(),
@@ -19,10 +19,3 @@ export type Source = z.infer<typeof Source>;
 
 export const Finding = Source.omit({ number: true });
 export type Finding = z.infer<typeof Finding>;
-
-export const BranchSources = z.object({
-  sources: z.array(Source),
-  deleted: z.array(z.number()).describe("The numbers of those whose file is gone."),
-  highest: z.record(z.string(), z.number()).describe("For each run, the highest number that it can cite."),
-});
-export type BranchSources = z.infer<typeof BranchSources>;

@@ -1,16 +1,16 @@
-// A message holds only what its own run found. This serves the rest: earlier sources, and which files are gone.
+// A message holds only what its own run found. This serves the rest: earlier sources, and the files that still exist.
 import { and, eq, inArray } from "drizzle-orm";
 import type { Capability, CoreServices } from "../capability.ts";
 import { loadChat } from "../db/chat-rows.ts";
 import type { Database } from "../db/database.ts";
 import { loadBranch } from "../db/read-runs.ts";
 import { files } from "../db/schema/files.ts";
-import { findFiles } from "../files/file-rows.ts";
+import { findFiles, refOf } from "../files/file-rows.ts";
 import { route } from "../http/route.ts";
 import { findingsIn, sourcesIn } from "../log/sources.ts";
+import { BranchSources } from "../protocol/branch-sources.ts";
 import { noSuchChat } from "../protocol/errors.ts";
 import { ChatPath } from "../protocol/paths.ts";
-import { BranchSources } from "../protocol/sources.ts";
 
 async function branchSources(database: Database, userId: string, chatId: string): Promise<BranchSources> {
   const chat = await loadChat(database, chatId);
@@ -19,13 +19,12 @@ async function branchSources(database: Database, userId: string, chatId: string)
   const sources = sourcesIn(branch);
   const ids = [...new Set(sources.flatMap(({ fileId }) => fileId ?? []))];
   const held = await findFiles(database.orm, and(eq(files.userId, userId), inArray(files.id, ids)));
-  const gone = sources.filter(({ url, fileId }) => !url && !held.some(({ id }) => id === fileId));
   let most = 0;
   const highest = branch.map((run) => {
     for (const { number } of findingsIn([run])) most = Math.max(most, number);
     return [run.id, most];
   });
-  return { sources, deleted: gone.map(({ number }) => number), highest: Object.fromEntries(highest) };
+  return { sources, files: held.map(refOf), highest: Object.fromEntries(highest) };
 }
 
 export const sourcesCapability = ({ database }: CoreServices): Capability => ({

@@ -16,23 +16,30 @@ const readFoundPagesUnasked: Extension = {
 
 export function webSearchCapability(services: CoreServices): Capability {
   const engine = chosenEngine(services);
-  const { env } = services.settings;
   // A program's own tool may have the same name, and needs no engine.
   let ours: Tool | undefined;
   const offerOnceSet: Extension = {
     async beforeStep(_, offer) {
       const tools = offer.tools.filter((tool) => tool !== ours);
-      return tools.length === offer.tools.length || (await engine.overview()).engine ? offer : { ...offer, tools };
+      return tools.length === offer.tools.length || (await engine.isSet()) ? offer : { ...offer, tools };
     },
   };
   async function load(): Promise<Tool> {
     const { webSearchTool } = await import("./web-search-tool.ts");
-    ours ??= webSearchTool(engine, env);
+    ours ??= webSearchTool(engine);
     return ours;
   }
   return {
-    routes: () => searchRoutes(engine, env),
+    routes: () => searchRoutes(engine),
     tools: { web_search: { load } },
     extensions: () => [offerOnceSet, readFoundPagesUnasked],
+    start() {
+      services.accounts.cache.onDrop(engine.forget);
+      const starting = Promise.all([engine.isSet(), engine.reseal()]).then(
+        () => {},
+        (error: unknown) => services.onError("reading the search engine's settings", error),
+      );
+      return () => starting;
+    },
   };
 }

@@ -1,4 +1,6 @@
 // What each engine is sent, and what its answers mean.
+import { unescape as percentDecoded } from "node:querystring";
+import { decodeHTML } from "entities";
 import { z } from "zod";
 import type { HttpRequest } from "../models/transport/http.ts";
 import type { Engine, SearchChoice } from "../protocol/web-search.ts";
@@ -10,10 +12,11 @@ export function requestFor(choice: SearchChoice, query: string): Omit<HttpReques
   if (choice.engine === "searxng") {
     const url = new URL(choice.url);
     url.pathname = url.pathname.replace(/(\/search)?\/*$/, "/search");
-    url.searchParams.set("q", query);
+    // It takes a word that begins so for a command: "!!g" sends the search elsewhere, and "<3" sets its time limit.
+    url.searchParams.set("q", query.replace(/(?<!\S)[!:<]\S*/g, '"$&"'));
     url.searchParams.set("format", "json");
     if (url.username) {
-      const login = decodeURIComponent(`${url.username}:${url.password}`);
+      const login = percentDecoded(`${url.username}:${url.password}`);
       headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
     }
     return { url: url.href, headers };
@@ -34,14 +37,18 @@ export function requestFor(choice: SearchChoice, query: string): Omit<HttpReques
 }
 
 const words = z.string().catch("");
-const Results = z.array(z.object({ url: words, title: words, content: words, description: words }));
+const Results = z.array(z.object({ url: words, title: words, content: words }));
+const html = words.transform((text) => decodeHTML(text));
+const BraveResult = z
+  .object({ url: words, title: html, description: html })
+  .transform(({ description, ...result }) => ({ ...result, content: description }));
 type Reply = { results: z.infer<typeof Results>; unresponsive_engines?: string[][] };
 
 export const REPLIES: Record<Engine, z.ZodType<Reply>> = {
   searxng: z.object({ results: Results, unresponsive_engines: z.array(z.array(words)).catch([]) }),
   // Without a hit, it leaves `web` out.
   brave: z
-    .object({ type: z.literal("search"), web: z.object({ results: Results }).nullish() })
+    .object({ type: z.literal("search"), web: z.object({ results: z.array(BraveResult) }).nullish() })
     .transform(({ web }) => web ?? { results: [] }),
   tavily: z.object({ results: Results }),
 };
@@ -52,9 +59,10 @@ const USED_UP = "The plan's searches are used up.";
 /** By HTTP status. */
 export const ADVICE: Record<Engine, Record<number, string>> = {
   searxng: {
+    401: "Put the name and password into its address, as in https://name:password@host.",
     403: "SearXNG answers so until its JSON format is switched on: add json to search.formats in its settings.yml.",
     429: "Its limiter takes Saywhen for a bot. Let this server's address pass, or switch the limiter off.",
   },
-  brave: { 401: CHECK_KEY, 422: CHECK_KEY, 429: "Searches came too fast for the plan, or are used up." },
+  brave: { 401: CHECK_KEY, 402: USED_UP, 422: CHECK_KEY, 429: "Searches came too fast for the plan, or are used up." },
   tavily: { 401: CHECK_KEY, 429: "Searches came too fast for the plan.", 432: USED_UP, 433: USED_UP },
 };

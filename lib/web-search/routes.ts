@@ -3,9 +3,7 @@ import { type Route, route } from "../http/route.ts";
 import { messageOf, Refusal } from "../protocol/errors.ts";
 import { SearchChoice, SearchOverview } from "../protocol/web-search.ts";
 import { urlOf } from "../settings/kinds.ts";
-import type { Environment } from "../settings/variables.ts";
 import type { ChosenEngine } from "./chosen-engine.ts";
-import { search } from "./search.ts";
 
 const replies = { 200: { description: "The engine in use.", schema: SearchOverview } };
 const TestReply = z.object({ ok: z.boolean(), message: z.string() });
@@ -17,7 +15,7 @@ function checked(choice: SearchChoice): SearchChoice {
   throw new Refusal("malformed", "The address should look like http://localhost:8080.", { facts: { field: "url" } });
 }
 
-export const searchRoutes = (engine: ChosenEngine, env: Environment): Route[] => [
+export const searchRoutes = (engine: ChosenEngine): Route[] => [
   route("GET /api/web-search", { summary: "Get the search engine in use", access: "admin", replies }, async () =>
     Response.json(await engine.overview()),
   ),
@@ -42,7 +40,7 @@ export const searchRoutes = (engine: ChosenEngine, env: Environment): Route[] =>
     },
     async ({ request: { signal } }) => {
       try {
-        const { length } = await search(await engine.read(), "weather", { env, signal });
+        const { length } = await engine.search("weather", signal);
         return Response.json({
           ok: true,
           message: `It works. A search for “weather” found ${length} ${length === 1 ? "page" : "pages"}.`,

@@ -1,9 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../models/failure.ts";
-import { openHttp } from "../models/transport/http.ts";
+import type { Http, HttpRequest } from "../models/transport/http.ts";
 import { ENGINE_NAMES } from "../protocol/engine-names.ts";
 import type { Finding } from "../protocol/sources.ts";
 import type { SearchChoice } from "../protocol/web-search.ts";
-import type { Environment } from "../settings/variables.ts";
 import { withDeadline } from "../util/deadline.ts";
 import { cleanText } from "../util/text.ts";
 import { ADVICE, MOST_RESULTS, REPLIES, requestFor } from "./engines.ts";
@@ -11,7 +11,7 @@ import { ADVICE, MOST_RESULTS, REPLIES, requestFor } from "./engines.ts";
 const LONGEST_REPLY = 4_000_000;
 const LONGEST_ADDRESS = 2000;
 
-type Options = { env: Environment; signal: AbortSignal; seconds?: number };
+type Options = { connect(): Http; signal: AbortSignal; seconds?: number };
 
 function explain({ status, message }: Failure, choice: SearchChoice): string {
   const name = ENGINE_NAMES[choice.engine];
@@ -20,23 +20,37 @@ function explain({ status, message }: Failure, choice: SearchChoice): string {
   return `${name} answered with HTTP ${status}${said && ` (${said})`}. ${ADVICE[choice.engine][status] ?? ""}`.trim();
 }
 
-/** It goes the way that requests to models go, through the same proxy. */
-async function ask(choice: SearchChoice, query: string, { env, signal, seconds = 20 }: Options): Promise<string> {
-  const http = openHttp(env);
+async function replyTo(http: Http, request: HttpRequest): Promise<string> {
+  let reply = "";
+  await http.send(request, (text) => {
+    reply += text;
+    if (reply.length > LONGEST_REPLY) throw new Failure("unreadable", "its answer is too long");
+  });
+  return reply;
+}
+
+/** A model often makes several searches at once, and Brave's smallest plan takes one a second. */
+async function patientReplyTo(http: Http, request: HttpRequest, retries = 4): Promise<string> {
+  try {
+    return await replyTo(http, request);
+  } catch (error) {
+    const isTooFast = error instanceof Failure && error.status === 429 && error.body.includes('"RATE_LIMITED"');
+    if (!isTooFast || retries === 0) throw error;
+    await sleep(1100, undefined, { signal: request.signal });
+    return patientReplyTo(http, request, retries - 1);
+  }
+}
+
+async function ask(choice: SearchChoice, query: string, { connect, signal, seconds = 20 }: Options): Promise<string> {
+  const http = connect();
   const deadline = {
     ms: seconds * 1000,
     message: `${ENGINE_NAMES[choice.engine]} did not answer within ${seconds} s.`,
   };
-  let reply = "";
-  function collect(text: string): void {
-    reply += text;
-    if (reply.length > LONGEST_REPLY) throw new Failure("unreadable", "its answer is too long");
-  }
   try {
-    await withDeadline(signal, deadline, (limited) =>
-      http.send({ ...requestFor(choice, query), signal: limited }, collect),
+    return await withDeadline(signal, deadline, (limited) =>
+      patientReplyTo(http, { ...requestFor(choice, query), signal: limited }),
     );
-    return reply;
   } catch (error) {
     throw error instanceof Failure ? new Error(explain(error, choice)) : error;
   } finally {
@@ -47,7 +61,7 @@ async function ask(choice: SearchChoice, query: string, { env, signal, seconds =
 const isWebAddress = (url: string): boolean =>
   /^https?:\/\/\S+$/i.test(url) && url.length <= LONGEST_ADDRESS && URL.canParse(url);
 
-export function findingsFrom(engine: SearchChoice["engine"], text: string): Finding[] {
+function findingsFrom(engine: SearchChoice["engine"], text: string): Finding[] {
   let reply: ReturnType<(typeof REPLIES)[typeof engine]["parse"]>;
   try {
     reply = REPLIES[engine].parse(JSON.parse(text));
@@ -62,10 +76,10 @@ export function findingsFrom(engine: SearchChoice["engine"], text: string): Find
   return results
     .filter(({ url }) => isWebAddress(url))
     .slice(0, MOST_RESULTS)
-    .map(({ url, title, content, description }) => ({
-      url: new URL(url).href,
+    .map(({ url, title, content }) => ({
+      url,
       title: cleanText(title.slice(0, 200)).trim() || new URL(url).host,
-      passage: cleanText((content || description).slice(0, 1500)),
+      passage: cleanText(content.slice(0, 1500)),
       isSearchResult: true,
     }));
 }

@@ -106,7 +106,7 @@ trailer <</Root 1 0 R>>`;
 });
 
 test("an error page, binary data and a ring of redirects are errors", async () => {
-  await expect(fetched("Gone fishing", {}, 404)).rejects.toThrow("HTTP 404.\nGone fishing");
+  await expect(fetched("Gone fishing", {}, 404)).rejects.toThrow("HTTP 404.\n<material>\nGone fishing");
   await expect(fetched(Buffer.alloc(9), { "content-type": "audio/wav" })).rejects.toThrow("not text (audio/wav)");
   await expect(fetched("", { location: "/" }, 301)).rejects.toThrow("redirects more than 2 times");
 });

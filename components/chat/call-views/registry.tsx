@@ -29,6 +29,8 @@ const FILE_WRITE = {
   unstarted: onDemand(() => import("./unwritten-file.tsx")),
 } satisfies Partial<CallView>;
 
+const SEARCH = { icon: <Search />, detail: gistOf, body: onDemand(() => import("./search-results.tsx")) };
+
 const VIEWS: Record<string, CallView> = {
   ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
   delegate: { icon: <Users />, title: () => "Sub-agent", standsAlone: true, detail: ({ task }) => textIn(task) },
@@ -36,12 +38,8 @@ const VIEWS: Record<string, CallView> = {
   run_sql: { icon: <Table />, title: queryTitle, detail: gistOf, result: onDemand(() => import("./query-result.tsx")) },
   shell: { icon: <Terminal />, title: (_, done) => (done ? "Ran a command" : "Run a command"), detail: gistOf },
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
-  web_search: { icon: <Search />, title: (_, done) => (done ? "Searched the web" : "Search the web"), detail: gistOf },
-  search_files: {
-    icon: <Search />,
-    title: (_, done) => (done ? "Searched the files" : "Search the files"),
-    detail: gistOf,
-  },
+  web_search: { ...SEARCH, title: (_, done) => (done ? "Searched the web" : "Search the web") },
+  search_files: { ...SEARCH, title: (_, done) => (done ? "Searched the files" : "Search the files") },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
   read_file: {
     icon: <FileText />,

@@ -3,7 +3,7 @@ import type { Run } from "../../log/run.ts";
 import { sourcesIn } from "../../log/sources.ts";
 import { allRuns } from "../../log/sub-agents.ts";
 import { toAnswer, toMessages } from "../../log/transcript.ts";
-import { citedIn, referenceTo } from "../../protocol/citations.ts";
+import { citedAmong, referenceTo } from "../../protocol/citations.ts";
 import type { ChatMessage } from "../../protocol/messages.ts";
 import type { Receipt } from "../../protocol/receipt.ts";
 import type { Source } from "../../protocol/sources.ts";
@@ -74,8 +74,8 @@ function noteOn({ status, reason, error }: Receipt): string[] {
 }
 
 function sourceBlocks(parts: Part[], known: Source[]): string[] {
-  const cited = citedIn(parts.map((part) => (part.type === "text" ? part.text : "")).join("\n"));
-  const lines = known.filter(({ number }) => cited.has(number)).map((source) => `- ${literal(referenceTo(source))}`);
+  const cited = citedAmong(known, parts.map((part) => (part.type === "text" ? part.text : "")).join("\n"));
+  const lines = cited.map((source) => `- ${literal(referenceTo(source))}`);
   return lines.length > 0 ? ["**Sources**", lines.join("\n")] : [];
 }
 
@@ -98,9 +98,9 @@ function answerBlocks({ calls }: Run, parts: Part[]): string[] {
 /** The selected branch, for people to read. */
 export function* exportMarkdown(title: string, branch: Run[]): Generator<string> {
   yield `# ${literal(title || "Untitled chat")}\n`;
-  const known = new Map<number, Source>();
+  const known: Source[] = [];
   for (const run of branch) {
-    for (const source of sourcesIn([run])) known.set(source.number, source);
+    known.push(...sourcesIn([run]));
     const [question, { parts, metadata }] = toMessages(run);
     const below = allRuns(run)
       .slice(1)
@@ -109,7 +109,7 @@ export function* exportMarkdown(title: string, branch: Run[]): Generator<string>
     const answer = [
       heading,
       ...answerBlocks(run, parts),
-      ...sourceBlocks([...parts, ...below], [...known.values()]),
+      ...sourceBlocks([...parts, ...below], known),
       ...(metadata ? noteOn(metadata) : []),
     ];
     yield cleanText(`\n${["## You", ...question.parts.flatMap(typedBlocksOf), ...answer].join("\n\n")}\n`);

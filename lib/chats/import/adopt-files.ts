@@ -62,7 +62,7 @@ export async function attachAdopted(tx: Orm, chatId: string, adopted: Adopted): 
       .where(and(inArray(files.id, ids), isNull(files.chatId)));
 }
 
-/** No id from an export stays in an event: it could name another user's file, which the model would then be given. */
+/** No id from an export stays where the model reads a file: it could name another user's file. */
 export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undefined {
   if (event.type === "child.event") {
     const inner = withAdopted({ ...event.event, at: event.at }, adopted);
@@ -70,9 +70,10 @@ export function withAdopted(event: RunEvent, adopted: Adopted): RunEvent | undef
   }
   if (event.type === "call.ended" && event.sources) {
     // Anyone can write an export, so its word that a search gave an address spares no approval.
+    // A source's file is only ever looked up among its reader's own, so the id of a project's file can stay.
     const sources = event.sources.map(({ isSearchResult: _, fileId, ...source }) => ({
       ...source,
-      fileId: fileId && adopted.get(fileId)?.id,
+      fileId: fileId && (adopted.get(fileId)?.id ?? fileId),
     }));
     const rest = withAdopted({ ...event, sources: undefined }, adopted);
     return rest?.type === "call.ended" ? { ...rest, sources } : rest;

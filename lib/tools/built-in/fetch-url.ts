@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { withDeadline } from "../../util/deadline.ts";
+import { MATERIAL_RULE, material } from "../../util/material.ts";
 import { excerpt } from "../../util/text.ts";
 import { OverLimit, runInWorker } from "../../workers/pool.ts";
 import { defineTool } from "../define-tool.ts";
@@ -36,8 +37,9 @@ export function fetchUrl(allowedHosts: string[], { seconds, ...limits } = LIMITS
       throw error instanceof OverLimit ? new Error(`The page is too complex to read. ${error.message}`) : error;
     });
     if (page.status >= 400) {
+      const said = excerpt(await reading.catch(() => ""), 2000);
       throw new Error(
-        `${page.url} answered with HTTP ${page.status}.\n${excerpt(await reading.catch(() => ""), 2000)}`,
+        `${page.url} answered with HTTP ${page.status}.${said && `\n${material(said)}\n${MATERIAL_RULE}`}`,
       );
     }
     const notes = [

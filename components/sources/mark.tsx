@@ -1,14 +1,14 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: text only grows at its end, so a piece's place is its identity.
 import { Popover } from "radix-ui";
-import { type PointerEvent, type ReactNode, useContext, useId, useRef, useState } from "react";
-import { CITATIONS, labelOf, numbersIn } from "@/lib/protocol/citations.ts";
-import { CitedContext, type ShownSource } from "./cited.ts";
+import { type PointerEvent, type ReactNode, useId, useRef, useState } from "react";
+import { labelOf } from "@/lib/protocol/citations.ts";
 import { SourceLink } from "./source-link.tsx";
+import type { ShownSource } from "./sources-context.ts";
 
 /** Time for the pointer to cross from the mark to its passage. */
 const LINGER_MS = 200;
 
-function Mark({ source }: { source: ShownSource }): ReactNode {
+/** A citation. Hover and focus show its passage, and a click or Enter moves into it. */
+export function Mark({ source }: { source: ShownSource }): ReactNode {
   const [open, setOpen] = useState(false);
   const id = useId();
   const mark = useRef<HTMLButtonElement>(null);
@@ -18,12 +18,17 @@ function Mark({ source }: { source: ShownSource }): ReactNode {
     clearTimeout(leaving.current);
     setOpen(true);
   }
+  /** The card is about to go, and the focus must not go with it. */
+  function backToMark(): void {
+    if (card.current?.contains(document.activeElement)) mark.current?.focus();
+    setOpen(false);
+  }
   function leave({ pointerType }: PointerEvent): void {
-    if (pointerType === "mouse") leaving.current = setTimeout(() => setOpen(false), LINGER_MS);
+    if (pointerType === "mouse") leaving.current = setTimeout(backToMark, LINGER_MS);
   }
   function enterCard(): void {
     show();
-    card.current?.querySelector("a")?.focus();
+    card.current?.querySelector<HTMLElement>("a, button, p")?.focus();
   }
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
@@ -52,33 +57,21 @@ function Mark({ source }: { source: ShownSource }): ReactNode {
           aria-label={`Source ${source.number}`}
           sideOffset={6}
           collisionPadding={12}
-          className="z-50 flex w-96 max-w-[calc(100vw-1.5rem)] flex-col gap-1.5 rounded-xl border bg-raised p-3 text-sm shadow-lg"
+          className="z-50 flex max-h-(--radix-popover-content-available-height) w-96 max-w-[calc(100vw-1.5rem)] flex-col gap-1.5 rounded-xl border bg-raised p-3 text-sm shadow-lg"
           onPointerEnter={show}
           onPointerLeave={leave}
           onOpenAutoFocus={(event) => event.preventDefault()}
           onCloseAutoFocus={(event) => event.preventDefault()}
           onInteractOutside={(event) => mark.current?.contains(event.target as Node) && event.preventDefault()}
-          onEscapeKeyDown={() => card.current?.contains(document.activeElement) && mark.current?.focus()}
+          onEscapeKeyDown={backToMark}
         >
-          <SourceLink source={source} />
-          <p id={id} dir="auto" className="wrap-anywhere line-clamp-[14] text-muted">
+          <SourceLink source={source} onOpen={backToMark} />
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long passage is scrolled by keyboard. */}
+          <p id={id} dir="auto" tabIndex={0} className="wrap-anywhere max-h-56 min-h-0 overflow-y-auto text-muted">
             {source.passage}
           </p>
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>
   );
-}
-
-/** Plain text, with a mark for each citation of a source that was found. */
-export function CitingText({ text }: { text: string }): ReactNode {
-  const cited = useContext(CitedContext);
-  if (cited.length === 0) return text;
-  return text.split(CITATIONS).map((piece, at) => {
-    if (at % 2 === 0) return piece;
-    const numbers = numbersIn(piece);
-    const sources = numbers.map((wanted) => cited.find(({ number }) => number === wanted));
-    if (!sources.some(Boolean)) return piece;
-    return sources.map((source, place) => (source ? <Mark key={place} source={source} /> : `[${numbers[place]}]`));
-  });
 }
