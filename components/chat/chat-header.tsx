@@ -1,6 +1,8 @@
 import { Download, FolderOpen, FoldVertical, Keyboard, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { usePanel } from "@/components/files/panel-context.ts";
+import { MoveDialog, placeItems } from "@/components/projects/place-items.tsx";
+import { ProjectCrumb } from "@/components/projects/project-crumb.tsx";
 import { TopBar } from "@/components/shell/top-bar.tsx";
 import { ChatTotal } from "@/components/spending/chat-total.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
@@ -15,8 +17,8 @@ import { ContextMeter } from "./context-meter.tsx";
 const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
 
 export function ChatHeader({ session }: { session: Session }): ReactNode {
-  const { title, turns, context, loaded, first } = useStore(session.state);
-  const [dialog, setDialog] = useState<"options">();
+  const { title, turns, context, loaded, first, projectId, archived } = useStore(session.state);
+  const [dialog, setDialog] = useState<"move" | "options">();
   const { branch, shown, show } = usePanel();
   const close = () => setDialog(undefined);
 
@@ -27,6 +29,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
   const onceBegun: MenuItem[] = [
     { label: "Files", icon: <FolderOpen />, onSelect: () => show({ view: "list" }) },
     { label: "Compact older turns", icon: <FoldVertical />, onSelect: () => compact(session) },
+    ...(first ? [] : placeItems({ id: session.id, projectId, archived }, () => setDialog("move"))),
     { label: "Export as Markdown", icon: <Download />, download: chatsApi(session, "/export?format=markdown") },
     { label: "Export as JSON", icon: <Download />, download: chatsApi(session, "/export?format=json") },
   ];
@@ -37,7 +40,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
   ];
 
   return (
-    <TopBar title={title || "Untitled chat"} hideTitle={!title}>
+    <TopBar title={title || "Untitled chat"} hideTitle={!title} before={projectId && <ProjectCrumb id={projectId} />}>
       <div className="flex shrink-0 items-end max-sm:flex-col">
         {turns.length > 0 && !first && <ChatTotal session={session} />}
         {context && <ContextMeter {...context} />}
@@ -54,6 +57,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
       )}
       <Menu label="Chat menu" items={items} />
       {dialog === "options" && loaded && <OptionsDialog session={session} onClose={close} />}
+      {dialog === "move" && <MoveDialog chatId={session.id} projectId={projectId} onClose={close} />}
     </TopBar>
   );
 }

@@ -3,12 +3,14 @@ import { type ReactNode, useEffect, useSyncExternalStore } from "react";
 import { Composer } from "@/components/composer/composer.tsx";
 import { DropZone } from "@/components/composer/drop-zone.tsx";
 import { WithFiles } from "@/components/files/with-files.tsx";
+import { attach } from "@/lib/client/chat/attach.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
 import { newChatSession, onNewChatChanged, sessionFor, settleNewChat, show } from "@/lib/client/chat/sessions.ts";
 import { stop } from "@/lib/client/chat/stop.ts";
 import { chatPath, useCurrentChatId } from "@/lib/client/navigation.ts";
 import { useSpareEscape } from "@/lib/client/shortcuts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
+import { ArchivedNotice } from "./archived-notice.tsx";
 import { ChatHeader } from "./chat-header.tsx";
 import { Transcript } from "./transcript.tsx";
 
@@ -34,8 +36,15 @@ function ChatView({ session }: { session: Session }): ReactNode {
     <WithFiles session={session}>
       <ChatHeader session={session} />
       <Transcript session={session} />
+      <ArchivedNotice session={session} />
       <Composer session={session} />
-      <DropZone session={session} />
+      <DropZone
+        title="Drop to attach"
+        hint="Documents, tables, images, code, or any other file"
+        onDrop={({ files }) => {
+          for (const file of files) void attach(session, file);
+        }}
+      />
       <Announcer session={session} />
     </WithFiles>
   );

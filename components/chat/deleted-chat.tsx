@@ -8,7 +8,8 @@ import { EMPTY_DRAFT, hasContent } from "@/lib/client/drafts.ts";
 import { useOpenChat } from "@/lib/client/navigation.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 
-export function DeletedChat({ session }: { session: Session }): ReactNode {
+/** The way on from a chat that cannot be sent to. It takes along what was typed there. */
+export function MoveOnButton({ session }: { session: Session }): ReactNode {
   const hasDraft = useStore(session.draft, hasContent);
   const openChat = useOpenChat();
   function moveOn(): void {
@@ -16,10 +17,13 @@ export function DeletedChat({ session }: { session: Session }): ReactNode {
     session.draft.set(EMPTY_DRAFT);
     openChat();
   }
-  const action = <Button onClick={moveOn}>{hasDraft ? "Take my message to a new chat" : "Start a new chat"}</Button>;
+  return <Button onClick={moveOn}>{hasDraft ? "Take my message to a new chat" : "Start a new chat"}</Button>;
+}
+
+export function DeletedChat({ session }: { session: Session }): ReactNode {
   return (
     <div role="status" className="my-auto">
-      <EmptyState title="This chat was deleted" action={action}>
+      <EmptyState title="This chat was deleted" action={<MoveOnButton session={session} />}>
         Its messages are gone, and nothing more can be sent to it.
       </EmptyState>
     </div>

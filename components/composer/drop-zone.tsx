@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { attach } from "@/lib/client/chat/attach.ts";
-import type { Session } from "@/lib/client/chat/session.ts";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+
+type Props = { title: string; hint: string; onDrop(dropped: DataTransfer): void };
 
 /** The whole window takes files: a near miss would make the browser leave the page, and so stop the answer. */
-export function DropZone({ session }: { session: Session }): ReactNode {
+export function DropZone({ title, hint, onDrop }: Props): ReactNode {
   const [over, setOver] = useState(false);
+  const take = useEffectEvent(onDrop);
   useEffect(() => {
     let depth = 0;
     function onDrag(event: DragEvent): void {
@@ -14,7 +15,7 @@ export function DropZone({ session }: { session: Session }): ReactNode {
       if (event.type === "dragleave") depth = Math.max(0, depth - 1);
       if (event.type === "drop") {
         depth = 0;
-        for (const file of event.dataTransfer.files) void attach(session, file);
+        take(event.dataTransfer);
       }
       setOver(depth > 0);
     }
@@ -23,13 +24,13 @@ export function DropZone({ session }: { session: Session }): ReactNode {
       addEventListener(type, onDrag, { signal: listening.signal });
     }
     return () => listening.abort();
-  }, [session]);
+  }, []);
 
   return (
     over && (
       <div className="pointer-events-none absolute inset-3 z-10 grid place-content-center gap-1 rounded-2xl border-2 border-accent border-dashed bg-paper/95 text-center">
-        <p className="font-serif text-2xl">Drop to attach</p>
-        <p className="text-muted text-sm">Documents, tables, images, code, or any other file</p>
+        <p className="font-serif text-2xl">{title}</p>
+        <p className="text-muted text-sm">{hint}</p>
       </div>
     )
   );

@@ -6,17 +6,17 @@ import { MenuButton, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { report, type Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
-import { useStore } from "@/lib/client/use-store.ts";
 import type { Effort } from "@/lib/protocol/chat-options.ts";
+import { useOptions } from "./use-options.ts";
 
 const MoreOptionsDialog = overlayOnDemand(() => import("./more-options-dialog.tsx"));
 
-const NAMES: Record<Effort, string> = { off: "Off", low: "Low", medium: "Medium", high: "High" };
+export const EFFORT_NAMES: Record<Effort, string> = { off: "Off", low: "Low", medium: "Medium", high: "High" };
 
 /** How much the model thinks. The options that fewer people need are behind it. */
 export function EffortButton({ session, className }: { session: Session; className?: string }): ReactNode {
   const [more, setMore] = useState(false);
-  const { effort, temperature, maxOutputTokens, maxCost } = useStore(session.state, (state) => state.options);
+  const { effort, temperature, maxOutputTokens, maxCost } = useOptions(session);
   const hasMore = [temperature, maxOutputTokens, maxCost].some((option) => option !== undefined);
 
   const choice = (label: string, value?: Effort): MenuItem => ({
@@ -26,7 +26,7 @@ export function EffortButton({ session, className }: { session: Session; classNa
   });
   const items: MenuItem[] = [
     choice("Model's default"),
-    ...Object.entries(NAMES).map(([value, name]) => choice(name, value as Effort)),
+    ...Object.entries(EFFORT_NAMES).map(([value, name]) => choice(name, value as Effort)),
     { label: "More options…", icon: <SlidersHorizontal />, startsGroup: true, onSelect: () => setMore(true) },
   ];
   return (
@@ -39,7 +39,7 @@ export function EffortButton({ session, className }: { session: Session; classNa
         className={cx(buttonClass({ variant: "ghost" }), "gap-1! px-2! font-normal", className)}
       >
         <Gauge />
-        {effort ? NAMES[effort] : <span className="max-sm:hidden">Effort</span>}
+        {effort ? EFFORT_NAMES[effort] : <span className="max-sm:hidden">Effort</span>}
         {hasMore && <span className="size-1.5 rounded-full bg-accent" />}
       </MenuButton>
       {more && <MoreOptionsDialog session={session} onClose={() => setMore(false)} />}

@@ -10,6 +10,7 @@ import { useStore } from "@/lib/client/use-store.ts";
 import type { ModelCatalog } from "@/lib/protocol/accounts.ts";
 import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import { DEMO_PROVIDER } from "@/lib/protocol/providers.ts";
+import { useOptions } from "./use-options.ts";
 
 export const ModelPicker = overlayOnDemand(() => import("./model-picker.tsx"));
 
@@ -25,7 +26,7 @@ function modelOf({ provider, model }: ModelChoice, catalog?: ModelCatalog): Mode
 
 /** The model that the chat's next message goes to, and whether its provider is no longer connected. */
 function useChatModel(session: Session): { current: ModelChoice; isGone: boolean; reload(): unknown } {
-  const options = useStore(session.state, (state) => state.options);
+  const options = useOptions(session);
   // Listing models can mean asking every provider, so the picker does that and not each chat that is opened.
   const { value: catalog, reload } = useModelCatalog({ revalidateIfStale: false, revalidateOnFocus: false });
   const current = modelOf(options, catalog);

@@ -2,13 +2,16 @@ import { Command } from "cmdk";
 import { Search, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { SWRConfig } from "swr";
+import { ProjectResults, projectKey, projectsNamed } from "@/components/projects/project-results.tsx";
 import { Button, IconButton } from "@/components/ui/button.tsx";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { EmptyState, Notice, Spinner } from "@/components/ui/states.tsx";
 import { chatList } from "@/lib/client/chat-list.ts";
 import { useOpenChat } from "@/lib/client/navigation.ts";
+import { useProjects } from "@/lib/client/projects/project-list.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { LONGEST_QUERY } from "@/lib/protocol/chats.ts";
+import type { ProjectSummary } from "@/lib/protocol/projects.ts";
 import { type Result, ResultGroup, ROW } from "./search-results.tsx";
 import { useSearch } from "./use-search.ts";
 
@@ -18,18 +21,19 @@ type Props = { query: string; onQueryChange(query: string): void; onClose(): voi
 
 /** Results are kept only while the dialog is open: by the next time, chats may be new or deleted. */
 export default function SearchDialog(props: Props): ReactNode {
+  const projects = useProjects().value?.projects ?? [];
   return (
     <SWRConfig value={{ provider: () => new Map() }}>
-      <SearchBox {...props} />
+      <SearchBox {...props} projects={projectsNamed(props.query, projects)} />
     </SWRConfig>
   );
 }
 
-function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
+function SearchBox({ query, onQueryChange, onClose, projects }: Props & { projects: ProjectSummary[] }): ReactNode {
   const { found, error, busy, more, retry } = useSearch(query.trim());
   const { chats } = useStore(chatList);
   const openChat = useOpenChat();
-  const [chosen, setChosen] = useState<{ query?: string; key: string }>();
+  const [chosen, setChosen] = useState<{ asked: string; key: string }>();
 
   const recent = found || error ? [] : chats.toSorted((a, b) => b.updatedAt - a.updatedAt).slice(0, RECENT_CHATS);
   const plain = (text: string) => [{ text, match: false }];
@@ -39,6 +43,13 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
     Messages: found?.messages.map((hit, index) => ({ ...hit, key: `#${index}`, title: plain(hit.title) })) ?? [],
   };
   const results = Object.values(groups).flat();
+  // A project that was asked for by name comes first, and otherwise the latest chat does.
+  const projectsLead = projects.length > 0 && (query.trim() !== "" || results.length === 0);
+  const firstKey = projectsLead ? projectKey(projects[0]) : results[0]?.key;
+  const asked = `${found?.query} ${firstKey}`;
+  const selected = chosen?.asked === asked ? chosen.key : firstKey;
+  const projectResults = <ProjectResults projects={projects} onOpen={onClose} />;
+  const isEmpty = results.length + projects.length === 0;
 
   function open({ chatId, runId, snippet = [] }: Result): void {
     onClose();
@@ -46,7 +57,7 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
     openChat(chatId, found && runId ? { chatId, runId, query: found.query, snippet: words } : undefined);
   }
   function showMore(): void {
-    setChosen({ query: found?.query, key: results.at(-1)?.key ?? "" });
+    setChosen({ asked, key: results.at(-1)?.key ?? "" });
     more();
   }
 
@@ -56,8 +67,8 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
         label="Search chats"
         shouldFilter={false}
         vimBindings={false}
-        value={chosen && chosen.query === found?.query ? chosen.key : results[0]?.key}
-        onValueChange={(key) => setChosen({ query: found?.query, key })}
+        value={selected}
+        onValueChange={(key) => setChosen({ asked, key })}
         className="flex max-h-[min(36rem,80dvh)] flex-col outline-none"
       >
         <div className="flex shrink-0 items-center gap-3 border-b pr-2.5 pl-4.5 text-muted">
@@ -66,7 +77,7 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
             value={query}
             onValueChange={onQueryChange}
             // Until the results are for what has been typed, Enter would open the wrong chat.
-            onKeyDown={(event) => busy && event.key === "Enter" && event.stopPropagation()}
+            onKeyDown={(event) => busy && !projectsLead && event.key === "Enter" && event.stopPropagation()}
             maxLength={LONGEST_QUERY}
             dir="auto"
             enterKeyHint="search"
@@ -77,15 +88,13 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
             <X />
           </IconButton>
         </div>
-        <Command.List
-          label="Results"
-          hidden={results.length === 0 && !found?.cursor}
-          className="scroll-py-2 overflow-y-auto p-2"
-        >
+        <Command.List label="Results" hidden={isEmpty && !found?.cursor} className="scroll-py-2 overflow-y-auto p-2">
+          {projectsLead && projectResults}
           {Object.entries(groups).map(
             ([heading, group]) =>
               group.length > 0 && <ResultGroup key={heading} heading={heading} results={group} onOpen={open} />,
           )}
+          {!projectsLead && projectResults}
           {found?.cursor && (
             <Command.Item value="#more" onSelect={showMore} className={`${ROW} text-center font-medium text-accent`}>
               Show older results
@@ -95,7 +104,7 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
       </Command>
 
       <p role="status" className="sr-only">
-        {found && !busy && `${results.length}${found.cursor ? " or more" : ""} found`}
+        {found && !busy && `${results.length + projects.length}${found.cursor ? " or more" : ""} found`}
       </p>
       {error && (
         <Notice
@@ -110,10 +119,10 @@ function SearchBox({ query, onQueryChange, onClose }: Props): ReactNode {
           {error}
         </Notice>
       )}
-      {found && results.length === 0 && !found.cursor && (
+      {found && isEmpty && !found.cursor && (
         <EmptyState title="Nothing found">No message or title has all of these words. Try fewer, or others.</EmptyState>
       )}
-      {!found && !error && results.length === 0 && (
+      {!found && !error && isEmpty && (
         <EmptyState title="Search everything you have said and read">
           Type a few words, in any language. All chats and their branches are searched.
         </EmptyState>

@@ -5,6 +5,7 @@ import type { MessageHit, Snippet, TitleHit } from "@/lib/protocol/chats.ts";
 export type Result = TitleHit & Partial<Pick<MessageHit, "runId" | "role" | "snippet">> & { key: string };
 
 export const ROW = "cursor-pointer rounded-lg px-2.5 py-2 text-sm data-[selected=true]:bg-wash pointer-coarse:py-3";
+export const GROUP_HEADING = "px-2.5 pt-2 pb-1 font-medium text-muted text-xs";
 
 function dayOf(time: number): string {
   const date = new Date(time);
@@ -34,7 +35,7 @@ type Props = { heading: string; results: Result[]; onOpen(result: Result): void 
 
 export function ResultGroup({ heading, results, onOpen }: Props): ReactNode {
   return (
-    <Command.Group heading={<div className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</div>}>
+    <Command.Group heading={<div className={GROUP_HEADING}>{heading}</div>}>
       {results.map((result) => (
         <Command.Item key={result.key} value={result.key} onSelect={() => onOpen(result)} className={ROW}>
           <div className="flex items-baseline justify-between gap-4">

@@ -8,7 +8,7 @@ const SHORTCUTS = [
   ["Send once the answer is finished", "Alt Enter"],
   ["New line", "Shift Enter"],
   ["New chat", "Mod Shift O"],
-  ["Search all chats", "Mod K"],
+  ["Search all chats, or start one in a project", "Mod K"],
   ["Show or hide the sidebar", "Mod Shift S"],
   ["Summarise older messages for the model", "/compact"],
   ["Show these shortcuts", "Mod /"],

@@ -12,15 +12,19 @@ const WITHOUT_SIDEBAR = "md:in-data-[sidebar=open]:hidden";
 export function TopBar({
   title,
   hideTitle,
+  before,
   children,
 }: {
   title: string;
   hideTitle?: boolean;
+  /** What the page is a part of. */
+  before?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   return (
     <header className="flex h-13 shrink-0 items-center gap-1 px-2 md:pr-3 md:in-data-[sidebar=open]:pl-5">
       <SidebarToggle opens className={WITHOUT_SIDEBAR} />
+      {before}
       <h1 dir="auto" className="mr-auto min-w-0 truncate font-medium text-sm">
         <span className={hideTitle ? "sr-only" : undefined}>{title}</span>
       </h1>

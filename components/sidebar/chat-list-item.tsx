@@ -1,5 +1,6 @@
 import { Braces, FileDown, Hand, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { MoveDialog, placeItems } from "@/components/projects/place-items.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { ChatLink } from "@/components/ui/chat-link.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -28,7 +29,7 @@ async function togglePin({ id, pinned }: ChatSummary): Promise<void> {
 type Props = { chat: ChatSummary; current: boolean; runsHere: boolean };
 
 export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere }: Props): ReactNode {
-  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "move" | "delete">();
   const status = runsHere ? "running" : chat.active?.status;
   const title = chat.title || "Untitled chat";
   const items: MenuItem[] = [
@@ -38,6 +39,7 @@ export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere
       icon: chat.pinned ? <PinOff /> : <Pin />,
       onSelect: () => togglePin(chat).catch(toastError),
     },
+    ...placeItems(chat, () => setDialog("move")),
     { label: "Export as Markdown", icon: <FileDown />, download: `${chatUrl(chat.id)}/export?format=markdown` },
     { label: "Export as JSON", icon: <Braces />, download: `${chatUrl(chat.id)}/export?format=json` },
     { label: "Delete", icon: <Trash2 />, danger: true, onSelect: () => setDialog("delete") },
@@ -83,7 +85,10 @@ export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere
           </IconButton>
         )}
       </div>
-      {dialog && (
+      {dialog === "move" && (
+        <MoveDialog chatId={chat.id} projectId={chat.projectId} onClose={() => setDialog(undefined)} />
+      )}
+      {dialog && dialog !== "move" && (
         <ChatDialog
           kind={dialog}
           id={chat.id}

@@ -1,15 +1,19 @@
 "use client";
 import { type ReactNode, useEffect, useRef } from "react";
+import { SidebarProjects } from "@/components/projects/sidebar-projects.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { EmptyState, Loading, Notice } from "@/components/ui/states.tsx";
 import { chatList, followChats, loadOlderChats, refreshChats } from "@/lib/client/chat-list.ts";
 import { groupChats } from "@/lib/client/date-groups.ts";
 import { useCurrentChatId } from "@/lib/client/navigation.ts";
+import { useProjects } from "@/lib/client/projects/project-list.ts";
 import { heldChats, runningHere } from "@/lib/client/tab-chats.ts";
 import { useAction } from "@/lib/client/use-action.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import type { ChatSummary } from "@/lib/protocol/chats.ts";
 import { ChatListItem } from "./chat-list-item.tsx";
+
+const PROJECTS_REFRESH_MS = 10_000;
 
 /** While streams hold all of the browser's connections no list can load, and yet each run needs its Stop. */
 function withRunning(chats: ChatSummary[], running: ReadonlySet<string>): ChatSummary[] {
@@ -26,10 +30,19 @@ export function SidebarChats(): ReactNode {
   const running = useStore(runningHere);
   const currentId = useCurrentChatId();
   useEffect(followChats, []);
-  const groups = groupChats(withRunning(chats, running), new Date());
+  const { value: list, error: listError } = useProjects({ refreshInterval: PROJECTS_REFRESH_MS });
+  // A chat whose project is not listed stays here, so that it is never out of reach.
+  const isUnderProject = ({ pinned, projectId }: ChatSummary): boolean =>
+    !pinned && projectId !== undefined && (list?.projects.some(({ id }) => id === projectId) ?? !listError);
+  const all = withRunning(chats, running);
+  const groups = groupChats(
+    all.filter((chat) => !isUnderProject(chat)),
+    new Date(),
+  );
 
   return (
     <>
+      <SidebarProjects projects={list?.projects ?? []} />
       {groups.map(([heading, group]) => (
         <div key={heading} className="pb-3">
           <h2 className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">{heading}</h2>
@@ -41,8 +54,8 @@ export function SidebarChats(): ReactNode {
         </div>
       ))}
       {cursor && !error && <OlderChats key={cursor} />}
-      {groups.length === 0 && !error && !loaded && <Loading>Loading chats…</Loading>}
-      {groups.length === 0 && !error && loaded && (
+      {all.length === 0 && !error && !loaded && <Loading>Loading chats…</Loading>}
+      {all.length === 0 && !error && loaded && (
         <EmptyState title="No chats yet">Send a message to begin, or import your chats in Settings.</EmptyState>
       )}
       {error && (

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, Keyboard, LogOut, Settings2, UserRound } from "lucide-react";
+import { Archive, ChevronsUpDown, Keyboard, LogOut, Settings2, UserRound } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { MenuButton, type MenuItem } from "@/components/ui/menu.tsx";
@@ -14,13 +14,14 @@ import { toastError } from "@/lib/client/toast.ts";
 export function UserMenu({ name }: { name?: string }): ReactNode {
   const router = useRouter();
   const current = useTheme();
-  function openSettings(): void {
+  function open(path: string): void {
     drawerOpen.set(false);
-    router.push("/settings");
+    router.push(path);
   }
 
   const items: MenuItem[] = [
-    { label: "Settings", icon: <Settings2 />, onSelect: openSettings },
+    { label: "Settings", icon: <Settings2 />, onSelect: () => open("/settings") },
+    { label: "Archived chats", icon: <Archive />, onSelect: () => open("/archived") },
     { label: "Keyboard shortcuts", icon: <Keyboard />, onSelect: () => shortcutsOpen.set(true) },
     ...THEMES.map((theme, at) => ({
       label: `${THEME_CHOICES[theme].name} theme`,

@@ -1,8 +1,9 @@
+import type { ChatChanges } from "../protocol/chat-requests.ts";
 import type { ChatPage, ChatSummary } from "../protocol/chats.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { api, hasStatus } from "./api.ts";
 import { createStore, patch } from "./store.ts";
-import { forgetChat, onChatsChanged, reportChats, runningHere, stopChat } from "./tab-chats.ts";
+import { forgetChat, heldChats, onChatsChanged, reportChats, runningHere, stopChat } from "./tab-chats.ts";
 
 export type ChatList = ChatPage & { loaded: boolean; error?: string };
 
@@ -33,13 +34,13 @@ function merge(shown: ChatSummary[], fresh: ChatSummary[], keep: (chat: ChatSumm
 }
 
 /** Counts this tab's own edits. A reply to a request that began before one would undo it on the screen. */
-let edits = 0;
+export const chatEdits = createStore(0);
 
 async function load(read: () => Promise<{ fresh: ChatSummary[]; apply(list: ChatList): ChatPage }>): Promise<void> {
-  const editsBefore = edits;
+  const editsBefore = chatEdits.get();
   try {
     const { fresh, apply } = await read();
-    if (edits !== editsBefore) return load(read);
+    if (chatEdits.get() !== editsBefore) return load(read);
     chatList.set({ ...apply(chatList.get()), loaded: true });
     reportChats(fresh.map((chat) => ({ ...chat, status: chat.active?.status })));
   } catch (error) {
@@ -119,15 +120,29 @@ export function followChats(): () => void {
 }
 
 function edit(change: (chats: ChatSummary[]) => ChatSummary[]): void {
-  edits++;
+  chatEdits.set(chatEdits.get() + 1);
   patch(chatList, { chats: change(chatList.get().chats).sort(listOrder) });
 }
 
-export async function changeChat(id: string, changes: { title?: string; pinned?: boolean }): Promise<void> {
-  await api(chatUrl(id), { method: "PATCH", body: changes });
-  edit((chats) => chats.map((chat) => (chat.id === id ? { ...chat, ...changes } : chat)));
-  const changed = chatList.get().chats.filter((chat) => chat.id === id);
-  reportChats(changed.map((chat) => ({ ...chat, status: chat.active?.status })));
+async function editChat(id: string, body: ChatChanges, changes: Partial<ChatSummary>): Promise<void> {
+  await api(chatUrl(id), { method: "PATCH", body });
+  edit((chats) =>
+    chats.map((chat) => (chat.id === id ? { ...chat, ...changes } : chat)).filter((chat) => !chat.archived),
+  );
+  heldChats.get(id)?.change(changes);
+}
+
+export const changeChat = (id: string, changes: { title?: string; pinned?: boolean }): Promise<void> =>
+  editChat(id, changes, changes);
+
+/** Without `projectId`, out of its project. */
+export const moveChat = (id: string, projectId?: string): Promise<void> =>
+  editChat(id, { projectId: projectId ?? null }, { projectId });
+
+export async function archiveChat(id: string, archived: boolean): Promise<void> {
+  await editChat(id, { archived }, { archived: archived || undefined });
+  // Its place may be anywhere among the older pages.
+  if (!archived) await refreshChats({ dropOlder: true });
 }
 
 export async function deleteChat(id: string): Promise<void> {

@@ -31,6 +31,8 @@ export type Unsent = Draft & {
   stop?: string;
   /** The chat has no message yet, so no list of the server's shows it. */
   first?: boolean;
+  /** The project in which that first message begins the chat. */
+  projectId?: string;
 };
 
 /** `tab` is absent once that tab has closed. */
@@ -124,12 +126,12 @@ export const unsentNames = (prefix: string): string[] =>
   available().flatMap(({ name }) => (name.startsWith(prefix) ? name : []));
 
 /** The chats whose first message was never sent, newest first, but for those that another tab has open. */
-export function unsentChats(): (Draft & { id: string })[] {
+export function unsentChats(): (Draft & { id: string; projectId?: string })[] {
   const drafts = available()
     .filter(({ stored }) => stored.first)
     .map(({ name, stored }) => {
       const waiting = stored.outbox?.filter(({ state }) => state !== "returned") ?? [];
-      return [name, { id: name, ...joinDrafts([...waiting, stored]) }] as const;
+      return [name, { id: name, projectId: stored.projectId, ...joinDrafts([...waiting, stored]) }] as const;
     });
   return [...new Map(drafts).values()].filter(hasContent).reverse();
 }

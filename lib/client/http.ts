@@ -41,17 +41,19 @@ export const unreachable = (): ApiError =>
     message: "Saywhen can't be reached. Check your connection and that the server is running.",
   });
 
+/** A proxy's error page is not in the contract's shape. */
+export function errorOf(status: number, body: Partial<ErrorBody> | null): ApiError {
+  const message = `The server answered with status ${status}. Try again.`;
+  return new ApiError(status, { code: "unknown", message, ...body?.error });
+}
+
 /** `fetch` that throws an `ApiError` for anything but success or an abort. */
 export async function checkedFetch(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(input, init).catch((error: unknown) => {
     throw init?.signal?.aborted ? error : unreachable();
   });
   if (response.ok) return response;
-
-  // A proxy's error page is not in the contract's shape.
-  const body: Partial<ErrorBody> | undefined = await response.json().catch(() => undefined);
-  const message = `The server answered with status ${response.status}. Try again.`;
-  throw new ApiError(response.status, { code: "unknown", message, ...body?.error });
+  throw errorOf(response.status, await response.json().catch(() => null));
 }
 
 export type JsonOptions = Omit<RequestInit, "body"> & { body?: object };

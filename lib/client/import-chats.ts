@@ -1,10 +1,9 @@
 import { mutate } from "swr";
 import type { ImportReport, ImportUpdate } from "../protocol/chats.ts";
 import type { ErrorBody } from "../protocol/errors.ts";
-import { PAGE_USER_HEADER } from "../protocol/headers.ts";
 import { refreshChats } from "./chat-list.ts";
-import { pageUserId } from "./page-user.ts";
 import { createStore } from "./store.ts";
+import { sendFile } from "./upload.ts";
 
 export type ImportState =
   | { phase: "idle" }
@@ -35,7 +34,6 @@ function latestUpdate({ responseText: text, status }: XMLHttpRequest): ImportUpd
   return end > 0 ? JSON.parse(text.slice(text.lastIndexOf("\n", end - 1) + 1, end)) : undefined;
 }
 
-/** With `XMLHttpRequest`, since `fetch` does not tell how far an upload has come. */
 export function importChats(file: File): void {
   const request = new XMLHttpRequest();
   const show = (phase: "uploading" | "importing", fraction: number, chats = 0): void =>
@@ -61,8 +59,5 @@ export function importChats(file: File): void {
   };
 
   show("uploading", 0);
-  request.open("POST", "/api/import");
-  const user = pageUserId();
-  if (user) request.setRequestHeader(PAGE_USER_HEADER, user);
-  request.send(file);
+  sendFile(request, "/api/import", file);
 }

@@ -7,6 +7,8 @@ import { drawerOpen } from "./sidebar.ts";
 export const chatPath = (id?: string, callId?: string): string =>
   id ? `/chat/${encodeURIComponent(id)}${callId ? `?call=${encodeURIComponent(callId)}` : ""}` : "/";
 
+export const projectPath = (id: string): string => `/projects/${encodeURIComponent(id)}`;
+
 function chatIdIn(path: string): string | undefined {
   const segment = /^\/chat\/([^/]+)$/.exec(path)?.[1];
   return segment && decodeURIComponent(segment);

@@ -6,11 +6,19 @@ import { createStore } from "./store.ts";
 export type ActiveStatus = "running" | "blocked";
 
 /** What a list of chats has just learnt of one of them. `status` is absent when no run is active. */
-export type ChatNews = { id: string; title: string; status?: ActiveStatus; updatedAt?: number | string };
+export type ChatNews = {
+  id: string;
+  title: string;
+  projectId?: string;
+  status?: ActiveStatus;
+  updatedAt?: number | string;
+};
 
 interface HeldChat {
   title(): string;
   stop(): Promise<void>;
+  /** This tab has renamed, moved or archived it. */
+  change(changes: { title?: string; projectId?: string; archived?: boolean }): void;
   hear(news: ChatNews): void;
   /** Reads it again, if it is in view and no stream keeps it current. */
   catchUp(): void;

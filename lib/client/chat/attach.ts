@@ -5,10 +5,8 @@ import { formatBytes } from "../format.ts";
 import { newId } from "../ids.ts";
 import { shrinkImage } from "../shrink-image.ts";
 import { patch } from "../store.ts";
+import { LARGEST_BYTES } from "../upload.ts";
 import { type Session, type Upload, update } from "./session.ts";
-
-/** The server's limit for a request. A browser that is refused in mid-upload reports only a broken connection. */
-const LARGEST_BYTES = 25 * 1024 * 1024;
 
 /** Moves stored files into the draft in the order in which they were chosen, whichever was quicker. */
 function setUploads(session: Session, uploads: Upload[]): void {

@@ -6,13 +6,13 @@ import { type Session, update } from "./session.ts";
 import { stopRun } from "./stop.ts";
 
 function unsentOf(session: Session): Unsent {
-  const { outbox, stopOwed, first } = session.state.get();
-  return { ...session.draft.get(), outbox, edits: session.edits.get(), stop: stopOwed, first };
+  const { outbox, stopOwed, first, projectId } = session.state.get();
+  return { ...session.draft.get(), outbox, edits: session.edits.get(), stop: stopOwed, first, projectId };
 }
 
 /** Nothing that a closed tab left is sent unasked, except a Stop. */
-function restore(session: Session, { text, files, outbox = [], edits = {}, stop, first }: Unsent): void {
-  if (first) update(session, { first });
+function restore(session: Session, { text, files, outbox = [], edits = {}, stop, first, projectId }: Unsent): void {
+  if (first) update(session, { first, projectId });
   const typed = session.draft.get();
   if (typed.text || typed.files.length > 0) giveBack(session, [{ text, files }]);
   else session.draft.set({ text, files });

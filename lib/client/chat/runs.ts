@@ -38,7 +38,7 @@ type Prompt = {
 
 /** Shows the new turn at once. If the server never takes it, all is as before, and the text is where it was typed. */
 async function beginRun(session: Session, { parts, replaces, regenerate, typed = EMPTY_DRAFT }: Prompt): Promise<void> {
-  const { turns: before, branches, status, deleted, loaded } = session.state.get();
+  const { turns: before, branches, status, deleted, loaded, projectId } = session.state.get();
   const outgoing = startSending(session, typed);
   if (status === "running" || status === "compacting") return returnToSender(session, outgoing);
   // The id is ours, so that Stop can name the run before the server has heard of it.
@@ -53,7 +53,7 @@ async function beginRun(session: Session, { parts, replaces, regenerate, typed =
     branches: siblings ? { ...branches, [turn.runId]: siblings } : branches,
   });
 
-  const body = { runId: turn.runId, timeZone: timeZone(), ...(existing && { existing }) };
+  const body = { runId: turn.runId, timeZone: timeZone(), ...(existing ? { existing } : { projectId }) };
   const reading = read(
     session,
     { turn, watching: false, byHand: typed.id === undefined },

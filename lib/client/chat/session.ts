@@ -2,6 +2,7 @@
 import { messageOf } from "../../protocol/errors.ts";
 import type { FileRef } from "../../protocol/files.ts";
 import type { ChatOptions } from "../../protocol/messages.ts";
+import type { ProjectOptions } from "../../protocol/projects.ts";
 import { isActive, type Receipt } from "../../protocol/receipt.ts";
 import { type Draft, EMPTY_DRAFT, type Outgoing } from "../drafts.ts";
 import { createStore, patch, type Store } from "../store.ts";
@@ -19,6 +20,11 @@ export type SessionState = {
   deleted: boolean;
   title: string;
   options: ChatOptions;
+  /** Until its first message, only this tab knows that a new chat is to begin in a project. */
+  projectId?: string;
+  /** The project's options, which that first message will bring with it. */
+  projectOptions?: ProjectOptions;
+  archived?: boolean;
   turns: Turn[];
   hasMore: boolean;
   branches: Record<string, string[]>;

@@ -55,9 +55,13 @@ function hold(session: Session): Session {
   heldChats.set(session.id, {
     title: () => session.state.get().title,
     stop: () => stop(session),
-    hear({ title, status = "idle", updatedAt }) {
+    change: (changes) => update(session, changes),
+    hear({ title, projectId, status = "idle", updatedAt }) {
       const state = session.state.get();
-      if (title !== state.title) update(session, { title });
+      // Archived chats are in no list that reports here.
+      if (title !== state.title || projectId !== state.projectId || state.archived) {
+        update(session, { title, projectId, archived: false });
+      }
       const changed = status !== state.status || updatedAt !== lastHeard;
       lastHeard = updatedAt;
       if (changed) catchUp();
@@ -86,7 +90,7 @@ function holdNewChat(id: string, { unused }: { unused: boolean }): Session {
 /** The one that this tab had before a reload, or else the latest that was left unsent, or else a blank one. */
 function resumeNewChat(): Session {
   const passed = takeNewChat();
-  const left = passed ? undefined : unsentChats()[0];
+  const left = passed ? undefined : unsentChats().find(({ projectId }) => !projectId);
   const session = holdNewChat(passed?.id ?? left?.id ?? newId(), { unused: !passed?.chosen && !left });
   adoptUnsent(session, { name: FIRST_RELEASE_NEW_CHAT });
   return session;
@@ -101,6 +105,15 @@ export function newChatSession(): Session {
 }
 export const onNewChatChanged = newChat.subscribe;
 
+/** The session that a project's page shows: the one that was begun there and never sent, or else a blank one. */
+export function newChatIn(projectId: string): Session {
+  const begun = [...sessions.values()].find(({ state }) => state.get().first && state.get().projectId === projectId);
+  const left = unsentChats().find((chat) => chat.projectId === projectId);
+  const session = left ? holdNewChat(left.id, { unused: false }) : (begun ?? holdNewChat(newId(), { unused: true }));
+  update(session, { projectId });
+  return session;
+}
+
 /** Once a new chat has a message, "New chat" means another. */
 export function settleNewChat(session: Session): void {
   if (session !== currentNewChat() || session.state.get().turns.length === 0) return;
@@ -109,6 +122,8 @@ export function settleNewChat(session: Session): void {
 
 /** No list shows a chat without a message, so "New chat" leads back to it, unless something else has been begun. */
 function offerAsNewChat(session: Session): void {
+  // Its project's page leads back to it.
+  if (session.state.get().projectId) return;
   const current = currentNewChat();
   if (!current || (current.unused && !hasContent(current.draft.get()))) newChat.set(session);
 }

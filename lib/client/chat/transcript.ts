@@ -51,6 +51,9 @@ async function fetchEnd(session: Session): Promise<void> {
       });
   }
   const { title, options } = transcript ?? session.state.get();
+  if (transcript?.messages.length || deleted) {
+    update(session, { projectId: transcript?.projectId, archived: transcript?.archived, projectOptions: undefined });
+  }
   update(session, { title, options, loaded: true, outOfTouch: undefined });
 }
 
