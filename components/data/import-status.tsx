@@ -13,11 +13,12 @@ const PREFERENCES = {
   maxCost: "your cost limit for an answer",
 };
 
-function summaryOf({ added, updated, unchanged, preferences }: ImportReport): string {
+function summaryOf({ added, updated, unchanged, preferences, schedules = 0 }: ImportReport): string {
   const sentences = [
     added > 0 ? `Imported ${plural(added, "chat")}.` : "No new chats.",
     updated > 0 && `Added new turns to ${plural(updated, "chat")}.`,
     unchanged > 0 && `${plural(unchanged, "chat")} ${unchanged === 1 ? "was" : "were"} here already.`,
+    schedules > 0 && `Added ${plural(schedules, "schedule")}, paused.`,
     preferences &&
       `Also set from the file: ${new Intl.ListFormat("en").format(preferences.map((name) => PREFERENCES[name]))}.`,
   ];

@@ -1,5 +1,6 @@
 import { SquarePen } from "lucide-react";
 import type { ReactNode } from "react";
+import { SchedulesLink } from "@/components/schedules/schedules-link.tsx";
 import { SearchButton } from "@/components/search/search-button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { Wordmark } from "@/components/ui/marks.tsx";
@@ -24,6 +25,7 @@ export function Sidebar({ userName }: { userName?: string }): ReactNode {
           New chat
         </ChatLink>
         <SearchButton />
+        <SchedulesLink />
       </div>
       <div className="relative min-h-0 grow overflow-y-auto px-2 pb-2">
         <SidebarChats />

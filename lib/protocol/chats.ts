@@ -49,6 +49,8 @@ export type ImportReport = {
   leftOut: LeftOut[];
   /** Those of the person's own preferences that the import set. */
   preferences?: ("instructions" | "onDisconnect" | "defaultModel" | "maxCost")[];
+  /** How many it added, all paused. */
+  schedules?: number;
   /** Why the import ended before the file did. What it had added by then stays. */
   problem?: string;
 };

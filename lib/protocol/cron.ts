@@ -13,6 +13,8 @@ export function cronTimes(line: string, timeZone: string, after: number, count: 
     throw new Error(`A cron line has five fields (${FIELDS}), and this one has ${line.trim() ? fields : "none"}.`);
   }
   try {
+    // The library would take such a line for a date.
+    if (line.includes(":")) throw new Error("it has a colon");
     return new Cron(line.trim(), { timezone: timeZone, mode: "5-part", fixedTimeRule: "no-wildcard" })
       .nextRuns(count, new Date(after))
       .map(Number);

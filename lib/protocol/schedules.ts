@@ -24,7 +24,7 @@ export const ScheduleChanges = z.strictObject({
   text: Text.optional(),
   cron: Cron.nullish(),
   at: At.nullish(),
-  timeZone: TimeZone.optional().describe("In which `cron` is read. The default is the server's."),
+  timeZone: TimeZone.min(1).optional().describe("In which `cron` is read. The default is the server's."),
   projectId: Id.nullish(),
   ...OptionChanges.pick(OPTIONS).shape,
   paused: z.boolean().optional(),
@@ -56,7 +56,7 @@ export const SchedulePlan = z.object({
   text: Text,
   cron: Cron.optional(),
   at: At.optional(),
-  timeZone: TimeZone,
+  timeZone: TimeZone.min(1),
   projectId: Id.optional(),
   ...ScheduleOptions.shape,
 });

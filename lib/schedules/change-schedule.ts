@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
+import { optionsOfProject } from "../db/project-rows.ts";
 import { schedules } from "../db/schema/schedules.ts";
 import { withChanges } from "../protocol/chat-options.ts";
 import { cronTimes } from "../protocol/cron.ts";
@@ -76,10 +77,10 @@ function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
   };
 }
 
-/** Until the transaction ends, no replica adds another schedule of this person's. */
-export async function hasRoomForSchedule(tx: Orm, userId: string): Promise<boolean> {
+/** How many more there may be. Until the transaction ends, no replica adds another schedule of this person's. */
+export async function roomForSchedules(tx: Orm, userId: string): Promise<number> {
   await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`saywhen schedules ${userId}`}))`);
-  return (await tx.$count(schedules, eq(schedules.userId, userId))) < MOST_SCHEDULES;
+  return MOST_SCHEDULES - (await tx.$count(schedules, eq(schedules.userId, userId)));
 }
 
 /** Gives its id. */
@@ -88,7 +89,8 @@ export function addSchedule(database: Database, userId: string, body: NewSchedul
   const unset = { cron: null, at: null, projectId: null, nextAt: null, pausedBy: null, options: {}, failures: 0 };
   const row = changed({ ...unset, id: randomUUID(), userId, text: "", timeZone, createdAt: new Date() }, body);
   return database.transaction(async (tx) => {
-    if (!(await hasRoomForSchedule(tx, userId))) {
+    if (row.projectId) await optionsOfProject(tx, userId, row.projectId);
+    if ((await roomForSchedules(tx, userId)) <= 0) {
       throw new Refusal("conflict", `You have ${MOST_SCHEDULES} schedules, which is the limit. Delete one first.`);
     }
     await tx.insert(schedules).values(row);
@@ -104,6 +106,7 @@ export function changeSchedule(
 ): Promise<void> {
   return database.transaction(async (tx) => {
     const before = await lockOwnSchedule(tx, userId, id);
+    if (changes.projectId) await optionsOfProject(tx, userId, changes.projectId);
     await tx.update(schedules).set(changed(before, changes)).where(eq(schedules.id, id));
     if (changes.paused) await dropIfNotStarted(tx, id);
   });

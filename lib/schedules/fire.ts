@@ -4,6 +4,7 @@ import { and, eq, gt, lte, sql } from "drizzle-orm";
 import type { Agent } from "../agent/agent.ts";
 import type { Database, Orm } from "../db/database.ts";
 import { driverError, isOutage } from "../db/errors.ts";
+import { beginInProject } from "../db/project-rows.ts";
 import { loadRuns } from "../db/read-runs.ts";
 import { runs } from "../db/schema/chats.ts";
 import { firings, schedules } from "../db/schema/schedules.ts";
@@ -11,7 +12,7 @@ import { cronTimes } from "../protocol/cron.ts";
 import { type ErrorCode, isRefusal, Refusal } from "../protocol/errors.ts";
 import type { Ending } from "../protocol/receipt.ts";
 import type { FiringOutcome } from "../protocol/schedules.ts";
-import { closeFiring, closeUnlessStarted, isOpen, NEXT_TRY, openFiring } from "./firings.ts";
+import { closeFiring, closeUnlessStarted, isOpen, lockChat, NEXT_TRY, openFiring } from "./firings.ts";
 import { isFiringsRun, lockOwnSchedule, type ScheduleRow } from "./rows.ts";
 
 export type Firer = { database: Database; agent: Agent; onError(doing: string, error: unknown): void };
@@ -26,10 +27,19 @@ function withScheduleLocked(database: Database, id: string, work: (tx: Orm) => P
   });
 }
 
+/** Refuses if the project is gone. */
+function putInProject(database: Database, userId: string, chatId: string, projectId: string): Promise<void> {
+  return database.transaction(async (tx) => {
+    // `beginInProject` would make the chat of a firing again that has been dropped meanwhile.
+    if (await lockChat(tx, chatId)) await beginInProject(tx, userId, chatId, projectId);
+  });
+}
+
 /** The run's id is the firing's, and a chat takes no second run with one id. So it starts once, whoever tries. */
 async function startRun({ database, agent, onError }: Firer, schedule: ScheduleRow, id: string): Promise<void> {
-  const { userId, text, timeZone } = schedule;
+  const { userId, text, timeZone, projectId } = schedule;
   try {
+    if (projectId) await putInProject(database, userId, id, projectId);
     const message = { parts: [{ type: "text" as const, text }] };
     (await agent.chat(id, userId).prompt({ runId: id, existing: true, timeZone, message })).close();
   } catch (error) {

@@ -1,5 +1,5 @@
 // A firing's life in the database. It is opened together with its empty chat, and closed with its outcome.
-// Each function here is called in a transaction that has locked the schedule's row.
+// A firing is opened and closed in a transaction that has locked the schedule's row.
 import { randomUUID } from "node:crypto";
 import { and, desc, eq, isNull, notInArray, type SQL, sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
@@ -51,11 +51,14 @@ export async function closeFiring(tx: Orm, id: string, outcome: FiringOutcome): 
     .where(and(its, sql`failures >= ${FAILURES_TO_PAUSE} and next_at is not null`));
 }
 
+/** False if there is no such chat. */
+export const lockChat = async (tx: Orm, id: string): Promise<boolean> =>
+  (await tx.select({ id: chats.id }).from(chats).where(eq(chats.id, id)).for("update")).length > 0;
+
 /** Closes a firing unless it has a run. Its empty chat goes too, so that no replica can start one later. */
 export async function closeUnlessStarted(tx: Orm, id: string, outcome: FiringOutcome): Promise<void> {
-  // A run begins by writing this row, so once it is locked the next statement sees the run.
-  const [chat] = await tx.select({ id: chats.id }).from(chats).where(eq(chats.id, id)).for("update");
-  if (!chat) return closeFiring(tx, id, { status: "cancelled" });
+  // A run begins by writing its chat's row, so once that is locked the next statement sees the run.
+  if (!(await lockChat(tx, id))) return closeFiring(tx, id, { status: "cancelled" });
   if ((await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0) return;
   await tx.delete(chats).where(and(eq(chats.id, id), isNull(chats.headKey)));
   await closeFiring(tx, id, { ...outcome, neverStarted: true });

@@ -56,6 +56,8 @@ describe.each(DATABASES)("%s", (kind) => {
       [{ cron: "61 * * * *" }, /minute: 61/],
       [{ cron: "* * * * * *" }, /five fields.*has 6/],
       [{ cron: "2030-01-01T00:00:00" }, /five fields/],
+      [{ cron: "Jan 1 2030 10:00 GMT" }, /colon/],
+      [{ cron: "* * * * *\0" }, /cannot be read/],
       [{ cron: "" }, /has none/],
       [{ cron: "0 0 30 2 *" }, /never comes/],
       [{ cron: YEARLY, timeZone: "Mars/Olympus" }, /"timeZone" must be a time zone/],
@@ -173,6 +175,43 @@ describe.each(DATABASES)("%s", (kind) => {
       error: expect.stringMatching(/budget/),
     });
     expect(script.requests).toEqual([]);
+  });
+
+  test("it fires in its project, with that one's options beneath its own, and fails once the project is gone", async () => {
+    const { person, script, path, read, fire } = await scheduled([], { maxCost: 2 });
+    const project = await person.ok("POST", "/api/projects", {
+      name: "Tides",
+      instructions: "Use fathoms.",
+      maxCost: 9,
+      temperature: 1,
+    });
+    expect(
+      (await team.admin.request("POST", "/api/schedules", { text: "Hi", cron: YEARLY, projectId: project.id })).status,
+    ).toBe(404);
+    await person.ok("PATCH", path, { projectId: project.id });
+    const chat = await person.ok("GET", `/api/chat/${(await fire("completed")).chatId}`);
+    expect(chat).toMatchObject({ projectId: project.id, options: { maxCost: 2, temperature: 1 } });
+    expect(JSON.stringify(script.requests[0].body)).toContain("Use fathoms.");
+    await person.ok("DELETE", `/api/projects/${project.id}`);
+    expect((await fire("failed")).error).toContain("no such project");
+    expect([(await read()).projectId, script.requests.length]).toEqual([project.id, 1]);
+  });
+
+  test("an import brings schedules once, paused and with no tool allowed", async () => {
+    const { person, script } = await scheduled([], { timeZone: "Asia/Kathmandu", maxCost: 2, allowedTools: ["shell"] });
+    const exported = await person.ok("GET", "/api/export");
+    exported.schedules.push({ ...exported.schedules[0], cron: "61 * * * *" });
+    const other = await team.member();
+    const { report } = await other.ok("POST", "/api/import", exported);
+    expect([report.schedules, report.leftOut.map(({ what }) => what)]).toEqual([
+      1,
+      [expect.stringContaining("without asking"), "Schedules that could not be read"],
+    ]);
+    await other.ok("POST", "/api/import", exported);
+    const plan = { text: script.tag, cron: YEARLY, timeZone: "Asia/Kathmandu", maxCost: 2 };
+    expect((await other.ok("GET", "/api/schedules")).schedules).toEqual([
+      { ...plan, id: expect.any(String), paused: true, pausedBy: "import", firings: [] },
+    ]);
   });
 
   test("Run now twice makes one firing, and leaves the next time alone", async () => {

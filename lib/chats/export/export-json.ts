@@ -7,6 +7,7 @@ import { imports } from "../../db/schema/imports.ts";
 import { exportedFiles } from "../../files/exported-file.ts";
 import { withDefaults } from "../../protocol/chat-options.ts";
 import type { ProviderAddress } from "../../protocol/providers.ts";
+import { exportSchedules } from "../../schedules/transfer.ts";
 import { findChat, type StoredChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
 import { endedEvents } from "../ended-events.ts";
@@ -70,6 +71,7 @@ export async function* exportJson(
     format: "saywhen",
     version: EXPORT_VERSION,
     preferences: withPreferences ? await preferencesOf(exporter) : undefined,
+    schedules: withPreferences ? await exportSchedules(exporter) : undefined,
   };
   yield `${JSON.stringify(head).slice(0, -1)},"chats":[`;
   let separator = "\n";

@@ -8,6 +8,7 @@ import type { PreferencesBody } from "../../protocol/accounts.ts";
 import type { ImportReport, ImportUpdate } from "../../protocol/chats.ts";
 import { isRefusal, Refusal } from "../../protocol/errors.ts";
 import type { ProviderAddress } from "../../protocol/providers.ts";
+import { importSchedules } from "../../schedules/transfer.ts";
 import { cleanTitle } from "../change-chat.ts";
 import type { Exporter } from "../export/export-json.ts";
 import { textStream } from "../text-stream.ts";
@@ -117,6 +118,9 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
         const read = other ? undefined : readerFor(item, archive, importer.providers);
         if (!read && isWrapper(item)) {
           if (await importPreferences(importer, item, report)) hasPreferences = true;
+          if (has(item, "schedules") && has(item, "format") && item.format === "saywhen") {
+            report.schedules = await importSchedules(importer, item.schedules, (what) => note(report, what));
+          }
           continue;
         }
         for (const what of read ? await importChat(importer, read, report) : [LEFT_OUT.unreadable])
@@ -132,7 +136,7 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
     if (!isRefusal(error)) importer.onError(error);
     report.problem = problemOf(error);
   }
-  if (chats === 0 && !hasPreferences) {
+  if (chats === 0 && !hasPreferences && report.schedules === undefined) {
     const isOther = report.leftOut.length > 0;
     throw new Refusal("malformed", isOther ? NOT_AN_EXPORT : `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
   }
