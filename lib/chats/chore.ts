@@ -1,4 +1,8 @@
-export type Chore = { stop(): Promise<void> };
+export type Chore = {
+  /** There is work: the next round comes without the long pause. */
+  wake(): void;
+  stop(): Promise<void>;
+};
 
 /**
  * Repeats `work` with a pause between rounds. If it says that more is waiting, the pause is only as long as the round
@@ -8,19 +12,32 @@ export function startChore(pauseMs: number, work: () => Promise<unknown>, onErro
   let round = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
+  let isResting = true;
+  let wasWoken = false;
 
   function schedule(delayMs: number): void {
     if (stopped) return;
     timer = setTimeout(() => {
       const began = performance.now();
+      isResting = wasWoken = false;
       round = work()
         .catch(onError)
-        .then((more) => schedule(more === true ? performance.now() - began : pauseMs));
+        .then((more) => {
+          isResting = more !== true && !wasWoken;
+          schedule(isResting ? pauseMs : performance.now() - began);
+        });
     }, delayMs).unref();
   }
 
   schedule(pauseMs);
   return {
+    wake() {
+      wasWoken = true;
+      if (!isResting) return;
+      isResting = false;
+      clearTimeout(timer);
+      schedule(0);
+    },
     async stop() {
       stopped = true;
       clearTimeout(timer);

@@ -114,7 +114,7 @@ const notesText = (notes: Note[]): Content<"user"> =>
 export function updatesIn(runs: Run[]): Note[] {
   const notes = runs.flatMap((run) => run.notes);
   const topics = new Set(notes.filter(({ place }) => place === "system").map(({ topic }) => topic));
-  const updates = notes.filter(({ place, topic }) => place === "message" && topics.has(topic));
+  const updates = notes.filter(({ place, topic, lasts }) => place === "message" && (lasts || topics.has(topic)));
   return [...new Map(updates.map((note) => [note.topic, note])).values()];
 }
 

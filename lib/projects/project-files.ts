@@ -11,17 +11,13 @@ import { Refusal } from "../protocol/errors.ts";
 import { type FileRef, hasText } from "../protocol/files.ts";
 import { PROJECT_LIMITS } from "../protocol/project-limits.ts";
 import type { ProjectFile, ProjectFiles } from "../protocol/projects.ts";
-import { blocksOf, markStale, staleBlocks } from "./index/blocks.ts";
+import { blocksOf, markStale, readProgress } from "./index/blocks.ts";
 import { byName, isOwnProject, readProject } from "./projects.ts";
 
 export type OwnProject = { userId: string; projectId: string };
 
 /** Refuses a file for which the project has no room. One that it would replace does not count. */
-export async function checkRoom(
-  orm: Orm,
-  projectId: string,
-  { name, size }: Pick<FileRef, "name" | "size">,
-): Promise<void> {
+async function checkRoom(orm: Orm, projectId: string, { name, size }: Pick<FileRef, "name" | "size">): Promise<void> {
   const [held = { count: 0, bytes: 0 }] = await orm
     .select({ count: sql`count(*)`.mapWith(Number), bytes: sql`coalesce(sum(${files.size}), 0)`.mapWith(Number) })
     .from(files)
@@ -98,11 +94,10 @@ export async function listFiles(orm: Orm, { userId, projectId }: OwnProject): Pr
     .innerJoin(projectCuts, eq(projectCuts.fileId, files.id))
     .where(eq(files.projectId, projectId));
   // Read second, since a file's blocks become stale at the moment that its cut is done.
-  const stale = new Set(await staleBlocks(orm, projectId));
+  const { isStale, hasAll } = await readProgress(orm, projectId);
   const listed = rows.map(({ file, createdAt, cut }): ProjectFile => {
-    const isIndexed = cut.done && !blocksOf(cut).some((block) => stale.has(block));
-    const state = cut.reason ? "unsearchable" : isIndexed ? "searchable" : "indexing";
+    const state = cut.reason ? "unsearchable" : cut.done && hasAll(cut) ? "searchable" : "indexing";
     return { ...refOf(file), addedAt: createdAt.getTime(), state, reason: cut.reason ?? undefined };
   });
-  return { files: listed.sort(byName), catchingUp: stale.size > 0 || rows.some(({ cut }) => !cut.done) };
+  return { files: listed.sort(byName), catchingUp: isStale || rows.some(({ cut }) => !cut.done) };
 }

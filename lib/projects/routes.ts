@@ -2,7 +2,9 @@ import type { Database } from "../db/database.ts";
 import { claimOf, newFile } from "../files/new-file.ts";
 import { noContent, type Route, route } from "../http/route.ts";
 import {
+  FoundPassages,
   NewProject,
+  PassageQuery,
   Project,
   ProjectChanges,
   ProjectFile,
@@ -24,7 +26,8 @@ const IF_HOST_ALLOWS = {
 const THE_PROJECT = { 200: { description: "The project.", schema: Project } };
 const DONE = { 204: { description: "Done." } };
 
-export const projectRoutes = (database: Database): Route[] => [
+/** `wakeIndexer` has changed files looked at now, and not at the next round. */
+export const projectRoutes = (database: Database, wakeIndexer: () => void): Route[] => [
   route(
     "GET /api/projects",
     {
@@ -93,7 +96,9 @@ export const projectRoutes = (database: Database): Route[] => [
       await readProject(database.orm, user.id, params.id);
       await database.requireRoom(bytes.length);
       const file = await newFile(query.name, bytes, claimOf(user.id, signal));
-      return Response.json(await addFile(database, { userId: user.id, projectId: params.id }, file, signal));
+      const added = await addFile(database, { userId: user.id, projectId: params.id }, file, signal);
+      wakeIndexer();
+      return Response.json(added);
     },
   ),
   route(
@@ -106,7 +111,24 @@ export const projectRoutes = (database: Database): Route[] => [
     },
     async ({ user, params }) => {
       await removeFile(database, { userId: user.id, projectId: params.id }, params.fileId);
+      wakeIndexer();
       return noContent();
+    },
+  ),
+  route(
+    "GET /api/projects/{id}/search",
+    {
+      summary: "Search a project's files",
+      ...IF_HOST_ALLOWS,
+      params: ProjectPath,
+      query: PassageQuery,
+      replies: { 200: { description: "The passages that fit best.", schema: FoundPassages } },
+    },
+    async ({ user, params, query }) => {
+      const { searchProject } = await import("./search/search-project.ts");
+      return Response.json(
+        await searchProject(database, { userId: user.id, projectId: params.id }, query.q, query.limit),
+      );
     },
   ),
 ];

@@ -111,7 +111,8 @@ export type FileWrite = { name: string; content: string | Uint8Array };
  * Those of the chat's project are among them, unless the chat has its own of that name, and cannot be written.
  */
 export interface ChatFiles {
-  list(): Promise<FileRef[]>;
+  /** With `own`, the project's are left out. */
+  list(options?: { own?: true }): Promise<FileRef[]>;
   read(name: string): Promise<FileContent | undefined>;
   /** The file as it was stored, of whatever kind, in pieces. */
   bytes(name: string): Promise<AsyncIterable<Uint8Array> | undefined>;

@@ -19,8 +19,8 @@ export function filesOfCall(job: Job, call: Call): ChatFiles {
   const named = async (name: string): Promise<FileRef | undefined> =>
     currentFile(await history(), name) ?? (await stored.ofProject(name))[0];
 
-  async function list(): Promise<FileRef[]> {
-    const [own, ofProject] = await Promise.all([history(), stored.ofProject()]);
+  async function list(options?: { own?: true }): Promise<FileRef[]> {
+    const [own, ofProject] = await Promise.all([history(), options?.own ? [] : stored.ofProject()]);
     return [...currentFiles(own), ...ofProject.filter(({ name }) => !currentFile(own, name))];
   }
 

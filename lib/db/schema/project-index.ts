@@ -55,6 +55,8 @@ export const projectBlocks = pgTable(
     number: integer("number").notNull(),
     /** How many of its passages' numbers have been given out. None is given twice. */
     used: integer("used").notNull().default(0),
+    /** How many had been when it was last built. */
+    usedWhenBuilt: integer("used_when_built").notNull().default(0),
     /** Counts the changes to its passages. The block is up to date when `built` is the same. */
     version: integer("version").notNull().default(0),
     built: integer("built").notNull().default(0),

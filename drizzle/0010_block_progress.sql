@@ -1,0 +1,1 @@
+ALTER TABLE "project_blocks" ADD COLUMN "used_when_built" integer DEFAULT 0 NOT NULL;

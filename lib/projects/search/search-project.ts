@@ -1,0 +1,127 @@
+// Searching a project's index. It reads a row of each block for each term, and then only the passages that it returns.
+import type { Database } from "../../db/database.ts";
+import { noSuchProject } from "../../db/project-rows.ts";
+import type { FoundPassage, FoundPassages } from "../../protocol/projects.ts";
+import { BLOCK_PASSAGES, bucketOf, readPostings } from "../index/postings.ts";
+import { termCounter } from "../index/terms.ts";
+import type { OwnProject } from "../project-files.ts";
+import { type Collection, scorerOf, tellingTerms } from "./bm25.ts";
+
+export type Hit = FoundPassage & { mediaType: string; score: number };
+
+const MOST_QUERY_TERMS = 500;
+
+export const termsOfQuery = (query: string): string[] =>
+  [...termCounter()(query).counts.keys()].slice(0, MOST_QUERY_TERMS);
+
+const withBuckets = (terms: string[]): string =>
+  JSON.stringify(terms.map((term) => ({ term, bucket: bucketOf(term) })));
+const WANTED = "json_to_recordset($2::text::json) wanted(term text, bucket int)";
+const ITS_ROWS = "from project_terms where project_id = $1 and bucket = wanted.bucket";
+
+const COLLECTION = `
+  select coalesce(passages, 0)::float8, coalesce(words, 0)::float8,
+    coalesce(is_stale, false) or exists (select from project_cuts where project_id = $1 and not done),
+    (select json_agg(json_build_array(term, (select coalesce(sum((counts -> term)::int), 0) ${ITS_ROWS}))) from ${WANTED})
+  from projects, (
+    select sum(passages) passages, sum(words) words, bool_or(built < version) is_stale
+    from project_blocks where project_id = $1
+  ) blocks where id = $1 and user_id = $3`;
+
+export async function collectionOf(
+  database: Database,
+  { userId, projectId }: OwnProject,
+  terms: string[],
+): Promise<Collection & { catchingUp: boolean }> {
+  type Row = [number, number, boolean, [string, number][] | null];
+  const [row] = await database.prepared<Row>(COLLECTION, [projectId, withBuckets(terms), userId]);
+  if (!row) throw noSuchProject();
+  const [passages, words, catchingUp, having] = row;
+  return { passages, words, having: new Map(having), catchingUp };
+}
+
+const POSTINGS = `
+  select term, (select string_agg(block || ':' || (postings ->> term), ' ') ${ITS_ROWS} and counts ? term) from ${WANTED}`;
+
+/** For each block, the score of each of its passages. */
+async function scoresIn(
+  database: Database,
+  projectId: string,
+  collection: Collection,
+): Promise<Map<number, Float32Array>> {
+  const terms = withBuckets(tellingTerms(collection));
+  const byBlock = new Map<number, Float32Array>();
+  for (const [term, lists] of await database.prepared<[string, string | null]>(POSTINGS, [projectId, terms])) {
+    const score = scorerOf(collection, term);
+    for (const list of lists?.split(" ") ?? []) {
+      const [block, packed = ""] = list.split(":");
+      const scores = byBlock.get(Number(block)) ?? new Float32Array(BLOCK_PASSAGES);
+      byBlock.set(Number(block), scores);
+      readPostings(packed, (slot, count, length) => {
+        scores[slot] = (scores[slot] ?? 0) + score(count, length);
+      });
+    }
+  }
+  return byBlock;
+}
+
+type Scored = { number: number; score: number };
+
+/** Best first, and of equals the earlier. Most passages are turned away by one comparison, so nothing sorts them all. */
+function best(byBlock: Map<number, Float32Array>, limit: number): Scored[] {
+  const top = (all: Scored[]): Scored[] => all.sort((a, b) => b.score - a.score).slice(0, limit);
+  let kept: Scored[] = [];
+  let least = 0;
+  for (const [block, scores] of [...byBlock].sort(([a], [b]) => a - b)) {
+    for (let slot = 0; slot < BLOCK_PASSAGES; slot++) {
+      const score = scores[slot] ?? 0;
+      if (score <= least || kept.push({ number: block * BLOCK_PASSAGES + slot, score }) < 2 * limit) continue;
+      kept = top(kept);
+      least = kept.at(-1)?.score ?? 0;
+    }
+  }
+  return top(kept);
+}
+
+// The limits keep these look-ups by key, whatever the planner believes of a table that has just grown.
+const PASSAGES = `
+  select name, file_id, media_type, page, text, score
+  from rows from (json_to_recordset($2::text::json) as (number int, score float8)) with ordinality hit(number, score, place),
+    lateral (select * from project_passages where project_id = $1 and number = hit.number limit 1) passage,
+    lateral (select name, media_type from files where id = file_id limit 1) file
+  order by place limit $3`;
+
+export async function bestPassages(
+  database: Database,
+  projectId: string,
+  collection: Collection,
+  limit: number,
+): Promise<Hit[]> {
+  const scores = await scoresIn(database, projectId, collection);
+  // Until its block is built again, a removed file's passages are scored and then not found. Others take their places.
+  for (let wanted = limit; ; wanted *= 8) {
+    const scored = best(scores, wanted);
+    type Row = [string, string, string, number | null, string, number];
+    const rows = await database.prepared<Row>(PASSAGES, [projectId, JSON.stringify(scored), limit]);
+    if (rows.length < limit && scored.length === wanted) continue;
+    return rows.map(([file, fileId, mediaType, page, text, score]) => ({
+      file,
+      fileId,
+      mediaType,
+      page: page ?? undefined,
+      text,
+      score,
+    }));
+  }
+}
+
+export async function searchProject(
+  database: Database,
+  own: OwnProject,
+  query: string,
+  limit: number,
+): Promise<FoundPassages> {
+  const { catchingUp, ...collection } = await collectionOf(database, own, termsOfQuery(query));
+  const hits = await bestPassages(database, own.projectId, collection, limit);
+  return { passages: hits.map(({ file, fileId, page, text }) => ({ file, fileId, page, text })), catchingUp };
+}
