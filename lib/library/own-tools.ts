@@ -52,7 +52,10 @@ async function runnableTool([name, tool]: [string, Tool]): Promise<RunnableTool>
     async execute(given, context) {
       const parsed = await parse(given);
       context.signal.throwIfAborted();
-      return finalResult(tool.execute(parsed, { ...callOf(context), ask: context.ask }), context.signal);
+      return finalResult(
+        tool.execute(parsed, { ...callOf(context), ask: context.ask, cite: context.cite }),
+        context.signal,
+      );
     },
   });
 }

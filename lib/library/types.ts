@@ -7,7 +7,7 @@ import type { ChatPage } from "../protocol/chats.ts";
 import type { UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage } from "../protocol/messages.ts";
 import type { Answer, Hook, Question, Receipt, ReceiptCall } from "../protocol/receipt.ts";
-import type { Source } from "../protocol/sources.ts";
+import type { Finding, Source } from "../protocol/sources.ts";
 
 /** Whose call this is. `userId` is the one given to `agent.chat` or by `authenticate`, and otherwise `"local"`. */
 export type CallOwner = { userId: string; chatId: string; runId: string };
@@ -25,6 +25,8 @@ export type PendingCall = CallOwner &
 export type ToolCall = PendingCall & {
   /** Blocks the run until `chat.answer`. Resolves with the answer's `output`, or `undefined` if it is declined. */
   ask(question: Question): Promise<JSONValue | undefined>;
+  /** Reports pages or passages that the call found. They become numbered sources, which the model can cite. */
+  cite(findings: Finding[]): void;
 };
 
 export type Tool<Input = unknown> = {

@@ -1,16 +1,19 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { version } from "../../package.json";
 import { docxOf, heading } from "../files/samples.ts";
 import { appForFile, expectEnding, textIn } from "../server/support.ts";
+import { searchFor, startEngine } from "../sources/engine.ts";
 import { SAYWHEN } from "../support/app.ts";
 import { labTool } from "../support/mcp-lab.ts";
 import { call, count, hang, refuse, say, silence } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
 
-const running = appForFile();
+const engine = await startEngine();
+afterAll(engine.close);
+const running = appForFile(() => ({ SAYWHEN_SEARCH_URL: engine.origin }));
 const saywhen = (...args: string[]) =>
   runProgram([process.execPath, SAYWHEN, ...args], { env: { SAYWHEN_URL: running.app.url } });
 
@@ -24,6 +27,13 @@ const hasTerminal = process.platform === "linux";
 test("it prints the answer and nothing else", async () => {
   const { tag } = running.model.script(say("Two ", "\u2028words"));
   expect(await saywhen("ask", tag).ended).toEqual({ code: 0, stdout: "Two \u2028words\n", stderr: "" });
+});
+
+test("the sources that an answer cites follow it, on standard error", async () => {
+  const { tag } = running.model.script(call(searchFor("tides moon")), say("Full [2] [9]."));
+  const { stdout, stderr } = await saywhen("ask", tag).ended;
+  expect(stdout).toBe("Full [2] [9].\n");
+  expect(stderr.split("\n").slice(1)).toEqual([`[2] On moon (${engine.origin}/moon)`, ""]);
 });
 
 test("it passes on an effort and a temperature, and names a flag that is out of range", async () => {

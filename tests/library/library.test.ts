@@ -22,6 +22,13 @@ const agent = await openAgent({
     double: { inputSchema: z.object({ n: z.number() }), needsApproval: true, execute: ({ n }) => n * 2 },
     greet: { inputSchema: jsonSchema({ type: "object" }), execute: (_, { ask }) => ask({ message: "Who?" }) },
     echo: { inputSchema: { type: "object", required: ["word"] }, execute: (_, { callId }) => callId },
+    look_up: {
+      inputSchema: z.object({ passage: z.any() }),
+      execute({ passage }, { cite }) {
+        cite([{ title: "Refunds", passage }]);
+        return [{ passage }, "The wiki is a day old."];
+      },
+    },
   },
 });
 afterAll(async () => {
@@ -263,4 +270,14 @@ describe("beyond a prompt", () => {
     await Promise.all([request.closed, cancelled]);
     expect([await streamed(watching), await listed(), await chat.messages()]).toEqual(["Half", undefined, []]);
   });
+});
+
+test("what a program's tool cites is numbered for the model, and is in the result", async () => {
+  const { chat, script, tag } = scripted(
+    call(["look_up", { passage: "Within 30 days." }], ["look_up", { passage: 5 }]),
+  );
+  const { sources, calls } = await chat.prompt(tag);
+  expect(sources).toEqual([{ number: 1, title: "Refunds", passage: "Within 30 days." }]);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(["done", "error"]);
+  expect(script.requests[1].texts("tool")[0]).toMatch(/\[1\] Refunds\nWithin 30 days\.\n<\/material>.*a day old\.$/s);
 });
