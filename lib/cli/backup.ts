@@ -1,10 +1,13 @@
 import { createWriteStream, existsSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { writeBackup } from "../db/backup.ts";
 import type { Tally } from "../db/backup-catalog.ts";
 import type { Driver } from "../db/driver.ts";
+import { FolderInUse } from "../db/folder-lock.ts";
+import { withLiveCopy } from "../db/live-copy.ts";
 import { openDriver } from "../db/open-database.ts";
+import { syncFolder } from "../db/sync-folder.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import { describeDatabase, describeTally, explainFileError, fileArgument, PIPE } from "./backup-file.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
@@ -18,6 +21,7 @@ async function writeToFile(driver: Driver, file: string): Promise<Tally> {
     const tally = await writeBackup(driver, createWriteStream(unfinished, { flags: "r+" }));
     await handle.sync().finally(() => handle.close());
     await rename(unfinished, file);
+    syncFolder(dirname(file));
     return tally;
   } catch (error) {
     await handle.close();
@@ -35,10 +39,16 @@ export const run: Command = async (args) => {
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "database"))) {
     throw new Error(`There is no database in ${settings.dataDir}. Set SAYWHEN_DATA_DIR or DATABASE_URL.`);
   }
-  const driver = await openDriver(settings);
-  const tally = await (file === PIPE ? writeBackup(driver, process.stdout) : writeToFile(driver, file))
-    .catch((error) => explainFileError(`write ${file === PIPE ? "the backup" : file}`, error))
-    .finally(() => driver.close());
+  const save = async (dataDir: string): Promise<Tally> => {
+    const driver = await openDriver({ ...settings, dataDir });
+    return (file === PIPE ? writeBackup(driver, process.stdout) : writeToFile(driver, file))
+      .catch((error) => explainFileError(`write ${file === PIPE ? "the backup" : file}`, error))
+      .finally(() => driver.close());
+  };
+  const tally = await save(settings.dataDir).catch((error: unknown) => {
+    if (error instanceof FolderInUse) return withLiveCopy(settings.dataDir, save);
+    throw error;
+  });
   console[file === PIPE ? "error" : "log"](`Saved ${describeTally(tally)} from ${describeDatabase(settings)}.`);
   return EXIT.done;
 };

@@ -1,17 +1,29 @@
 // PGlite blocks its thread for every query, so it has one of its own, and Stop never waits behind it.
 import { existsSync, renameSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite, parse, protocol, types } from "@electric-sql/pglite";
 import { JSON_TYPES, PLANNER_SETTINGS, quoted, TIME_TYPES } from "./driver.ts";
 import type { EmbeddedOptions, EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
+import { isBeingCopied } from "./live-copy.ts";
+import { syncFolder, syncTree } from "./sync-folder.ts";
+import { SyncedFiles } from "./synced-files.ts";
 
 type Messages = Awaited<ReturnType<PGlite["execProtocolStream"]>>;
+
+const options: EmbeddedOptions = workerData;
 
 const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
   Object.fromEntries(ids.map((id) => [id, (value: string) => value]));
 
 /** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
 const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=32MB"];
+
+/** `-F` switches syncing off. Postgres's usual `fdatasync` does nothing in PGlite. */
+const START_PARAMETERS = [
+  ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
+  ...[...LIMITS, "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
+];
 
 /** Postgres indents the further lines of a message, so no text that it quotes can pass for one of these. */
 const LAST_WORDS = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +(.*)|Aborted\(.*)/;
@@ -24,19 +36,22 @@ function onStderr(line: string): boolean {
   process.exit(1);
 }
 
-/** A kill during the first initialisation leaves a folder that cannot be opened, so it gets its name only after. */
+/** A kill or a power cut during the first start leaves a folder that cannot be opened, so it gets its name only after. */
 async function initialise(folder: string): Promise<void> {
   const unfinished = `${folder}.unfinished`;
   rmSync(unfinished, { recursive: true, force: true });
   await (await PGlite.create(unfinished, { onStderr })).close();
+  syncTree(unfinished);
   renameSync(unfinished, folder);
+  syncFolder(dirname(folder));
 }
 
 async function open({ folder, schema }: EmbeddedOptions): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
-  const db = await PGlite.create(folder, {
+  const db = await PGlite.create({
+    fs: new SyncedFiles(folder),
     onStderr,
-    startParams: [...PGlite.defaultStartParams, ...LIMITS.flatMap((limit) => ["-c", limit])],
+    startParams: START_PARAMETERS,
     // PGlite's own conversion of bytes goes one at a time, and takes seconds for a large file. Left as they are,
     // they are sent in binary.
     parsers: { ...unchanged(TIME_TYPES), [types.BYTEA]: (hex) => Buffer.from(hex.slice("\\x".length), "hex") },
@@ -95,10 +110,10 @@ async function checkpointIfDue(db: PGlite): Promise<void> {
   if (db.closed || db.isInTransaction() || workedMs < WORK_BETWEEN_LOOKS_MS) return;
   workedMs = 0;
   const due = await runPrepared(db, { statement: LOG_IS_LONG, parameters: [], shape: "prepared" });
-  if (due.length > 0) await db.exec("checkpoint");
+  if (due.length > 0 && !isBeingCopied(dirname(options.folder))) await db.exec("checkpoint");
 }
 
-const opening = open(workerData as EmbeddedOptions);
+const opening = open(options);
 let last = reply(opening.then(() => []));
 parentPort?.on("message", (request: EmbeddedRequest) => {
   last = last.then(async () => {

@@ -9,6 +9,8 @@ import { join } from "node:path";
 
 const LONGEST_SOCKET_PATH = 100;
 
+export class FolderInUse extends Error {}
+
 async function listenOn(address: string): Promise<Server> {
   const server = createServer((socket) => socket.destroy()).unref();
   await once(server.listen(address), "listening");
@@ -58,7 +60,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   } catch (error) {
     await release();
     if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
-    throw new Error(
+    throw new FolderInUse(
       `The data folder ${folder} is in use by another Saywhen. Stop that one, choose another SAYWHEN_DATA_DIR, ` +
         "or share a PostgreSQL server through DATABASE_URL.",
     );

@@ -1,13 +1,15 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import type { Environment } from "../../lib/settings/variables.ts";
 import { SAYWHEN } from "../support/app.ts";
-import { say } from "../support/model-server.ts";
+import { count, say } from "../support/model-server.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { runProgram } from "../support/program.ts";
-import { goesOn, lastAnswer, useServers } from "./support.ts";
+import { endingOf, textOf } from "../support/view.ts";
+import { goesOn, lastAnswer, sees, send, storedAs, useServers } from "./support.ts";
 
 const servers = useServers();
 
@@ -29,7 +31,6 @@ test.runIf(hasPostgres)("backup and restore move the embedded database to a serv
   await app.request("POST", "/api/run", { chatId: script.tag, text: script.tag });
   const answer = await lastAnswer(app, script);
   const embedded = { SAYWHEN_DATA_DIR: app.env.SAYWHEN_DATA_DIR };
-  expect(await saywhen(embedded, "backup", "saved.gz")).toEqual(failed(/in use/));
   await app.shutDown();
   expect((await saywhen(embedded, "backup", "saved.gz")).stdout).toMatch(/^Saved 1 chat, 0 files and 0 accounts/);
   expect([readdirSync(cwd), statSync(join(cwd, "saved.gz")).mode & 0o777]).toEqual([["saved.gz"], 0o600]);
@@ -48,6 +49,36 @@ test.runIf(hasPostgres)("backup and restore move the embedded database to a serv
   const moved = await servers.app(copy);
   expect(await lastAnswer(moved, script)).toEqual(answer);
   expect((await goesOn(moved, script)).texts("assistant")).toEqual(["Moved."]);
+});
+
+test("a backup is made while the embedded server streams and takes files, and has all that came before it", async () => {
+  const { cwd, saywhen } = inNewFolder();
+  const app = await servers.app();
+  const script = servers.model.script(count());
+  const view = send(app, script);
+  await sees(view, "3 ");
+  // Enough for a checkpoint now and then, which must not come in the middle of the copy.
+  const upload = async () => {
+    const text = randomBytes(1_500_000).toString("base64");
+    return { text, id: (await app.request("POST", "/api/files?name=noise.txt", text)).json.id };
+  };
+  const [file, seen] = [await upload(), view.text];
+  let isSaving = true;
+  const saving = saywhen({ SAYWHEN_DATA_DIR: app.env.SAYWHEN_DATA_DIR }, "backup", "saved.gz").finally(() => {
+    isSaving = false;
+  });
+  for (let uploads = 0; isSaving && uploads < 12; uploads++) await upload();
+  expect(await saving).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Saved 1 chat/) });
+  expect(readdirSync(app.env.SAYWHEN_DATA_DIR!).sort()).toEqual(["database", "lock"]);
+  expect(endingOf((await app.request("POST", `/api/chat/${script.tag}/stop`, {})).json)).toBe("cancelled: user");
+
+  const restored = await servers.app();
+  await restored.shutDown();
+  expect((await saywhen({ SAYWHEN_DATA_DIR: restored.env.SAYWHEN_DATA_DIR }, "restore", "saved.gz")).code).toBe(0);
+  await restored.start();
+  expect(textOf(await storedAs(restored, script, "failed: lost"))).toContain(seen);
+  expect((await restored.request("GET", `/api/files/${file.id}`)).text === file.text).toBe(true);
+  expect(readdirSync(cwd)).toEqual(["saved.gz"]);
 });
 
 test("a wrong file or folder is named, and nothing is made", async () => {
