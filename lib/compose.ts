@@ -97,7 +97,7 @@ export async function openParts({
   const database = await openDatabase(settings);
   try {
     const documents = documentsIn(database);
-    const accounts = await openAccounts({ settings, database });
+    const accounts = await openAccounts({ settings, database, onError: observer.onError });
     const models = openModels({ settings, documents });
     const meter = openMeter({ database, cache: accounts.cache, onError: observer.onError });
     const { seal, unseal } = accounts;

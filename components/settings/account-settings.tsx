@@ -1,6 +1,7 @@
 "use client";
 import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/auth/password-field.tsx";
+import { SsoButton } from "@/components/auth/sso-button.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
@@ -8,7 +9,7 @@ import { Badge, Card, Section } from "@/components/ui/layout.tsx";
 import { api } from "@/lib/client/api.ts";
 import { signOut } from "@/lib/client/sign-out.ts";
 import { toast, toastError } from "@/lib/client/toast.ts";
-import type { Person } from "@/lib/protocol/accounts.ts";
+import type { Person, WaysIn } from "@/lib/protocol/accounts.ts";
 import { Code, RowHead } from "./parts.tsx";
 
 async function changePassword({ currentPassword, newPassword }: Fields): Promise<void> {
@@ -16,7 +17,8 @@ async function changePassword({ currentPassword, newPassword }: Fields): Promise
   toast("Your password is changed.");
 }
 
-export function AccountSettings({ person }: { person: Person }): ReactNode {
+/** `ways` are those that the server offers, and `own` those that this person has set up. */
+export function AccountSettings({ person, ways, own }: { person: Person; ways: WaysIn; own: WaysIn }): ReactNode {
   const [changing, setChanging] = useState(false);
   return (
     <Section title="Your account">
@@ -26,11 +28,27 @@ export function AccountSettings({ person }: { person: Person }): ReactNode {
             Sign out
           </Button>
         </RowHead>
-        <RowHead title="Password" detail="Changing it signs you out on your other devices.">
-          <Button size="sm" aria-label="Change your password" onClick={() => setChanging(true)}>
-            Change
-          </Button>
-        </RowHead>
+        {ways.sso && (
+          <RowHead
+            title="Single sign-on"
+            detail={
+              own.sso ? "Connected." : `Connect it to sign in with SSO. Your address there must be ${person.email}.`
+            }
+          >
+            {!own.sso && (
+              <SsoButton size="sm" next="/settings/account" onProblem={(problem) => problem && toastError(problem)}>
+                Connect
+              </SsoButton>
+            )}
+          </RowHead>
+        )}
+        {ways.password && own.password && (
+          <RowHead title="Password" detail="Changing it signs you out on your other devices.">
+            <Button size="sm" aria-label="Change your password" onClick={() => setChanging(true)}>
+              Change
+            </Button>
+          </RowHead>
+        )}
       </Card>
       {changing && (
         <FormDialog

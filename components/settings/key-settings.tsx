@@ -2,7 +2,6 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button.tsx";
-import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { TextField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
@@ -13,6 +12,7 @@ import { api } from "@/lib/client/api.ts";
 import type { ApiKey } from "@/lib/protocol/accounts.ts";
 import { useRemote } from "../../lib/client/use-remote.ts";
 import { Code, RowHead } from "./parts.tsx";
+import { ShownOnce } from "./shown-once.tsx";
 
 const day = (moment: string): string => new Date(moment).toLocaleDateString(undefined, { dateStyle: "medium" });
 const detailOf = ({ ending, createdAt, usedAt }: ApiKey): string =>
@@ -20,17 +20,10 @@ const detailOf = ({ ending, createdAt, usedAt }: ApiKey): string =>
 
 function NewKey({ secret }: { secret: string }): ReactNode {
   return (
-    <div role="status" className="flex flex-col gap-2 rounded-xl bg-accent-soft p-4 text-sm">
-      <p className="font-medium">Copy your key now. It is not shown again.</p>
-      <div className="flex items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3">
-        <code className="grow select-all break-all font-mono text-[0.8125rem]">{secret}</code>
-        <CopyButton text={secret} label="Copy the key" />
-      </div>
-      <p className="text-[0.8125rem] text-muted">
-        For the <Code>saywhen</Code> command, set <Code>SAYWHEN_API_KEY</Code> to it. Other programs send it in the
-        header <Code>Authorization: Bearer …</Code>
-      </p>
-    </div>
+    <ShownOnce title="Copy your key now. It is not shown again." secret={secret} copyLabel="Copy the key">
+      For the <Code>saywhen</Code> command, set <Code>SAYWHEN_API_KEY</Code> to it. Other programs send it in the header{" "}
+      <Code>Authorization: Bearer …</Code>
+    </ShownOnce>
   );
 }
 

@@ -1,5 +1,5 @@
 "use client";
-import { KeyRound, Plus, Shield, ShieldOff, Trash2 } from "lucide-react";
+import { KeyRound, LogIn, Plus, Shield, ShieldOff, Trash2, UserCheck, UserX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { NewPasswordField } from "@/components/auth/password-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
@@ -11,7 +11,7 @@ import { Loaded } from "@/components/ui/loaded.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
 import { api } from "@/lib/client/api.ts";
 import { toast, toastError } from "@/lib/client/toast.ts";
-import type { Person, PersonChange } from "@/lib/protocol/accounts.ts";
+import type { Person, PersonChange, WaysIn } from "@/lib/protocol/accounts.ts";
 import { useRemote } from "../../lib/client/use-remote.ts";
 import { RowHead } from "./parts.tsx";
 
@@ -20,14 +20,16 @@ const HAND_OVER = "At least 8 characters. Saywhen sends no email, so give them t
 function PersonRow({
   person,
   isYou,
+  ways,
   onChange,
 }: {
   person: Person;
   isYou: boolean;
+  ways: WaysIn;
   onChange(): Promise<unknown>;
 }): ReactNode {
-  const { id, name, email, admin, first } = person;
-  const [dialog, setDialog] = useState<"password" | "promote" | "remove">();
+  const { id, name, email, admin, first, suspended, ssoMayJoin } = person;
+  const [dialog, setDialog] = useState<"password" | "sso" | "promote" | "suspend" | "remove">();
   const close = () => setDialog(undefined);
   const change = (body: PersonChange) => api(`/api/users/${id}`, { method: "PATCH", body }).then(onChange);
 
@@ -40,6 +42,15 @@ function PersonRow({
       }
     : { label: "Make an administrator", icon: <Shield />, onSelect: () => setDialog("promote") };
   const remove: MenuItem = { label: "Remove", icon: <Trash2 />, danger: true, onSelect: () => setDialog("remove") };
+  const sso: MenuItem = { label: "Let SSO open this account", icon: <LogIn />, onSelect: () => setDialog("sso") };
+  const access: MenuItem = suspended
+    ? {
+        label: "Lift the suspension",
+        icon: <UserCheck />,
+        onSelect: () => change({ suspended: false }).catch(toastError),
+      }
+    : { label: "Suspend", icon: <UserX />, onSelect: () => setDialog("suspend") };
+  const items = [ways.password && reset, ways.sso && !ssoMayJoin && sso, !first && role, access, !first && remove];
 
   return (
     <div>
@@ -50,10 +61,11 @@ function PersonRow({
           <>
             {isYou && <Badge tone="accent">You</Badge>}
             {admin && <Badge>Administrator</Badge>}
+            {suspended && <Badge tone="warn">Suspended</Badge>}
           </>
         }
       >
-        {!isYou && <Menu label={`More for ${name}`} size="sm" items={first ? [reset] : [reset, role, remove]} />}
+        {!isYou && <Menu label={`More for ${name}`} size="sm" items={items.filter((item) => item !== false)} />}
       </RowHead>
       {dialog === "password" && (
         <FormDialog
@@ -75,6 +87,24 @@ function PersonRow({
           onClose={close}
         />
       )}
+      {dialog === "sso" && (
+        <ConfirmDialog
+          title={`Let SSO open the account of ${name}?`}
+          description={`The next person whom your SSO provider verifies as ${email} gets this account, with its chats. Do this only if you know that the address belongs to ${name}.`}
+          action="Allow"
+          onConfirm={() => change({ ssoMayJoin: true }).then(() => toast(`${name} can now sign in with SSO.`))}
+          onClose={close}
+        />
+      )}
+      {dialog === "suspend" && (
+        <ConfirmDialog
+          title={`Suspend ${name}?`}
+          description="Their running answers are stopped, their schedules pause, and they cannot sign in or use their API keys. Nothing is deleted, and you can lift it at any time."
+          action="Suspend"
+          onConfirm={() => change({ suspended: true })}
+          onClose={close}
+        />
+      )}
       {dialog === "remove" && (
         <ConfirmDialog
           title={`Remove ${name}?`}
@@ -88,8 +118,10 @@ function PersonRow({
   );
 }
 
+type Props = { you?: string; ways: WaysIn; description: string };
+
 /** Without `you`, accounts are off: nobody is signed in, and nobody can be added. */
-export function PeopleSettings({ you, description }: { you?: string; description: string }): ReactNode {
+export function PeopleSettings({ you, ways, description }: Props): ReactNode {
   const remote = useRemote<{ people: Person[] }>("/api/users");
   const [adding, setAdding] = useState(false);
   return (
@@ -97,7 +129,8 @@ export function PeopleSettings({ you, description }: { you?: string; description
       title="People"
       description={description}
       action={
-        you && (
+        you &&
+        ways.password && (
           <Button onClick={() => setAdding(true)}>
             <Plus />
             Add a person
@@ -109,7 +142,13 @@ export function PeopleSettings({ you, description }: { you?: string; description
         {({ people }) => (
           <Card>
             {people.map((person) => (
-              <PersonRow key={person.id} person={person} isYou={person.id === you} onChange={remote.reload} />
+              <PersonRow
+                key={person.id}
+                person={person}
+                isYou={person.id === you}
+                ways={ways}
+                onChange={remote.reload}
+              />
             ))}
           </Card>
         )}

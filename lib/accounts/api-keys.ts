@@ -3,8 +3,7 @@ import { and, eq } from "drizzle-orm";
 import { apiKeys, users } from "../db/schema/accounts.ts";
 import type { ApiKey } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
-import type { User } from "../protocol/providers.ts";
-import type { Context } from "./context.ts";
+import type { Context, Holder } from "./context.ts";
 
 export type ApiKeys = {
   list(userId: string): Promise<ApiKey[]>;
@@ -28,15 +27,16 @@ const viewOf = ({ id, name, ending, createdAt, usedAt }: Omit<typeof apiKeys.$in
   usedAt: usedAt?.toISOString(),
 });
 
-export async function ownerOfKey({ database: { orm } }: Context, key: string): Promise<User | undefined> {
+export async function ownerOfKey({ database: { orm } }: Context, key: string): Promise<Holder | undefined> {
   const isThisKey = eq(apiKeys.hash, hashOf(key));
   const [found] = await orm
-    .select({ id: users.id, name: users.name, admin: users.admin, usedAt: apiKeys.usedAt })
+    .select({ id: users.id, name: users.name, admin: users.admin, suspended: users.suspended, usedAt: apiKeys.usedAt })
     .from(apiKeys)
     .innerJoin(users, eq(users.id, apiKeys.userId))
     .where(isThisKey);
   if (!found) return undefined;
   const { usedAt, ...user } = found;
+  if (user.suspended) return user;
   if (!usedAt || Date.now() - usedAt.getTime() > USE_NOTED_EVERY_MS) {
     await orm.update(apiKeys).set({ usedAt: new Date() }).where(isThisKey);
   }

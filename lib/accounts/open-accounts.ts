@@ -1,15 +1,18 @@
 import type { Database } from "../db/database.ts";
 import { documentsIn } from "../db/documents.ts";
-import type { Me, ModelCatalog, Preferences, PreferencesBody } from "../protocol/accounts.ts";
+import type { Me, ModelCatalog, Preferences, PreferencesBody, WaysIn } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER, type Profile, type User } from "../protocol/providers.ts";
+import { suspension } from "../protocol/sign-in-problems.ts";
 import type { Limits } from "../protocol/spending.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type ApiKeys, apiKeysIn, ownerOfKey } from "./api-keys.ts";
 import { type Cache, openCache } from "./cache.ts";
 import { catalogOf, type ModelLister } from "./catalog.ts";
-import type { Context } from "./context.ts";
+import type { Context, Holder } from "./context.ts";
 import { keyIn } from "./credentials.ts";
+import { prepareFirstAccount } from "./first-account.ts";
+import { type Invitations, invitationsIn } from "./invitations.ts";
 import { firstAllowed, limitsThatApply, MEMBER_LIMITS, onlyAllowed } from "./limits.ts";
 import { type People, peopleIn } from "./people.ts";
 import { readPreferences, setPreferences } from "./preferences.ts";
@@ -18,50 +21,74 @@ import { openSecret, type Secret } from "./secret.ts";
 import type { SignIn } from "./sign-in.ts";
 
 export type Accounts = Pick<Secret, "seal" | "unseal"> & {
-  /** Who sent a request, by its API key or its cookie. */
+  /** Who sent a request, by its API key or its cookie. Someone who is suspended is nobody. */
   identify(headers: Headers): Promise<User | undefined>;
+  /** The same, but someone who is suspended gets a `Refusal` that says so. */
+  admit(headers: Headers): Promise<User | undefined>;
+  /** For the server's start. Resolves to a warning for the log, if any. */
+  prepareFirstAccount(): Promise<string | undefined>;
   profile(userId: string): Promise<Profile>;
   me(user: User): Promise<Me>;
   setPreferences(userId: string, change: PreferencesBody): Promise<void>;
   /** The models that this person can pick, and the one that answers if they pick none. */
   catalog(userId: string, models: ModelLister, signal: AbortSignal): Promise<ModelCatalog>;
   handleAuth: SignIn["handle"];
+  /** How one can sign in to this server. */
+  ways: WaysIn;
   providers: Providers;
   people: People;
+  invitations: Invitations;
   keys: ApiKeys;
   /** Whatever changes who may do what, or at which price, drops it. */
   cache: Cache;
 };
 
-const THE_ONLY_USER: User = { id: LOCAL_USER, name: "You", admin: true };
+const THE_ONLY_USER: Holder = { id: LOCAL_USER, name: "You", admin: true, suspended: false };
+
+const userOf = (holder?: Holder): User | undefined =>
+  holder && { id: holder.id, name: holder.name, admin: holder.admin };
 
 export async function openAccounts({
   settings,
   database,
+  onError = () => {},
 }: {
   settings: Settings;
   database: Database;
+  onError?: Context["onError"];
 }): Promise<Accounts> {
   const documents = documentsIn(database);
   const secret = await openSecret(settings.auth.secret, documents);
   const cache = openCache(database);
-  const context: Context = { settings, database, cache, secret };
+  const context: Context = { settings, database, cache, secret, onError };
   if (settings.auth.secret) await resealKeys(context);
   const providers = providersIn(context);
   const people = peopleIn(context);
+  const invitations = invitationsIn(context);
 
   let opened: Promise<SignIn> | undefined;
   function signIn(): Promise<SignIn> {
-    opened ??= import("./sign-in.ts").then(({ openSignIn }) => openSignIn(context, people));
+    opened ??= import("./sign-in.ts").then(({ openSignIn }) => openSignIn(context, people, invitations));
     return opened;
   }
 
-  async function identify(headers: Headers): Promise<User | undefined> {
+  async function holderOf(headers: Headers): Promise<Holder | undefined> {
     if (!settings.auth.enabled) return THE_ONLY_USER;
     const key = keyIn(headers);
     if (key) return cache.get(`key ${key}`, () => ownerOfKey(context, key));
     const cookie = headers.get("cookie");
     return cookie ? cache.get(`cookie ${cookie}`, async () => (await signIn()).userOf(cookie)) : undefined;
+  }
+
+  async function identify(headers: Headers): Promise<User | undefined> {
+    const holder = await holderOf(headers);
+    return holder?.suspended ? undefined : userOf(holder);
+  }
+
+  async function admit(headers: Headers): Promise<User | undefined> {
+    const holder = await holderOf(headers);
+    if (holder?.suspended) throw suspension();
+    return userOf(holder);
   }
 
   const preferencesOf = (userId: string): Promise<Preferences> =>
@@ -86,11 +113,15 @@ export async function openAccounts({
 
   return {
     identify,
+    admit,
+    prepareFirstAccount: () => prepareFirstAccount(context, people),
     profile,
     seal: secret.seal,
     unseal: secret.unseal,
+    ways: { password: settings.auth.passwords, sso: Boolean(settings.auth.sso) },
     providers,
     people,
+    invitations,
     keys: apiKeysIn(context),
     cache,
     setPreferences: (userId, change) => setPreferences(context, userId, change),

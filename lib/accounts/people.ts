@@ -2,19 +2,28 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
 import { readMigrations, tablesMadeBy } from "../db/migrate.ts";
-import { apiKeys, credentials, sessions, users } from "../db/schema/accounts.ts";
+import { credentials, sessions, users } from "../db/schema/accounts.ts";
 import { chats, runs } from "../db/schema/chats.ts";
-import type { Person, PersonBody, PersonChange, SignUp } from "../protocol/accounts.ts";
+import type { Person, PersonBody, PersonChange, SignUp, WaysIn } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER } from "../protocol/providers.ts";
 import type { Context } from "./context.ts";
 import { withLimitsChange } from "./limits.ts";
-
-type Row = typeof users.$inferSelect;
+import {
+  addressTaken,
+  BY_PASSWORD,
+  BY_SSO,
+  hashPassword,
+  insertUser,
+  storePassword,
+  type UserRow,
+} from "./user-rows.ts";
 
 export type People = {
   list(): Promise<Person[]>;
   find(id: string): Promise<Person | undefined>;
+  waysIn(id: string): Promise<WaysIn>;
+  suspendedIds(): Promise<string[]>;
   signUpState(): Promise<SignUp>;
   /** What visitors do for themselves. */
   signUp(body: PersonBody): Promise<Person>;
@@ -24,31 +33,34 @@ export type People = {
   change(id: string, change: PersonChange): Promise<Person>;
   /** Deletes the person with all that is theirs. `stop` must end the run of the chat that it is given. */
   remove(id: string, stop: (chatId: string) => Promise<unknown>): Promise<void>;
-  /** Gives a new random password to the account with this email, or else to the first account. */
+  /** Gives a new random password to the account with this email, or else to the first account, and lets it in. */
   recover(email?: string): Promise<{ email: string; password: string }>;
 };
 
-/** Better Auth's name for signing in with a password. */
-const BY_PASSWORD = "credential";
-
 const unknownPerson = (): Refusal => new Refusal("not-found", "There is no such account.");
 const closed = (): Refusal => new Refusal("forbidden", "Sign-up is closed. Ask the administrator for an account.");
-const hashOf = async (password: string): Promise<string> => (await import("better-auth/crypto")).hashPassword(password);
 
-const personOf = ({ id, name, email, admin, limits }: Row): Person => ({
+const personOf = ({ id, name, email, admin, suspended, ssoMayJoin, limits }: UserRow): Person => ({
   id,
   name,
   email,
   admin,
   first: id === LOCAL_USER,
+  suspended,
+  ssoMayJoin,
   ...limits,
 });
 
-async function storePassword(tx: Orm, userId: string, hash: string): Promise<void> {
-  await tx.delete(credentials).where(and(eq(credentials.userId, userId), eq(credentials.providerId, BY_PASSWORD)));
-  await tx
-    .insert(credentials)
-    .values({ id: randomUUID(), userId, accountId: userId, providerId: BY_PASSWORD, password: hash });
+/** The rows are locked, so two administrators who suspend each other at once cannot both succeed. */
+async function refuseIfLastAdmin(tx: Orm, id: string): Promise<void> {
+  const active = await tx
+    .select({ id: users.id })
+    .from(users)
+    .where(and(eq(users.admin, true), eq(users.suspended, false)))
+    .orderBy(users.id)
+    .for("no key update");
+  if (active.length === 1 && active[0]?.id === id)
+    throw new Refusal("conflict", "This is the last administrator who can sign in. Name another one first.");
 }
 
 /** Asks the database which of Saywhen's tables have an owner, so that a new one cannot be forgotten. */
@@ -63,41 +75,51 @@ async function deleteOwnedRows(tx: Orm, userId: string): Promise<void> {
 
 export function peopleIn({ settings, database, cache }: Context): People {
   const { orm } = database;
+  /** By its address or by a group, so that no visitor can take it. */
+  const isFirstNamed = Boolean(settings.auth.firstAccount || settings.auth.sso?.adminGroups.length);
 
   async function find(id: string): Promise<Person | undefined> {
     return (await orm.select().from(users).where(eq(users.id, id))).map(personOf)[0];
   }
 
   async function signUpState(): Promise<SignUp> {
-    if (!(await find(LOCAL_USER))) return "first";
+    if (!isFirstNamed && !(await find(LOCAL_USER))) return "first";
     return settings.auth.signup === "open" ? "open" : "closed";
   }
 
-  async function create({ name, email, password }: PersonBody, onlyAsFirst: boolean): Promise<Person> {
+  async function create({ name, email, password }: PersonBody, by: "visitor" | "admin"): Promise<Person> {
     if (!settings.auth.enabled) throw new Refusal("conflict", "Accounts are off. Set SAYWHEN_AUTH=on and restart.");
-    const hash = await hashOf(password);
+    const hash = await hashPassword(password);
     return database.transaction(async (tx) => {
-      const insert = async (id: string, admin: boolean): Promise<Row | undefined> =>
-        (await tx.insert(users).values({ id, name, email, admin }).onConflictDoNothing().returning())[0];
+      const user = { name, email, ssoMayJoin: by === "admin" };
       // The first account takes the id that owns everything so far. No row has to move, not even a running
       // chat's, and the primary key decides between two who sign up at once.
-      const first = await insert(LOCAL_USER, true);
-      if (!first && onlyAsFirst) throw closed();
-      const row = first ?? (await insert(randomUUID(), false));
-      if (!row) throw new Refusal("conflict", "There is already an account with that email address.");
+      const first = isFirstNamed ? undefined : await insertUser(tx, { ...user, id: LOCAL_USER, admin: true });
+      if (!first && by === "visitor" && settings.auth.signup !== "open") throw closed();
+      const row = first ?? (await insertUser(tx, { ...user, id: randomUUID() }));
+      if (!row) throw addressTaken();
       await storePassword(tx, row.id, hash);
       return personOf(row);
     });
   }
 
-  async function change(id: string, { password, admin, ...limits }: PersonChange): Promise<Person> {
+  async function change(
+    id: string,
+    { password, admin, suspended, ssoMayJoin, ...limits }: PersonChange,
+  ): Promise<Person> {
     if (id === LOCAL_USER && admin === false)
       throw new Refusal("conflict", "The first account stays an administrator.");
-    const hash = password === undefined ? undefined : await hashOf(password);
+    const hash = password === undefined ? undefined : await hashPassword(password);
     const person = await database.transaction(async (tx) => {
+      if (suspended || admin === false) await refuseIfLastAdmin(tx, id);
       const [before] = await tx.select().from(users).where(eq(users.id, id)).for("no key update");
       if (!before) throw unknownPerson();
-      const changed = { admin: admin ?? before.admin, limits: withLimitsChange(before.limits, limits) };
+      const changed = {
+        admin: admin ?? before.admin,
+        suspended: suspended ?? before.suspended,
+        ssoMayJoin: ssoMayJoin ?? before.ssoMayJoin,
+        limits: withLimitsChange(before.limits, limits),
+      };
       await tx
         .update(users)
         .set({ ...changed, updatedAt: new Date() })
@@ -116,21 +138,28 @@ export function peopleIn({ settings, database, cache }: Context): People {
     list: async () => (await orm.select().from(users).orderBy(users.createdAt, users.id)).map(personOf),
     find,
     signUpState,
-    add: (body) => create(body, false),
+    add: (body) => create(body, "admin"),
     change,
+
+    async waysIn(id) {
+      const ways = await orm.select({ by: credentials.providerId }).from(credentials).where(eq(credentials.userId, id));
+      return { password: ways.some(({ by }) => by === BY_PASSWORD), sso: ways.some(({ by }) => by === BY_SSO) };
+    },
+
+    async suspendedIds() {
+      return (await orm.select({ id: users.id }).from(users).where(eq(users.suspended, true))).map(({ id }) => id);
+    },
 
     async signUp(body) {
       if ((await signUpState()) === "closed") throw closed();
-      return create(body, settings.auth.signup !== "open");
+      return create(body, "visitor");
     },
 
     async remove(id, stop) {
       if (id === LOCAL_USER) throw new Refusal("conflict", "The first account cannot be removed.");
       if (!(await find(id))) throw unknownPerson();
       // The account goes last: if anything fails before that, it is still listed and can be removed again.
-      await change(id, { password: randomUUID() });
-      await orm.delete(apiKeys).where(eq(apiKeys.userId, id));
-      cache.drop();
+      await change(id, { suspended: true });
       const busy = await orm
         .select({ id: chats.id })
         .from(runs)
@@ -149,7 +178,7 @@ export function peopleIn({ settings, database, cache }: Context): People {
       const [row] = await orm.select().from(users).where(isWanted);
       if (!row) throw email === undefined ? new Refusal("not-found", "Nobody has an account yet.") : unknownPerson();
       const password = randomBytes(12).toString("base64url");
-      await change(row.id, { password });
+      await change(row.id, { password, suspended: false });
       return { email: row.email, password };
     },
   };

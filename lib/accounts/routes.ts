@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { noContent, type Route, route } from "../http/route.ts";
 import { ApiKeyBody, PersonBody, PersonChange, PreferencesBody } from "../protocol/accounts.ts";
+import { Refusal } from "../protocol/errors.ts";
 import { IdPath } from "../protocol/paths.ts";
 import type { RunControl } from "../protocol/run-control.ts";
 import { KeysReply, MeReply, NewKeyReply, PeopleReply, PersonReply } from "../protocol/settings-replies.ts";
@@ -10,7 +11,7 @@ export const accountRoutes = (accounts: Accounts, agent: RunControl): Route[] =>
   route(
     "GET /api/auth/{...path}",
     {
-      summary: "Better Auth: `get-session`",
+      summary: "Better Auth: `get-session`, `callback/sso`",
       access: "public",
       replies: { 200: { description: "As Better Auth documents it.", mediaType: "application/json" } },
     },
@@ -19,7 +20,7 @@ export const accountRoutes = (accounts: Accounts, agent: RunControl): Route[] =>
   route(
     "POST /api/auth/{...path}",
     {
-      summary: "Better Auth: `sign-up/email`, `sign-in/email`, `sign-out`, `change-password`",
+      summary: "Better Auth: `sign-up/email`, `sign-in/email`, `sign-in/sso`, `sign-out`, `change-password`",
       access: "public",
       body: z.looseObject({}),
       replies: { 200: { description: "As Better Auth documents it.", mediaType: "application/json" } },
@@ -94,13 +95,18 @@ export const accountRoutes = (accounts: Accounts, agent: RunControl): Route[] =>
   route(
     "PATCH /api/users/{id}",
     {
-      summary: "Reset a person's password, or change their role, budget or models",
+      summary: "Suspend a person, reset their password, or change their role, budget or models",
       access: "admin",
       params: IdPath,
       body: PersonChange,
       replies: { 200: { description: "The person.", schema: PersonReply } },
     },
-    async ({ params, body }) => Response.json(await accounts.people.change(params.id, body)),
+    async ({ user, params: { id }, body }) => {
+      if (body.suspended && id === user.id) throw new Refusal("conflict", "You cannot suspend yourself.");
+      const person = await accounts.people.change(id, body);
+      if (body.suspended) await agent.stopAll(id);
+      return Response.json(person);
+    },
   ),
   route(
     "DELETE /api/users/{id}",

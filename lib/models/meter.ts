@@ -13,6 +13,8 @@ export type Payer = {
   isTaskModel?: boolean;
   /** Called just before the request is refused or cut because the person's budget is spent. */
   onOverBudget?(): void;
+  /** The same, because the person is suspended. */
+  onSuspended?(): void;
 };
 
 /** One request, which has been allowed. */

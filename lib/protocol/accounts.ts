@@ -35,7 +35,9 @@ export type ProviderView = {
 };
 
 /** The first account owns what was made while accounts were off, and stays an administrator. */
-export type Person = User & Limits & { email: string; first: boolean };
+export type Person = User & Limits & { email: string; first: boolean; suspended: boolean; ssoMayJoin: boolean };
+export type WaysIn = { password: boolean; sso: boolean };
+export type Invitation = { id: string; email: string; expiresAt: string };
 export type ApiKey = { id: string; name: string; ending: string; createdAt: string; usedAt?: string };
 /** `first`: nobody has an account yet. */
 export type SignUp = "first" | "open" | "closed";
@@ -49,7 +51,7 @@ const line = (longest: number): z.ZodString =>
 
 const Name = line(100);
 const ModelName = line(500);
-const Password = z.string().min(8, "expected at least 8 characters").max(128, "expected at most 128 characters");
+export const Password = z.string().min(8, "expected at least 8 characters").max(128, "expected at most 128 characters");
 
 export const Email = z
   .string()
@@ -104,7 +106,17 @@ export const ContextWindowBody = z.object({
 export const PersonBody = z.object({ name: Name, email: Email, password: Password });
 export type PersonBody = z.infer<typeof PersonBody>;
 
-export const PersonChange = LimitsChange.extend({ password: Password.optional(), admin: z.boolean().optional() });
+export const PersonChange = LimitsChange.extend({
+  password: Password.optional(),
+  admin: z.boolean().optional(),
+  suspended: z
+    .boolean()
+    .optional()
+    .describe("Their runs stop, their sessions and keys get 401, and nothing is deleted."),
+  ssoMayJoin: z.boolean().optional().describe("The next person whom SSO verifies at this address gets the account."),
+});
 export type PersonChange = z.infer<typeof PersonChange>;
+
+export const InvitationBody = z.object({ email: Email });
 
 export const ApiKeyBody = z.object({ name: Name });

@@ -1,6 +1,6 @@
 // The replies behind the settings pages, for the OpenAPI document. The compiler holds each to its type.
 import { z } from "zod";
-import type { ApiKey, Me, ModelCatalog, Person, ProviderView } from "./accounts.ts";
+import type { ApiKey, Invitation, Me, ModelCatalog, Person, ProviderView } from "./accounts.ts";
 import type { McpOverview } from "./mcp.ts";
 import { PROVIDER_APIS, type ProviderCheck } from "./providers.ts";
 import { Limits } from "./spending.ts";
@@ -25,9 +25,19 @@ export const MeReply = z.object({
 export const PersonReply = User.extend({
   email: text,
   first: z.boolean(),
+  suspended: z.boolean(),
+  ssoMayJoin: z.boolean(),
   ...Limits.shape,
 }) satisfies z.ZodType<Person>;
 export const PeopleReply = z.object({ people: z.array(PersonReply) });
+
+const InvitationReply = z.object({
+  id: text,
+  email: text,
+  expiresAt: z.iso.datetime(),
+}) satisfies z.ZodType<Invitation>;
+export const InvitationsReply = z.object({ invitations: z.array(InvitationReply) });
+export const NewInvitationReply = InvitationReply.extend({ url: text });
 
 const Key = z.object({
   id: text,

@@ -17,7 +17,7 @@ type Frame = z.infer<typeof Frame>;
 const ResumeFrame = z.object({ id: Id });
 const SendFrame = z.object({ body: z.looseObject({}).optional() });
 
-const POLICY_VIOLATION = 1008;
+export const POLICY_VIOLATION = 1008;
 
 /** `onAbort` is what an abort frame does. */
 type Exchange = { left: AbortController; aborted: boolean; onAbort?(): void; run?: RunStream };

@@ -7,7 +7,7 @@ import { type Failure, failureOf } from "../http/errors.ts";
 import { refuseOtherOrigins } from "../http/origin.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
-import { type LiveConnection, serveConnection } from "./live-connection.ts";
+import { type LiveConnection, POLICY_VIOLATION, serveConnection } from "./live-connection.ts";
 import { requestOf } from "./node-adapter.ts";
 import type { ServerParts } from "./server-parts.ts";
 
@@ -39,9 +39,17 @@ function dropWhenSilent(socket: WebSocket, wire: Socket, patienceMs: number): vo
 }
 
 export function openLive(parts: ServerParts): Live {
-  const { settings, admission, log, onError } = parts;
-  const connections = new Map<WebSocket, LiveConnection>();
+  const { settings, accounts, admission, log, onError } = parts;
+  const connections = new Map<WebSocket, LiveConnection & { userId: string }>();
   let server: WebSocketServer | undefined;
+
+  async function closeSuspended(): Promise<void> {
+    if (connections.size === 0 || !settings.auth.enabled) return;
+    const suspended = await accounts.people.suspendedIds();
+    for (const [socket, { userId }] of connections)
+      if (suspended.includes(userId)) socket.close(POLICY_VIOLATION, "This account is suspended.");
+  }
+  accounts.cache.onDrop(() => closeSuspended().catch(onError));
 
   async function accept(request: IncomingMessage, wire: Duplex, head: Buffer): Promise<void> {
     refuseOtherHosts(request, settings);
@@ -49,12 +57,12 @@ export function openLive(parts: ServerParts): Live {
     noteClient(request, settings);
     const handshake = requestOf(request);
     refuseOtherOrigins(handshake, settings.listedHosts);
-    await admission.admit(handshake);
+    const user = await admission.admit(handshake);
     const ws = await import("ws");
     server ??= new ws.WebSocketServer({ noServer: true, maxPayload: settings.limits.requestBytes });
     server.handleUpgrade(request, wire, head, (socket) => {
       log.info({ method: request.method, path: "/api/live", status: 101 }, "request");
-      connections.set(socket, serveConnection(socket, handshake, parts));
+      connections.set(socket, { ...serveConnection(socket, handshake, parts), userId: user.id });
       socket.once("close", () => connections.delete(socket));
       dropWhenSilent(socket, request.socket, settings.leaseSeconds * 1000);
     });

@@ -8,7 +8,13 @@ import type { Settings } from "../settings/settings.ts";
 const SHORTEST_SECRET = 6;
 
 function secretsOf({ provider, auth, databaseUrl }: Settings): string[] {
-  const secrets = [provider?.apiKey, auth.secret, urlOf(databaseUrl ?? "")?.password];
+  const secrets = [
+    provider?.apiKey,
+    auth.secret,
+    auth.sso?.clientSecret,
+    auth.firstAccount?.password,
+    urlOf(databaseUrl ?? "")?.password,
+  ];
   return secrets.filter((secret): secret is string => (secret?.length ?? 0) >= SHORTEST_SECRET);
 }
 

@@ -49,8 +49,10 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
     openNextApp(port, dev),
   ]);
   const { accounts, agent } = parts;
+  const warning = await accounts.prepareFirstAccount();
+  if (warning) log.warn(warning);
   const admitting = admission({
-    identify: ({ headers }) => accounts.identify(headers),
+    identify: ({ headers }) => accounts.admit(headers),
     secretIn: ({ headers }) => secretIn(headers),
     signInAdvice: "Sign in, or send an API key as `Authorization: Bearer <key>`.",
     requestsPerMinute: limits.requestsPerMinute,
@@ -58,7 +60,7 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
   const onError = (error: unknown): void => log.error({ error }, "request failed");
   const handler = handlerOf({ routes: routesOf(parts), settings, admission: admitting, onError });
   provideServices({ settings, accounts, handler });
-  const shared: ServerParts = { settings, agent, admission: admitting, log, onError };
+  const shared: ServerParts = { settings, accounts, agent, admission: admitting, log, onError };
   const closeRest = () => Promise.allSettled([parts.close(), app.close(), stopTracing?.()]);
   return { shared, handler, app, live: openLive(shared), closeRest };
 }

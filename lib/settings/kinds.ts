@@ -2,6 +2,7 @@
 import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { Email, Password } from "../protocol/accounts.ts";
 
 export type Kind<Value> = {
   /** Completes "expected …". */
@@ -119,4 +120,39 @@ export const apiKey: Kind<string> = {
   expected: "a key of plain ASCII characters, on one line",
   parse: (value) => (/^[ -~]+$/.test(value) ? value : undefined),
   secret: true,
+};
+
+export const emailAddress: Kind<string> = {
+  expected: "an address such as ada@example.com",
+  parse: (value) => Email.safeParse(value).data,
+};
+
+export const password: Kind<string> = {
+  expected: "8 to 128 characters",
+  parse: (value) => Password.safeParse(value).data,
+  secret: true,
+};
+
+/** Providers show the address of their discovery document more often than the issuer itself. */
+export const issuer: Kind<string> = {
+  expected: "an http or https address, such as https://id.example.com/realms/team",
+  parse(value) {
+    const url = URL.parse(value);
+    if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+    return url.origin + url.pathname.replace(/\/(\.well-known\/openid-configuration)?$/, "");
+  },
+};
+
+/** Unlike in a `list`, case and inner spaces count. An empty one would lift a limit, so it is refused. */
+export const names: Kind<string[]> = {
+  expected: "names with commas between them",
+  parse: (value) => value.match(/[^\s,]([^,]*[^\s,])?/g) ?? undefined,
+};
+
+export const mailDomains: Kind<string[]> = {
+  expected: "domains without wildcards, with commas between them, such as example.com,example.org",
+  parse(value) {
+    const domains = (list.parse(value) ?? []).map((entry) => entry.replace(/^@/, ""));
+    return domains.length > 0 && domains.every((domain) => /^[\w.-]+$/.test(domain)) ? domains : undefined;
+  },
 };

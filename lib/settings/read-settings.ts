@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ENVIRONMENT_PROVIDER, type Provider } from "../protocol/providers.ts";
+import { authOf } from "./auth-settings.ts";
 import { hostsToAnswer, isLoopback } from "./hosts.ts";
 import { urlOf } from "./kinds.ts";
 import { readEnvironment } from "./read-environment.ts";
@@ -52,7 +53,7 @@ export function readSettings(env: Environment = readEnvironment()): Settings {
   const publicUrl = given.SAYWHEN_PUBLIC_URL;
   const listedHosts = [...(given.SAYWHEN_ALLOWED_HOSTS ?? []), ...(publicUrl ? [new URL(publicUrl).hostname] : [])];
   const dataDir = given.SAYWHEN_DATA_DIR ?? userDataFolder(env);
-  const accounts = given.SAYWHEN_AUTH ?? ![host, ...listedHosts].every(isLoopback);
+  const auth = authOf(given, [host, ...listedHosts].every(isLoopback));
   const collector = given.OTEL_EXPORTER_OTLP_ENDPOINT?.replace(/\/*$/, "/v1/traces");
   return {
     port: given.PORT ?? 3000,
@@ -75,8 +76,8 @@ export function readSettings(env: Environment = readEnvironment()): Settings {
     fetchAllowedHosts: given.SAYWHEN_FETCH_ALLOWED_HOSTS ?? [],
     fetchProxy: urlOf(given.SAYWHEN_FETCH_PROXY ?? "")?.href,
     searchUrl: urlOf(given.SAYWHEN_SEARCH_URL ?? "")?.href,
-    auth: { enabled: accounts, signup: given.SAYWHEN_SIGNUP ?? "first", secret: given.AUTH_SECRET },
-    limits: limitsOf(given, accounts),
+    auth,
+    limits: limitsOf(given, auth.enabled),
     logLevel: given.SAYWHEN_LOG_LEVEL ?? "info",
     tracesUrl: urlOf(given.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? collector ?? "")?.href,
     env,

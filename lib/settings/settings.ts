@@ -1,5 +1,26 @@
 import type { Provider } from "../protocol/providers.ts";
 
+export type SsoSettings = {
+  /** Without a slash at its end. */
+  issuer: string;
+  clientId: string;
+  clientSecret?: string;
+  /** Each of these two that is not empty limits who may sign in. */
+  domains: string[];
+  groups: string[];
+  adminGroups: string[];
+  groupsClaim: string;
+};
+
+export type AuthSettings = {
+  enabled: boolean;
+  signup: "first" | "open";
+  secret?: string;
+  passwords: boolean;
+  firstAccount?: { email: string; password?: string };
+  sso?: SsoSettings;
+};
+
 /** The environment, read once and checked. `docs/settings.md` names the variable of each. */
 export type Settings = {
   port: number;
@@ -30,7 +51,7 @@ export type Settings = {
   fetchProxy?: string;
   /** The address of a SearXNG. */
   searchUrl?: string;
-  auth: { enabled: boolean; signup: "first" | "open"; secret?: string };
+  auth: AuthSettings;
   limits: {
     messageBytes: number;
     requestBytes: number;

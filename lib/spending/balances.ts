@@ -12,6 +12,7 @@ import { ALL_PRICES } from "./prices.ts";
 export class Balance {
   readonly userId: string;
   limits = NO_LIMITS;
+  isSuspended = false;
   prices: SetPrice[] = [];
   /** When the database was asked for all this, on the clock of `performance.now()`. */
   askedAt = Number.NEGATIVE_INFINITY;
@@ -45,11 +46,11 @@ export class Balance {
   }
 }
 
-type Person = { admin: boolean | null; limits: Limits | null; usd: number };
+type Person = { admin: boolean | null; suspended: boolean | null; limits: Limits | null; usd: number };
 
 const READ = `
   select (select value from documents where key = '${MEMBER_LIMITS}'), ${ALL_PRICES}, (
-    select json_agg(json_build_object('admin', admin, 'limits', limits, 'usd', (
+    select json_agg(json_build_object('admin', admin, 'suspended', suspended, 'limits', limits, 'usd', (
       select coalesce(sum(usd), 0) from ledger_days where payer_id = asked.id and day >= $2::text::date
     )) order by place)
     from json_array_elements_text($1::json) with ordinality as asked(id, place) left join users on users.id = asked.id
@@ -84,11 +85,12 @@ export class Balances {
     const [[ofMembers, prices, people]] = (await this.#database.prepared(READ, parameters)) as [
       [Limits | null, SetPrice[], Person[]],
     ];
-    for (const [place, { admin, limits, usd }] of people.entries()) {
+    for (const [place, { admin, suspended, limits, usd }] of people.entries()) {
       const balance = stale[place];
       if (!balance || balance.askedAt > askedAt) continue;
       balance.askedAt = askedAt;
       balance.prices = prices;
+      balance.isSuspended = suspended ?? false;
       balance.limits = limitsThatApply(limits ?? {}, admin ?? balance.userId === LOCAL_USER, ofMembers ?? {});
       // Nobody can tell whether the sum has a write that crossed this read. The ledger's own reads never cross one.
       if (balance.writtenAt <= askedAt) balance.elsewhere = nanosOf(usd) - balance.written;

@@ -73,7 +73,7 @@ export class Ledger {
     };
   }
 
-  /** Counts all streams, writes all or the urgent ones, and cuts those whose budget is spent. It never rejects. */
+  /** Counts all streams, writes all or the urgent ones, and cuts those who may spend no more. It never rejects. */
   flush(writesAll = true): Promise<void> {
     this.#isFullWriteDue ||= writesAll;
     if (this.#entries.size === 0) this.#stopRounds();
@@ -95,7 +95,7 @@ export class Ledger {
   }
 
   #cutSpent(): void {
-    for (const { isOpen, balance, cut } of this.#entries) if (isOpen && balance.isSpent) cut();
+    for (const { isOpen, balance, cut } of this.#entries) if (isOpen && (balance.isSpent || balance.isSuspended)) cut();
   }
 
   /** One at a time: all who ask during one share the following. */

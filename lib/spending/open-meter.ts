@@ -15,7 +15,7 @@ import { type Balance, Balances } from "./balances.ts";
 import { Ledger } from "./ledger.ts";
 import { dayOf, startOfNextMonth } from "./months.ts";
 import { tariffOf } from "./prices.ts";
-import { checkBudget, checkModel, overBudget } from "./refusals.ts";
+import { checkBudget, checkModel, turnAway } from "./refusals.ts";
 import { Tally } from "./tally.ts";
 
 // How old a balance may be. A request allows a second more than the command that led to it, and so finds it fresh.
@@ -66,9 +66,7 @@ export function openMeter({ database, cache, onError }: Parts): OpenMeter {
       const follow = (): void => controller.abort(signal.reason);
       signal.addEventListener("abort", follow);
       function cut(): void {
-        if (!isLimited) return;
-        payer.onOverBudget?.();
-        controller.abort(overBudget(balance));
+        if (isLimited) controller.abort(turnAway(balance, payer));
       }
       const counting = tally.start(promptTokens ?? tokensInRequest(request), listener);
       const name = cleanText(model.name.slice(0, LONGEST_NAME));

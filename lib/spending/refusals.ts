@@ -3,12 +3,13 @@ import { mayUse } from "../accounts/limits.ts";
 import type { Payer } from "../models/meter.ts";
 import type { Model } from "../models/model.ts";
 import { Refusal } from "../protocol/errors.ts";
+import { SIGN_IN_PROBLEMS } from "../protocol/sign-in-problems.ts";
 import { inDollars } from "../util/money.ts";
 import type { Balance } from "./balances.ts";
 import { startOfNextMonth } from "./months.ts";
 import { tariffOf } from "./prices.ts";
 
-export function overBudget({ limits }: Balance): Refusal {
+function overBudget({ limits }: Balance): Refusal {
   const day = new Date(startOfNextMonth(Date.now())).toLocaleDateString("en", { dateStyle: "long", timeZone: "UTC" });
   return new Refusal(
     "over-budget",
@@ -17,10 +18,18 @@ export function overBudget({ limits }: Balance): Refusal {
   );
 }
 
-export function checkBudget(balance: Balance, payer: Payer): void {
-  if (!balance.isSpent) return;
+/** For a person who is suspended or has spent their budget: tells `payer`, and gives the reason. */
+export function turnAway(balance: Balance, payer: Payer): Refusal {
+  if (balance.isSuspended) {
+    payer.onSuspended?.();
+    return new Refusal("forbidden", SIGN_IN_PROBLEMS.suspended);
+  }
   payer.onOverBudget?.();
-  throw overBudget(balance);
+  return overBudget(balance);
+}
+
+export function checkBudget(balance: Balance, payer: Payer): void {
+  if (balance.isSpent || balance.isSuspended) throw turnAway(balance, payer);
 }
 
 export function checkModel({ limits, prices, hasBudget }: Balance, payer: Payer, model: Model): void {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
-import { apiKeys, sessions, signInAttempts } from "../../lib/db/schema/accounts.ts";
+import { apiKeys, invitations, sessions, signInAttempts } from "../../lib/db/schema/accounts.ts";
 import { chats, runs } from "../../lib/db/schema/chats.ts";
 import { files } from "../../lib/db/schema/files.ts";
 import { CLIENT_ADDRESS_HEADER } from "../../lib/protocol/headers.ts";
@@ -42,6 +42,80 @@ describe.each(DATABASES)("accounts, on the %s database", (kind) => {
     const replies = await Promise.all(["ada", "bob", "cy"].map(async (name) => signUp(await open(env), name)));
     expect(replies.map(({ status }) => status).sort()).toEqual(statuses);
     expect((await (await open(env)).people.list()).filter(({ admin }) => admin)).toHaveLength(1);
+  });
+
+  test("the settings can name the first account, and until they do there is a warning", async () => {
+    expect(await (await open(ON)).prepareFirstAccount()).toContain("the first visitor becomes the administrator");
+    const named = (SAYWHEN_ADMIN_PASSWORD: string) =>
+      open({ SAYWHEN_ADMIN_EMAIL: "Ada@example.test", SAYWHEN_ADMIN_PASSWORD });
+    const replicas = [await named(PASSWORD), await named(PASSWORD)];
+    expect(await Promise.all(replicas.map((each) => each.prepareFirstAccount()))).toEqual([undefined, undefined]);
+    const later = await named("changes nothing");
+    await later.prepareFirstAccount();
+    expect((await signUp(later, "visitor")).status).toBe(403);
+    const ada = await post(later, "sign-in/email", personNamed("ada"));
+    expect(await whoHas(later, ada)).toEqual({ id: LOCAL_USER, name: "ada", admin: true });
+  });
+
+  test("a suspension shuts every way in, says so only to who knows the password, and can be lifted", async () => {
+    const accounts = await open(OPEN);
+    await signUp(accounts, "ada");
+    const bob = await signUp(accounts, "bob");
+    const { id } = bob.json.user;
+    await accounts.people.change(id, { suspended: true });
+    expect(await whoHas(accounts, bob)).toBeUndefined();
+    const told = { status: 401, setCookie: [], json: { message: expect.stringContaining("suspended") } };
+    expect(await post(accounts, "sign-in/email", personNamed("bob"))).toMatchObject(told);
+    const change = { currentPassword: PASSWORD, newPassword: "another password" };
+    expect(await post(accounts, "change-password", change, { cookie: bob.cookie })).toMatchObject(told);
+    const guess = await post(accounts, "sign-in/email", { ...personNamed("bob"), password: "a wrong guess" });
+    expect(guess.json.message).toContain("password is wrong");
+    await accounts.people.change(id, { suspended: false });
+    expect((await whoHas(accounts, bob))?.id).toBe(id);
+  });
+
+  test("one administrator is always left, also when two suspend each other at once", async () => {
+    const { people } = await open(ON);
+    await people.add(personNamed("ada"));
+    const { id } = await people.change((await people.add(personNamed("bob"))).id, { admin: true });
+    const both = await Promise.allSettled([LOCAL_USER, id].map((each) => people.change(each, { suspended: true })));
+    expect(both.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+    await people.change(id, { suspended: false });
+    await people.change(LOCAL_USER, { suspended: true });
+    await expect(people.change(id, { admin: false })).rejects.toThrow("last administrator");
+    await expect(people.remove(id, async () => {})).rejects.toThrow("last administrator");
+    await people.recover();
+    expect((await people.find(LOCAL_USER))?.suspended).toBe(false);
+  });
+
+  test("an invitation makes one account, and otherwise says why not", async () => {
+    const accounts = await open(ON);
+    await signUp(accounts, "ada");
+    const invite = (name: string) => accounts.invitations.create(personNamed(name).email);
+    const use = async (name: string, { token }: { token: string }) =>
+      (await post(accounts, "sign-up/email", { ...personNamed(name), invitation: token })).json.message ?? "in";
+    await expect(invite("ada")).rejects.toThrow("already an account");
+
+    const [replaced, bob, cy, dee] = [
+      await invite("bob"),
+      await invite("bob"),
+      await invite("cy"),
+      await invite("dee"),
+    ];
+    expect(Math.round((Date.parse(bob.expiresAt) - Date.now()) / 3_600_000)).toBe(7 * 24);
+    expect(await use("bob", replaced)).toContain("revoked");
+    expect(await use("eve", bob)).toContain("another email address");
+    expect(await use("bob", { token: bob.token.slice(1) })).toContain("no such invitation");
+    const twice = await Promise.all([use("bob", bob), use("bob", bob)]);
+    expect(twice.sort()).toEqual([expect.stringContaining("has been used"), "in"]);
+    await accounts.invitations.revoke(cy.id);
+    expect(await use("cy", cy)).toContain("revoked");
+    await database().orm.update(invitations).set({ expiresAt: new Date() });
+    expect(await use("dee", dee)).toContain("expired");
+
+    expect(await accounts.invitations.list()).toMatchObject([{ email: "dee@example.test" }]);
+    expect(await accounts.people.list()).toMatchObject([{ name: "ada" }, { name: "bob", admin: false }]);
+    expect(JSON.stringify(await database().orm.select().from(invitations))).not.toContain(dee.token);
   });
 
   test("sign-up refuses what is wrong by name, and grants no role", async () => {

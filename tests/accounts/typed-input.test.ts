@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { returnPath } from "../../lib/client/return-path.ts";
 import { parseTokenCount } from "../../lib/client/token-count.ts";
+import { returnPath } from "../../lib/protocol/return-path.ts";
 
 test("after signing in, people go back to the page that they asked for", () => {
   expect(returnPath("/chat/a?run=b#c")).toBe("/chat/a?run=b#c");

@@ -110,6 +110,14 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
     expect(stored).toMatchObject({ name: "Stored", apiKey: PROVIDER_KEY, contextTokens: { large: 32_000 } });
   });
 
+  test.runIf(dump === "dump-0.1.0.jsonl")("a browser that was signed in still is", async () => {
+    // The dump's session would by now have run out by itself.
+    await app.database.prepared("update sessions set expires_at = now() + interval '1 day'", []);
+    const cookie =
+      "saywhen.session_token=8cYp3ju6EYS1o47vS3O28eIP4DpgnzkY.MYc3iwShi6KxBvxuoLOE51cEoagr44hI0OWbzxBCPJ4%3D";
+    expect(await app.accounts.identify(new Headers({ cookie }))).toMatchObject({ id: LOCAL_USER });
+  });
+
   test("the blocked run can be answered, and its call runs with the stored input", async () => {
     const { calls } = (await chat("blocked").transcript()).messages[1]!.metadata!;
     const { metadata } = await read(chat("blocked").answer(new Map([[calls[0]!.id, { approved: true }]])));

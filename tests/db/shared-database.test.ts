@@ -11,8 +11,9 @@ import type { Driver } from "../../lib/db/driver.ts";
 import { readMigrations } from "../../lib/db/migrate.ts";
 import { type DatabaseSettings, openDatabase, openDriver } from "../../lib/db/open-database.ts";
 import { requireVersion } from "../../lib/db/server-driver.ts";
-import { behindPooler, forTest, hasProgram } from "../faults/support.ts";
+import { behindPooler, forTest } from "../faults/support.ts";
 import { newDataDir } from "../support/database.ts";
+import { hasProgram } from "../support/other-programs.ts";
 import { hasPostgres, type PostgresServer, startPostgres } from "../support/postgres.ts";
 
 let server: PostgresServer;

@@ -35,6 +35,7 @@ test("real replies fit their schemas, and have no field that those lack", async 
     ["POST", "/api/providers/test", { id: "environment" }],
     ["POST", "/api/providers", { name: "Second", baseUrl: model.env.OPENAI_BASE_URL, apiKey: "key" }],
     ["POST", "/api/users", { name: "Ada", email: "ada@example.test", password: "long enough" }],
+    ["POST", "/api/invitations", { email: "bob@example.test" }],
     ["PATCH", "/api/me", { instructions: "Rhyme.", defaultModel: { model: "other" } }],
     ...routes
       .filter(({ method, spec }) => method === "GET" && spec.replies?.[200]?.schema)

@@ -1,40 +1,34 @@
 // What stands between the built app and its readers: a proxy, and a connection that takes nothing.
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { get, type IncomingMessage } from "node:http";
-import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import WebSocket from "ws";
-import { packageRoot } from "../../lib/settings/package-root.ts";
 import { hang, silence } from "../support/model-server.ts";
+import { hasProgram, startNginx } from "../support/other-programs.ts";
 import { endingOf, saying } from "../support/view.ts";
-import { hasProgram, sees, send, startProgram, storedAs, useServers } from "./support.ts";
+import { forTest, sees, send, storedAs, useServers } from "./support.ts";
 
 const servers = useServers({ withPostgres: false });
 
 /** The manual's own configuration, without TLS, and with little patience for silence. */
-async function startNginx(upstream: string) {
-  const manual = readFileSync(join(packageRoot, "docs", "deploying.md"), "utf8");
-  const port = await startProgram("nginx", (folder, port) => {
-    const site = /```nginx\n([^`]+)```/
-      .exec(manual)![1]!
-      .replace(/listen .*;/, `listen 127.0.0.1:${port};`)
-      .replace(/ssl_.*;/g, "")
-      .replace(/proxy_pass .*;/, `proxy_pass ${upstream};`)
-      .replace(/proxy_read_timeout .*;/, "proxy_read_timeout 14s;");
-    const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path ${use};`);
-    const settings = `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-      http { access_log off; ${temporary.join(" ")} ${site} }`;
-    writeFileSync(join(folder, "nginx.conf"), settings);
-    return ["-p", folder, "-e", "stderr", "-c", "nginx.conf"];
-  });
+async function nginxBefore(upstream: string) {
+  const { port } = await forTest(
+    startNginx((site, _, port) =>
+      site
+        .replace(/listen .*;/, `listen 127.0.0.1:${port};`)
+        .replace(/ssl_.*;/g, "")
+        .replace(/proxy_pass .*;/, `proxy_pass ${upstream};`)
+        .replace(/proxy_read_timeout .*;/, "proxy_read_timeout 14s;"),
+    ),
+  );
   return { url: `http://127.0.0.1:${port}` };
 }
 
 test.runIf(hasProgram("nginx"))("behind nginx words come one by one, silence is borne, and leaving stops", async () => {
   const app = await servers.app();
-  const nginx = await startNginx(app.url);
+  const nginx = await nginxBefore(app.url);
   const silent = servers.model.script(silence);
   const patient = send(nginx, silent);
   await silent.arrived();

@@ -2,20 +2,10 @@
 import { describe, expect, test } from "vitest";
 import { labTool } from "../support/mcp-lab.ts";
 import { call, count, hang } from "../support/model-server.ts";
+import { hasProgram } from "../support/other-programs.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { endingOf, textOf, View } from "../support/view.ts";
-import {
-  behindPooler,
-  goesOn,
-  hasProgram,
-  health,
-  lastAnswer,
-  newLab,
-  sees,
-  send,
-  storedAs,
-  useServers,
-} from "./support.ts";
+import { behindPooler, goesOn, health, lastAnswer, newLab, sees, send, storedAs, useServers } from "./support.ts";
 
 describe.runIf(hasPostgres)("replicas", () => {
   const servers = useServers();

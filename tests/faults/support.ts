@@ -1,19 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { connect } from "node:net";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { ChatMessage } from "../../lib/protocol/messages.ts";
 import type { Environment } from "../../lib/settings/variables.ts";
 import { type App, startApp } from "../support/app.ts";
 import { type LabOptions, openMcpLab } from "../support/mcp-lab.ts";
-import { listenOnLoopback, type ModelServer, type Script, startModelServer } from "../support/model-server.ts";
+import { type ModelServer, type Script, startModelServer } from "../support/model-server.ts";
+import { startProgram } from "../support/other-programs.ts";
 import { hasPostgres, type PostgresServer, startPostgres } from "../support/postgres.ts";
 import { endingOf, saying, View } from "../support/view.ts";
-
-const NOBODY = 65534;
 
 /** Closes it when the test is over. */
 export async function forTest<T extends { close(): unknown }>(opening: T | Promise<T>) {
@@ -66,50 +61,10 @@ export async function goesOn(app: App, script: Script) {
 
 export const health = async (app: App) => (await app.request("GET", "/api/health")).status;
 
-/** Debian keeps servers in /usr/sbin, which is only on root's PATH. */
-const pathOf = (program: string) =>
-  [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].map((folder) => join(folder, program)).find(existsSync);
-
-/** In CI a missing program fails the tests that need it. Elsewhere they are skipped. */
-export const hasProgram = (program: string) => Boolean(pathOf(program) || process.env.CI);
-
-async function accepts(port: number) {
-  const socket = connect(port, "127.0.0.1");
-  return once(socket, "connect")
-    .then(Boolean, () => false)
-    .finally(() => socket.destroy());
-}
-
-/** Runs a server for the length of a test. `configure` writes its files, and gives its arguments. */
-export async function startProgram(program: string, configure: (folder: string, port: number) => string[]) {
-  const path = pathOf(program);
-  if (!path) throw new Error(`${program} is not installed.`);
-  const folder = mkdtempSync(join(tmpdir(), `saywhen-${program}-`));
-  chmodSync(folder, 0o777);
-  const probe = await listenOnLoopback(() => {});
-  const port = Number(new URL(probe.origin).port);
-  await probe.close();
-  // PgBouncer does not run as root.
-  const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-  const child = spawn(path, configure(folder, port), { cwd: folder, stdio: ["ignore", "ignore", "pipe"], ...account });
-  const exited = once(child, "exit");
-  let errors = "";
-  child.stderr.on("data", (text) => {
-    errors += text;
-  });
-  onTestFinished(async () => {
-    child.kill("SIGKILL");
-    await exited;
-    rmSync(folder, { recursive: true, force: true });
-  });
-  await expect.poll(async () => (await accepts(port)) || errors).toBe(true);
-  return port;
-}
-
 /** The address of the same database through PgBouncer, in transaction mode. */
 export async function behindPooler(databaseUrl: string) {
   const url = new URL(databaseUrl);
-  const port = await startProgram("pgbouncer", (folder, port) => {
+  const pooler = startProgram("pgbouncer", (folder, port) => {
     const settings = `[databases]
 * = host=127.0.0.1 port=${url.port} user=${url.username}
 [pgbouncer]
@@ -124,6 +79,6 @@ server_round_robin = 1
     writeFileSync(join(folder, "pgbouncer.ini"), settings);
     return ["pgbouncer.ini"];
   });
-  url.port = String(port);
+  url.port = String((await forTest(pooler)).port);
   return url.href;
 }

@@ -119,6 +119,41 @@ test("signed out, or with a wrong key: 401", async () => {
   expect(await statuses(guarded, { headers: { authorization: "Bearer wrong" } })).toEqual(all(guarded, 401));
 });
 
+test("suspended, with a session or a key: 401 that says why, until it is lifted", async () => {
+  const { app, model } = running;
+  const session = await signUp(app, "paused");
+  const { id } = (await app.request("GET", "/api/me", undefined, session)).json.user;
+  const { key } = (await app.request("POST", "/api/keys", { name: "Script" }, session)).json;
+  const program = { headers: { authorization: `Bearer ${key}` } };
+  const socket = new WebSocket(`${app.url}/api/live`, program);
+  await once(socket, "open");
+  const closed = once(socket, "close");
+  const [chat, completion] = [model.script(hang("In a chat")), model.script(hang("For a client"))];
+  const asked = { model: "default", stream: true, messages: [{ role: "user", content: completion.tag }] };
+  const streams = await Promise.all([
+    app.fetch("POST", "/api/chat", chatBody(chat.tag), session),
+    app.fetch("POST", "/v1/chat/completions", asked, program),
+  ]);
+  await chat.arrived();
+
+  await app.request("PATCH", `/api/users/${id}`, { suspended: true, admin: true }, admin);
+  await Promise.all([chat.requests[0]!.closed, completion.requests[0]!.closed]);
+  expect(await streams[0].text()).toContain('"status":"cancelled"');
+  expect(await streams[1].text()).toContain("This account is suspended");
+  expect((await closed).map(String)).toEqual(["1008", "This account is suspended."]);
+  const guarded = [...withAccess("user"), ...withAccess("admin")];
+  for (const who of [session, program]) {
+    expect(await statuses(guarded, who)).toEqual(all(guarded, 401));
+    expect((await app.request("GET", "/api/me", undefined, who)).text).toContain("This account is suspended");
+    await expect(once(new WebSocket(`${app.url}/api/live`, who), "open")).rejects.toThrow(/401/);
+  }
+
+  await app.request("PATCH", `/api/users/${id}`, { suspended: false }, admin);
+  for (const who of [session, program])
+    expect((await app.request("GET", `/api/chat/${chat.tag}`, undefined, who)).status).toBe(200);
+  expect((await app.request("PATCH", `/api/users/${id}`, { suspended: true }, session)).text).toContain("yourself");
+});
+
 test("from another site's page: 403, even for the administrator", async () => {
   const headers = { ...admin.headers, origin: "http://other.test" };
   expect(await statuses(routes, { headers })).toEqual(all(routes, 403));

@@ -21,7 +21,8 @@ export function payerOf({ runtime, userId, chatId, attempt }: Job, purpose: Paye
   const isTaskModel = purpose !== "step" && model.name === runtime.settings.taskModel;
   // A title is written after its run has ended.
   const onOverBudget = purpose === "title" ? undefined : (): void => attempt.cancel("budget");
-  return { userId, chatId, purpose, isTaskModel, onOverBudget };
+  const onSuspended = purpose === "title" ? undefined : (): void => attempt.cancel("user");
+  return { userId, chatId, purpose, isTaskModel, onOverBudget, onSuspended };
 }
 
 /** Stop does not wait for it, and a short outage does not fail it. */

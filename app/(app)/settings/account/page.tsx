@@ -17,14 +17,19 @@ export default async function AccountPage(): Promise<ReactNode> {
     return (
       <>
         <AccountsOff />
-        {person && <PeopleSettings description="These people can sign in again once accounts are turned back on." />}
+        {person && (
+          <PeopleSettings
+            ways={accounts.ways}
+            description="These people can sign in again once accounts are turned back on."
+          />
+        )}
       </>
     );
   }
   if (!person) return <GoToSignIn />;
   return (
     <>
-      <AccountSettings person={person} />
+      <AccountSettings person={person} ways={accounts.ways} own={await accounts.people.waysIn(person.id)} />
       <KeySettings />
     </>
   );
