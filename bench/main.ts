@@ -9,6 +9,7 @@ import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { meterCpuMsPer1000Tokens, roundTrips, startMetered, usageReportMs } from "./metering.ts";
+import { measureProject } from "./projects.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { treeClosingMs } from "./sub-agents.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
@@ -93,6 +94,17 @@ const SECTIONS: Record<string, () => Promise<void>> = {
     const database = await openTestDatabase(values.postgres ? "server" : "embedded");
     const figures = await measureManyChats(database).finally(() => database.close());
     console.table(Object.fromEntries(figures.map(({ name, ...times }) => [name, rounded(times)])));
+  },
+  async projects() {
+    const measure = (pages: number): ReturnType<typeof measureProject> =>
+      using(openTestDatabase(values.postgres ? "server" : "embedded"), (database) => measureProject(database, pages));
+    await measure(1000); // Warms up the compiler, which would otherwise slow only the smaller project.
+    const [small, large] = [await measure(1000), await measure(10_000)];
+    compare("1,000 pages", { ...small.indexing, ...small.search }, "10,000 pages", {
+      ...large.indexing,
+      ...large.search,
+    });
+    compare("FTS5", large.fts5, "Saywhen", large.search);
   },
   tables: () =>
     withSaywhen(async (subject) => {

@@ -7,10 +7,10 @@ import type { Database } from "../lib/db/database.ts";
 import type { EventBody } from "../lib/log/events.ts";
 import { LOCAL_USER } from "../lib/protocol/providers.ts";
 import { medianOf } from "./client.ts";
+import { wordOfRank, writer } from "./zipf.ts";
 
 const TURNS_PER_CHAT = 10;
 const CHATS_PER_STATEMENT = 50;
-const VOCABULARY = 30_000;
 const REPEATS = 41;
 const FIRST_DAY = Date.UTC(2024, 0, 1);
 
@@ -18,18 +18,6 @@ const FIRST_DAY = Date.UTC(2024, 0, 1);
 const RARE = "axolotl";
 /** In one message of 200: too few to fill a page from the newest messages, and yet more as the chats grow. */
 const MIDDLING = "marmalade";
-
-const wordOfRank = (rank: number): string => `${(rank * 7919).toString(36)}x`;
-
-/** Words are drawn by Zipf's law, as in real text, from a seeded generator. */
-function writer(): (words: number) => string {
-  let state = 1;
-  function word(): string {
-    state = (state * 48_271) % 2_147_483_647;
-    return wordOfRank(Math.floor(VOCABULARY ** (state / 2_147_483_647)));
-  }
-  return (words) => Array.from({ length: words }, word).join(" ");
-}
 
 function turnEvents(number: number, write: (words: number) => string): EventBody[] {
   const planted = [number < 5 ? RARE : "", number % 100 === 0 ? MIDDLING : ""].join(" ");
