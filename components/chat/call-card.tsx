@@ -6,8 +6,10 @@ import { cx } from "@/components/ui/cx.ts";
 import { ProgressBar } from "@/components/ui/layout.tsx";
 import type { Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
+import { onDemand } from "@/lib/client/on-demand.ts";
 import { useStore } from "@/lib/client/use-store.ts";
 import { fileUrl } from "@/lib/protocol/files.ts";
+import { serverToConnect } from "@/lib/protocol/mcp.ts";
 import type { CallMetadata } from "@/lib/protocol/messages.ts";
 import type { ReceiptCall } from "@/lib/protocol/receipt.ts";
 import { CallPrompt } from "./call-prompt.tsx";
@@ -19,6 +21,8 @@ import { standingOf } from "./outcome.tsx";
 import { QuestionRecord, Said } from "./question-record.tsx";
 
 type Props = { session: Session; turn: Turn; part: DynamicToolUIPart; call?: ReceiptCall; canAnswer: boolean };
+
+const CONNECT_AGAIN = onDemand(() => import("./call-views/connect-again.tsx"));
 
 function RawBody({ input, part }: CallBodyProps): ReactNode {
   return (
@@ -96,6 +100,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
         )}
       </details>
       {view?.result && part.state === "output-available" && <Own view={view.result} {...body} />}
+      {part.state === "output-error" && serverToConnect(part.errorText) && <Own view={CONNECT_AGAIN} {...body} />}
       {view?.unstarted && outcome === "not-started" && <Own view={view.unstarted} {...body} />}
       {pastQuestions.map((asked, at) => (
         <QuestionRecord key={at} asked={asked} />

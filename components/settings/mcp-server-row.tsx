@@ -19,6 +19,7 @@ const STATES = {
   idle: { tone: "plain", words: "Starts when needed" },
   starting: { tone: "accent", words: "Starting…" },
   ready: { tone: "good", words: "Ready" },
+  "sign-in": { tone: "plain", words: "Each person connects" },
   failed: { tone: "error", words: "Failed" },
 } as const;
 

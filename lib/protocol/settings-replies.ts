@@ -82,7 +82,7 @@ export const McpReply = z.object({
       source: z.enum(["file", "settings"]),
       transport: z.enum(["stdio", "http"]),
       target: text.describe("The program or the address, without secrets."),
-      state: z.enum(["off", "idle", "starting", "ready", "failed"]),
+      state: z.enum(["off", "idle", "starting", "ready", "failed", "sign-in"]),
       tools: z.array(z.object({ name: text, description: text, autoApproved: z.boolean(), enabled: z.boolean() })),
       leftOut: z.array(text).optional().describe("Why some of its tools cannot be used."),
       lastError: text.optional(),

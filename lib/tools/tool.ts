@@ -74,6 +74,8 @@ export type Tool = RunnableTool | AskingTool | DelegatingTool;
 
 export type ToolRequest = {
   signal: AbortSignal;
+  /** An MCP server that takes OAuth offers its tools to each person who has connected it. */
+  userId: string;
   /** Only an administrator is offered the shell. */
   admin: boolean;
   /** The demo model has two harmless tools of its own. */

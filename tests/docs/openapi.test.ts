@@ -8,7 +8,8 @@ const running = appForFile(() => ({ SAYWHEN_AUTH: "on" }));
 test("every route says what it replies with", () => {
   const vague = routes.filter(
     ({ spec: { replies } }) =>
-      !replies || Object.entries(replies).some(([status, it]) => status !== "204" && !it.schema && !it.mediaType),
+      !replies ||
+      Object.entries(replies).some(([status, it]) => !["204", "303"].includes(status) && !it.schema && !it.mediaType),
   );
   expect(vague.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
 });

@@ -13,7 +13,13 @@ import { appForFile, chatBody, signUp } from "./support.ts";
 const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 const withAccess = (access: string) => routes.filter(({ spec }) => (spec.access ?? "user") === access);
 
-const PUBLIC = ["GET /api/auth/{...path}", "POST /api/auth/{...path}", "GET /api/health", "GET /api/openapi.json"];
+const PUBLIC = [
+  "GET /api/auth/{...path}",
+  "POST /api/auth/{...path}",
+  "GET /api/health",
+  "GET /api/openapi.json",
+  "GET /api/mcp/{name}/callback",
+];
 
 /** These name nothing of anyone else's. Every other route for users has to say 404 to a stranger. */
 const ONLY_ONES_OWN = [
@@ -22,6 +28,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/waiting", "GET /api/active", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
   ...["GET /api/schedules", "POST /api/schedules"],
   ...["GET /api/projects", "POST /api/projects"],
+  "GET /api/mcp-connections",
   ...["GET /v1/models", "POST /v1/chat/completions"],
 ];
 

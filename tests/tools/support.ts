@@ -91,6 +91,8 @@ export function newToolbox(mcpServers = {}, { settings = {}, timing = {}, ...opt
     seal: (text) => Buffer.from(text).toString("hex"),
     unseal: (sealed) => Buffer.from(sealed, "hex").toString(),
     revokeGrants: async () => {},
+    // Nobody has connected a server.
+    authorizations: { heads: async () => [], onChange() {}, remove: async () => {} },
     // No test depends on how fast a process starts.
     timing: { waitMs: 60_000, ...timing },
     ...options,

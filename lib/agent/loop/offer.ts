@@ -31,6 +31,7 @@ export async function baseSystemText(job: Job): Promise<string[]> {
 export async function prepareOffer(job: Job, model: Model, system: string[]): Promise<Offer> {
   const tools = await job.runtime.tools.list({
     signal: job.attempt.signal,
+    userId: job.userId,
     admin: job.profile.admin,
     demo: model.provider === DEMO_PROVIDER,
     needed: openCalls(job.attempt.run).map(({ request }) => request.tool),

@@ -19,6 +19,8 @@ export type CatalogOptions = {
   unseal(sealed: string): string | undefined | Promise<string | undefined>;
   /** Takes back "always allow", in every chat, for the tools whose names match. */
   revokeGrants(matches: (tool: string) => boolean): Promise<void>;
+  /** The server of this name was removed, or another has taken its name. */
+  onReplaced(server: string): Promise<void>;
 };
 
 export type Listing = { name: string; source: "file" | "settings"; enabled: boolean } & (
@@ -89,6 +91,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
   const revokeGrants = async (server: string): Promise<void> => {
     const servers = (await readStored()).holders.map(({ name }) => name);
     await options.revokeGrants((tool) => serversOfTool(tool, servers).includes(server));
+    await options.onReplaced(server);
   };
   const revisions = trackRevisions({
     change: (change) => store(({ holders }) => ({ holders: change(holders) })),

@@ -9,6 +9,8 @@ import { readTextFile } from "../../util/text-encoding.ts";
 import { networkEnvironment } from "../processes/environment.ts";
 import { ADDRESS_KEYS, type RawEntry } from "./config-text.ts";
 import { isObject } from "./is-object.ts";
+import type { OAuthOptions } from "./oauth/options.ts";
+import { oauthOptionsOf } from "./oauth/options.ts";
 
 export type StdioTarget = { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd?: string };
 export type HttpTarget = {
@@ -17,6 +19,8 @@ export type HttpTarget = {
   url: string;
   headers: Record<string, string>;
   proxies: Record<string, string>;
+  /** Absent if the entry rules OAuth out, or has an `Authorization` header of its own. */
+  oauth?: OAuthOptions;
 };
 
 export type ServerConfig = {
@@ -43,6 +47,8 @@ const Entry = z.object({
   envFile: z.string().nullish(),
   cwd: z.string().nullish(),
   headers: texts.nullish(),
+  oauth: z.unknown().optional(),
+  auth: z.unknown().optional(),
   autoApprove: z.array(z.string()).nullish(),
   disabledTools: z.array(z.string()).nullish(),
   disabled: z.boolean().nullish(),
@@ -110,13 +116,15 @@ function httpTarget(address: string, entry: Entry, fill: Fill, { env }: Surround
     }
   }
   const isSse = entry.type ? entry.type === "sse" : /\/sse\/?$/.test(url.pathname);
-  return { kind: isSse ? "sse" : "http", url: url.href, headers, proxies: networkEnvironment(env) };
+  const hasOwnKey = Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
+  const oauth = hasOwnKey ? undefined : oauthOptionsOf(entry, fill);
+  return { kind: isSse ? "sse" : "http", url: url.href, headers, proxies: networkEnvironment(env), oauth };
 }
 
 function secretsOf(target: ServerConfig["target"]): string[] {
   if (target.kind === "stdio") return Object.values(target.env);
   const headerWords = Object.values(target.headers).flatMap((value) => value.split(" "));
-  return [...headerWords, ...new URL(target.url).searchParams.values()];
+  return [...headerWords, target.oauth?.clientSecret ?? "", ...new URL(target.url).searchParams.values()];
 }
 
 /** Variables and headers are left out: keys are renewed, and replicas may each have values of their own. */

@@ -3,6 +3,7 @@ import type { JSONObject, JSONSchema7 } from "@ai-sdk/provider";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { ToolContext } from "../tool.ts";
+import { type Access, AccessError, withAccess } from "./access.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { explainFailure, isSessionGone, SessionGone } from "./failures.ts";
 import { UNLIMITED } from "./link.ts";
@@ -23,6 +24,7 @@ export type McpConnection = {
 export type ConnectOptions = {
   signal: AbortSignal;
   desk: QuestionDesk;
+  access?: Access;
   /** The libraries are loaded, and from here on any delay is the server's. */
   onLaunch?(): void;
   onOffer?(offer: Offer): void;
@@ -43,14 +45,16 @@ function passQuestions(client: Client, desk: QuestionDesk): void {
 }
 
 /** Each wait is guarded: after an abort nothing is spawned, nothing is discovered, and the client is closed. */
-export async function connect(config: ServerConfig, options: ConnectOptions): Promise<McpConnection> {
-  const { signal, desk } = options;
+async function open(config: ServerConfig, options: ConnectOptions): Promise<McpConnection> {
+  const { signal, desk, access } = options;
+  const lifetime = new AbortController();
   let gone: Promise<void> | undefined;
   let leftOut: string[] = [];
 
   const { shakeHands } = await unlessAborted(import("./handshake.ts"), signal);
   const { client, link } = await shakeHands(config.target, {
     signal,
+    access,
     filter: (message) => mendToolList(message, (why) => leftOut.push(why)),
     prepare: (candidate) => passQuestions(candidate, desk),
     onLaunch: options.onLaunch,
@@ -67,6 +71,7 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
 
   function close(): Promise<void> {
     if (!gone) {
+      lifetime.abort();
       // Closing the link comes back here, through `onclose`.
       gone = Promise.resolve().then(() => link.close().catch(() => {}));
       options.onClose(gone, link.fault);
@@ -78,15 +83,17 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
     context.signal.throwIfAborted();
     const ticket = desk.enter({ tool: tool.name, chatId: context.chatId, ask: (question) => context.ask(question) });
     try {
-      const result = await client.callTool(
-        { name: tool.name, arguments: input },
-        {
-          ...UNLIMITED,
-          // It has no output schema, over which the client would turn a call that worked into an error.
-          toolDefinition: tool,
-          signal: context.signal,
-          onprogress: ({ progress, total, message }) => context.progress({ done: progress, total, message }),
-        },
+      const result = await withAccess(access, context.signal, () =>
+        client.callTool(
+          { name: tool.name, arguments: input },
+          {
+            ...UNLIMITED,
+            // It has no output schema, over which the client would turn a call that worked into an error.
+            toolDefinition: tool,
+            signal: context.signal,
+            onprogress: ({ progress, total, message }) => context.progress({ done: progress, total, message }),
+          },
+        ),
       );
       if (!ticket.finish().missedQuestion) return result;
       return { ...result, content: [...result.content, { type: "text", text: MISSED_QUESTION }] };
@@ -94,6 +101,7 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
       ticket.abandon();
       // The client reports an abort as a time-out.
       context.signal.throwIfAborted();
+      if (error instanceof AccessError) throw error;
       if (link.sessionId && isSessionGone(error)) {
         void close();
         throw new SessionGone(explainFailure(error));
@@ -103,11 +111,13 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
     }
   }
 
+  const rediscover = (): Promise<Offer> => withAccess(access, lifetime.signal, discover);
+
   client.onclose = close;
   let listing = discover();
   client.setNotificationHandler("notifications/tools/list_changed", async () => {
     if (gone) return;
-    listing = listing.then(discover, discover);
+    listing = listing.then(rediscover, rediscover);
     const offer = await listing;
     if (!gone) options.onOffer?.(offer);
   });
@@ -121,6 +131,9 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
   } catch (error) {
     void close();
     signal.throwIfAborted();
-    throw new Error(link.fault ?? explainFailure(error));
+    throw error instanceof AccessError ? error : new Error(link.fault ?? explainFailure(error));
   }
 }
+
+export const connect = (config: ServerConfig, options: ConnectOptions): Promise<McpConnection> =>
+  withAccess(options.access, options.signal, () => open(config, options));

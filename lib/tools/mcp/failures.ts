@@ -20,6 +20,9 @@ export function isSessionGone(error: unknown): boolean {
   return statusOf(error) === 404 || (statusOf(error) === 400 && /session|not initialized/i.test(messageOf(error)));
 }
 
+export const explainRefusal = (status: number, words: string): string =>
+  `It refused access (HTTP ${status}). Give it a valid key in "headers". ${excerpt(words, 2000)}`.trim();
+
 export function explainFailure(error: unknown): string {
   // The client's own words for this are a validator's whole report.
   if ((error as { code?: unknown }).code === "INVALID_RESULT") {
@@ -27,9 +30,7 @@ export function explainFailure(error: unknown): string {
   }
   const status = statusOf(error);
   const words = excerpt(messageOf(error).replace("Error POSTing to endpoint: ", ""), 2000);
-  if (isAccessRefused(error)) {
-    return `It refused access (HTTP ${status}). Give it a valid key in "headers". ${words}`.trim();
-  }
+  if (status && isAccessRefused(error)) return explainRefusal(status, words);
   if (status && status >= 300) return `It answered with HTTP ${status}. ${words}`.trim();
   const { cause } = error as { cause?: NodeJS.ErrnoException };
   return words === "fetch failed" && cause ? `The connection failed: ${cause.message || cause.code}.` : words;

@@ -2,6 +2,7 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode, SseError } from "@modelcontextprotocol/client";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import { schemaValidator } from "../json-schema.ts";
+import { type Access, AccessError } from "./access.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { explainFailure, isAccessRefused, statusOf, WrongTransport } from "./failures.ts";
 import { type Link, type MessageFilter, UNLIMITED } from "./link.ts";
@@ -11,6 +12,7 @@ type Way = { openLink(filter: MessageFilter): Link; modern?: true };
 
 export type HandshakeOptions = {
   signal: AbortSignal;
+  access?: Access;
   filter: MessageFilter;
   /** Sets the handlers of each client that is tried. */
   prepare(client: Client): void;
@@ -23,15 +25,15 @@ export type HandshakeOptions = {
 const PROBE_MS = 15_000;
 
 /** `initialize` comes before the modern probe, because some older servers exit or fall silent on any other opening. */
-async function waysTo(target: ServerConfig["target"]): Promise<Way[]> {
+async function waysTo(target: ServerConfig["target"], access?: Access): Promise<Way[]> {
   const inBothEras = (openLink: Way["openLink"]): Way[] => [{ openLink }, { openLink, modern: true }];
   if (target.kind === "stdio") {
     const { stdioTransport } = await import("./stdio-transport.ts");
     return inBothEras((filter) => stdioTransport(target, filter));
   }
   const { sseTransport, streamableTransport } = await import("./http-transport.ts");
-  const streamable = inBothEras((filter) => streamableTransport(target, filter));
-  const sse: Way = { openLink: (filter) => sseTransport(target, filter) };
+  const streamable = inBothEras((filter) => streamableTransport(target, filter, access));
+  const sse: Way = { openLink: (filter) => sseTransport(target, filter, access) };
   return target.kind === "sse" ? [sse, ...streamable] : [...streamable, sse];
 }
 
@@ -57,10 +59,10 @@ function clientFor({ modern }: Way): Client {
 /** If no way works, the error is that of the first, which is the one that the configuration names. */
 export async function shakeHands(
   target: ServerConfig["target"],
-  { signal, filter, prepare, onLaunch, onDiscard }: HandshakeOptions,
+  { signal, access, filter, prepare, onLaunch, onDiscard }: HandshakeOptions,
 ): Promise<{ client: Client; link: Link }> {
   // Guard 3: a run that was aborted while the client loaded starts no server.
-  const ways = await unlessAborted(waysTo(target), signal);
+  const ways = await unlessAborted(waysTo(target, access), signal);
   onLaunch?.();
   let firstFailure: Error | undefined;
   for (const way of ways) {
@@ -75,6 +77,7 @@ export async function shakeHands(
       const gone = link.close().catch(() => {});
       onDiscard(gone);
       signal.throwIfAborted();
+      if (error instanceof AccessError) throw error;
       if (isAccessRefused(error) || (!firstFailure && !wantsAnotherWay(error))) throw failure;
       firstFailure ??= failure;
       // The process may hold a port or a lock that the next one needs.

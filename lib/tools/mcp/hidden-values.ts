@@ -47,6 +47,10 @@ function hideInArguments(args: string[], hide: Hide): string[] {
 
 function hideInField(field: string, value: unknown, hide: Hide): unknown {
   if (PLAIN_FIELDS.includes(field)) return value;
+  if (field === "oauth" && isObject(value)) {
+    const { scopes, ...rest } = value;
+    return { ...(hideAll(rest, hide) as object), scopes };
+  }
   if (field === "args" && Array.isArray(value)) return hideInArguments(value.map(String), hide);
   if (typeof value !== "string") return hideAll(value, hide);
   if (field !== "command") return /url$/i.test(field) ? hideInAddress(value, hide) : hide(value);

@@ -1,7 +1,10 @@
 // The client's two HTTP transports, each behind a transport of ours that adds what a long-lived server needs.
 import {
+  type AuthProvider,
+  extractWWWAuthenticateParams,
   type FetchLike,
   INTERNAL_ERROR,
+  InsufficientScopeError,
   type RequestId,
   SSEClientTransport,
   SseError,
@@ -9,15 +12,16 @@ import {
 } from "@modelcontextprotocol/client";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
 import { atMost } from "../../util/at-most.ts";
+import { type Access, Challenged, withAccess } from "./access.ts";
 import type { HttpTarget } from "./config-entry.ts";
-import { WrongTransport } from "./failures.ts";
+import { explainRefusal, WrongTransport } from "./failures.ts";
 import type { Link, MessageFilter } from "./link.ts";
 
 const GOODBYE_MS = 500;
 /** An SSE server names its endpoint as soon as its stream is open. A Streamable HTTP server's stream stays silent. */
 const ENDPOINT_MS = 2000;
 
-function dispatcherFor({ url, proxies }: HttpTarget): Dispatcher {
+export function dispatcherFor({ url, proxies }: Pick<HttpTarget, "url" | "proxies">): Dispatcher {
   // By default fetch gives up after five silent minutes. A call may work, and a person think, for longer.
   const patient = { headersTimeout: 0, bodyTimeout: 0 };
   if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)) return new Agent(patient);
@@ -30,16 +34,32 @@ function dispatcherFor({ url, proxies }: HttpTarget): Dispatcher {
   });
 }
 
-const fetchThrough = (dispatcher: Dispatcher): FetchLike =>
+export const fetchThrough = (dispatcher: Dispatcher): FetchLike =>
   ((url, init) => fetch(url, { ...(init as RequestInit), dispatcher }) as Promise<unknown>) as FetchLike;
 
+/** The client would renew the token and send again by itself, even a call that has been stopped meanwhile. */
+const authProviderOf = (access: Access): AuthProvider => ({
+  token: async () => access.token(),
+  async onUnauthorized({ response }) {
+    throw new Challenged(explainRefusal(401, await response.text()), "token", extractWWWAuthenticateParams(response));
+  },
+});
+
+function asChallenge(error: unknown): unknown {
+  if (!(error instanceof InsufficientScopeError)) return error;
+  const { message, requiredScope: scope, resourceMetadataUrl } = error;
+  return new Challenged(explainRefusal(403, message), "scope", { scope, resourceMetadataUrl });
+}
+
 /** On its own, the client waits for ever on a request whose stream broke, and leaves that of a cancelled one open. */
-export function streamableTransport(target: HttpTarget, filter: MessageFilter): Link {
+export function streamableTransport(target: HttpTarget, filter: MessageFilter, access?: Access): Link {
   const dispatcher = dispatcherFor(target);
   const inner = new StreamableHTTPClientTransport(new URL(target.url), {
     requestInit: { headers: target.headers },
     fetch: fetchThrough(dispatcher),
+    authProvider: access && authProviderOf(access),
   });
+  const lifetime = new AbortController();
   const unanswered = new Map<RequestId, AbortController>();
   let closing: Promise<void> | undefined;
 
@@ -49,6 +69,7 @@ export function streamableTransport(target: HttpTarget, filter: MessageFilter): 
   }
 
   async function end(): Promise<void> {
+    lifetime.abort();
     await atMost(GOODBYE_MS, inner.terminateSession()).catch(() => {});
     await inner.close();
     await dispatcher.destroy();
@@ -62,11 +83,13 @@ export function streamableTransport(target: HttpTarget, filter: MessageFilter): 
     setProtocolVersion: (version) => inner.setProtocolVersion(version),
     start: () => inner.start(),
     async send(message, options) {
-      if (!("method" in message)) return inner.send(message, options);
+      // Nobody would send an answer or a cancellation again, and the token may have run out since the call began.
+      const deliver = (): Promise<void> => withAccess(access, lifetime.signal, () => inner.send(message, options));
+      if (!("method" in message)) return deliver();
       if (!("id" in message)) {
         const cancelled = message.method === "notifications/cancelled";
         const stream = cancelled ? unanswered.get(message.params?.requestId as RequestId) : undefined;
-        return inner.send(message, options).finally(() => stream?.abort());
+        return deliver().finally(() => stream?.abort());
       }
       const { id } = message;
       const stream = new AbortController();
@@ -77,7 +100,7 @@ export function streamableTransport(target: HttpTarget, filter: MessageFilter): 
       const onRequestStreamEnd = options?.onRequestStreamEnd ?? ((): void => failIfUnanswered(id));
       await inner.send(message, { ...options, requestSignal, onRequestStreamEnd }).catch((error) => {
         unanswered.delete(id);
-        throw error;
+        throw asChallenge(error);
       });
     },
     close: () => (closing ??= end()),
@@ -91,7 +114,7 @@ export function streamableTransport(target: HttpTarget, filter: MessageFilter): 
 }
 
 /** The transport that Streamable HTTP replaced. Its session ends with its one stream. */
-export function sseTransport(target: HttpTarget, filter: MessageFilter): Link {
+export function sseTransport(target: HttpTarget, filter: MessageFilter, access?: Access): Link {
   const dispatcher = dispatcherFor(target);
   let onResponse = (): void => {};
   const responded = new Promise<void>((resolve) => {
@@ -100,7 +123,9 @@ export function sseTransport(target: HttpTarget, filter: MessageFilter): Link {
   const inner = new SSEClientTransport(new URL(target.url), {
     requestInit: { headers: target.headers },
     fetch: (url, init) => fetchThrough(dispatcher)(url, init).finally(onResponse),
+    authProvider: access && authProviderOf(access),
   });
+  const lifetime = new AbortController();
   let hasEndpoint = false;
   let closing: Promise<void> | undefined;
 
@@ -114,11 +139,17 @@ export function sseTransport(target: HttpTarget, filter: MessageFilter): Link {
       await atMost(ENDPOINT_MS, starting);
       if (!hasEndpoint) throw new WrongTransport("It opened a stream, but did not say where to send messages.");
     },
-    send: (message) => inner.send(message),
+    send: (message) =>
+      withAccess("method" in message && "id" in message ? undefined : access, lifetime.signal, () =>
+        inner.send(message),
+      ),
     close: () => (closing ??= Promise.resolve().then(() => inner.close().then(() => dispatcher.destroy()))),
   };
   inner.onmessage = (message) => link.onmessage?.(filter(message));
-  inner.onclose = () => link.onclose?.();
+  inner.onclose = () => {
+    lifetime.abort();
+    link.onclose?.();
+  };
   inner.onerror = (error) => {
     if (!hasEndpoint || !(error instanceof SseError)) return;
     link.fault ??= error.message;

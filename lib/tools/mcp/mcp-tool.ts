@@ -1,5 +1,6 @@
 import type { JSONObject, JSONSchema7 } from "@ai-sdk/provider";
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/client";
+import type { McpServerState } from "../../protocol/mcp.ts";
 import { excerpt } from "../../util/text.ts";
 import { checkerOf, offeredSchema } from "../json-schema.ts";
 import { mcpToolName } from "../names.ts";
@@ -22,9 +23,12 @@ function attributed(instructions: string, server: string): string {
   ].join("\n");
 }
 
-export function toTools(offer: Offer, config: ServerConfig, revision: number, call: CallTool): RunnableTool[] {
+type Making = { config: ServerConfig; revision: number; switchedOff: string[]; call: CallTool };
+
+export function toTools(offer: Offer, { config, revision, switchedOff, call }: Making): RunnableTool[] {
   const instructions = offer.instructions?.trim() ? attributed(offer.instructions, config.name) : undefined;
-  return offer.tools.map((tool) => {
+  const switchedOn = offer.tools.filter(({ name }) => !switchedOff.includes(name));
+  return switchedOn.map((tool) => {
     const schema = tool.inputSchema as JSONSchema7;
     return {
       name: mcpToolName(config.name, tool.name),
@@ -38,4 +42,21 @@ export function toTools(offer: Offer, config: ServerConfig, revision: number, ca
       execute: async (input, context) => toToolResult(await call(tool, input, context), context),
     };
   });
+}
+
+/** For the settings. */
+export function describeOffer(
+  offer: Offer | undefined,
+  { autoApprove }: ServerConfig,
+  switchedOff: string[],
+): Pick<McpServerState, "tools" | "leftOut"> {
+  return {
+    tools: (offer?.tools ?? []).map(({ name, description = "" }) => ({
+      name,
+      description,
+      autoApproved: autoApprove.includes(name),
+      enabled: !switchedOff.includes(name),
+    })),
+    leftOut: offer?.leftOut.length ? offer.leftOut : undefined,
+  };
 }

@@ -6,7 +6,7 @@ export type Holder = { name: string; fingerprint?: string; revision: number };
 
 export type HolderStore = {
   change(change: (holders: Holder[]) => Holder[]): Promise<void>;
-  /** Takes back every chat's "always allow" for this server's tools. */
+  /** Takes back every chat's "always allow" for this server's tools, and everyone's tokens for it. */
   revokeGrants(server: string): Promise<void>;
 };
 

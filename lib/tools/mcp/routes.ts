@@ -13,7 +13,7 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
   route(
     "GET /api/mcp",
     { summary: "List the MCP servers, with their state and tools", access: "admin", replies },
-    async () => Response.json(await mcp.overview()),
+    async ({ user }) => Response.json(await mcp.overview(user.id)),
   ),
   route(
     "POST /api/mcp",
@@ -23,9 +23,9 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
       body: z.object({ json: Json }),
       replies,
     },
-    async ({ body }) => {
+    async ({ user, body }) => {
       await mcp.add(body.json);
-      return Response.json(await mcp.overview());
+      return Response.json(await mcp.overview(user.id));
     },
   ),
   route(
@@ -41,9 +41,9 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
   route(
     "PUT /api/mcp/{name}",
     { summary: "Save an MCP server's edited JSON", access: "admin", params: McpPath, body: Draft, replies },
-    async ({ params, body }) => {
+    async ({ user, params, body }) => {
       await mcp.edit(params.name, body);
-      return Response.json(await mcp.overview());
+      return Response.json(await mcp.overview(user.id));
     },
   ),
   route(
@@ -57,18 +57,18 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
         .refine(({ enabled, tools }) => enabled !== undefined || tools, "Say what to switch: enabled, or tools."),
       replies,
     },
-    async ({ params, body }) => {
+    async ({ user, params, body }) => {
       if (body.tools) await mcp.setToolsEnabled(params.name, body.tools);
       if (body.enabled !== undefined) await mcp.setEnabled(params.name, body.enabled);
-      return Response.json(await mcp.overview());
+      return Response.json(await mcp.overview(user.id));
     },
   ),
   route(
     "DELETE /api/mcp/{name}",
     { summary: "Remove an MCP server that was added in the settings", access: "admin", params: McpPath, replies },
-    async ({ params }) => {
+    async ({ user, params }) => {
       await mcp.remove(params.name);
-      return Response.json(await mcp.overview());
+      return Response.json(await mcp.overview(user.id));
     },
   ),
   route(
@@ -79,9 +79,9 @@ export const mcpRoutes = (mcp: McpControl): Route[] => [
       params: McpPath,
       replies,
     },
-    async ({ request, params }) => {
-      await mcp.start(params.name, request.signal);
-      return Response.json(await mcp.overview());
+    async ({ user, request, params }) => {
+      await mcp.start(params.name, request.signal, user.id);
+      return Response.json(await mcp.overview(user.id));
     },
   ),
 ];

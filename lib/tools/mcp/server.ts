@@ -1,4 +1,4 @@
-// One configured MCP server: when it starts, when it starts again, and which connection a call takes.
+// One MCP server, for everyone or for one person: when it starts, when it starts again, and which connection a call takes.
 import { isDeepStrictEqual } from "node:util";
 import type { JSONObject } from "@ai-sdk/provider";
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/client";
@@ -7,34 +7,44 @@ import type { McpServerState } from "../../protocol/mcp.ts";
 import { withDeadline } from "../../util/deadline.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { RunnableTool, ToolContext } from "../tool.ts";
+import { type Access, AccessError, NeedsConnecting } from "./access.ts";
 import type { ServerConfig } from "./config-entry.ts";
 import { type ConnectOptions, connect, type McpConnection, type Offer } from "./connection.ts";
 import { SessionGone } from "./failures.ts";
-import { toTools } from "./mcp-tool.ts";
+import { type CallTool, describeOffer, toTools } from "./mcp-tool.ts";
 import { type Habits, openQuestionDesk } from "./questions.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { beginStartUp, type StartUp, type Timing } from "./start-up.ts";
 
-export type McpServer = {
-  config: ServerConfig;
-  revision: number;
+/** A server as one person's runs and settings see it. */
+export type ServerView = {
   /** They stay on offer while the server is dead, because a call starts it again. */
   tools(): RunnableTool[];
-  /** These tools are neither offered nor called from now on. The server goes on running. */
-  switchOff(tools: string[]): void;
   /** Starts it if its tools are unknown, and returns the start-up if runs should wait for it. */
   prepare(): StartUp<unknown> | undefined;
   /** The start-up that is under way, also in the background. */
   starting(): StartUp<unknown> | undefined;
   status(): Pick<McpServerState, "state" | "tools" | "leftOut" | "lastError">;
+};
+
+export type McpServer = ServerView & {
+  call: CallTool;
+  /** These tools are neither offered nor called from now on. The server goes on running. */
+  switchOff(tools: string[]): void;
   close(): Promise<void>;
 };
 
-export type ServerEvents = { onTools(): void; onFault(message: string): void };
+export type ServerOptions = {
+  revision: number;
+  timing: Timing;
+  access?: Access;
+  onTools(offer: Offer): void;
+  onFault(message: string): void;
+};
 
 const MOST_RETRY_DOUBLINGS = 5;
 
-export function openServer(config: ServerConfig, revision: number, timing: Timing, events: ServerEvents): McpServer {
+export function openServer(config: ServerConfig, { revision, timing, access, ...events }: ServerOptions): McpServer {
   const lifetime = new AbortController();
   const habits: Habits = new Map();
   const connections = new Set<McpConnection>();
@@ -46,6 +56,7 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
   let switchedOff: string[] = [];
   let tools: RunnableTool[] = [];
   let lastError: string | undefined;
+  let needsConnecting = false;
   let failures = 0;
   let retryAt = 0;
 
@@ -55,16 +66,18 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
     work.then(forget, forget);
   }
 
+  const hide = (message: string): string =>
+    withoutSecrets(message, { secrets: [...config.secrets, ...(access?.secrets() ?? [])] });
+
   function noteFault(message: string): void {
-    lastError = withoutSecrets(message, config);
+    lastError = hide(message);
     events.onFault(lastError);
   }
 
   function publishTools(): void {
     if (!discovered) return;
-    const switchedOn = discovered.tools.filter(({ name }) => !switchedOff.includes(name));
-    tools = toTools({ ...discovered, tools: switchedOn }, config, revision, call);
-    events.onTools();
+    tools = toTools(discovered, { config, revision, switchedOff, call });
+    events.onTools(discovered);
   }
 
   function offer(found: Offer): void {
@@ -77,6 +90,7 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
     let connection: McpConnection | undefined;
     connection = await connect(config, {
       ...options,
+      access,
       desk: openQuestionDesk(habits, timing),
       onClose(gone, fault) {
         track(gone);
@@ -96,13 +110,17 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
         shared = await open({ signal, onLaunch, onOffer: offer });
         offer(shared.offer);
         lastError = undefined;
+        needsConnecting = false;
         failures = 0;
         return shared;
       } catch (error) {
         if (!attempt.isAbandoned()) {
-          noteFault(messageOf(error));
+          needsConnecting = error instanceof NeedsConnecting;
+          if (needsConnecting) lastError = undefined;
+          else noteFault(messageOf(error));
           retryAt = Date.now() + timing.retryMs * 2 ** Math.min(failures++, MOST_RETRY_DOUBLINGS);
         }
+        if (error instanceof AccessError) throw error;
         throw new Error(`The MCP server could not be started, so the call was not made. ${messageOf(error)}`);
       } finally {
         if (startUp === attempt) startUp = undefined;
@@ -141,19 +159,19 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
       });
     } catch (error) {
       context.signal.throwIfAborted();
-      throw new Error(withoutSecrets(messageOf(error), config));
+      throw new Error(hide(messageOf(error)));
     }
   }
 
   function state(): McpServerState["state"] {
     if (shared?.isOpen()) return "ready";
+    if (needsConnecting) return "sign-in";
     if (startUp && !startUp.isAbandoned()) return "starting";
     return lastError ? "failed" : "idle";
   }
 
   return {
-    config,
-    revision,
+    call,
     tools: () => tools,
     switchOff(names) {
       if (isDeepStrictEqual(names, switchedOff)) return;
@@ -170,13 +188,7 @@ export function openServer(config: ServerConfig, revision: number, timing: Timin
     },
     status: () => ({
       state: state(),
-      tools: (discovered?.tools ?? []).map(({ name, description = "" }) => ({
-        name,
-        description,
-        autoApproved: config.autoApprove.includes(name),
-        enabled: !switchedOff.includes(name),
-      })),
-      leftOut: discovered?.leftOut.length ? discovered.leftOut : undefined,
+      ...describeOffer(discovered, config, switchedOff),
       lastError:
         lastError ?? (startUp?.isInBackground() ? "It has not answered yet. Chats go on without it." : undefined),
     }),

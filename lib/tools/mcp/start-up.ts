@@ -14,6 +14,8 @@ export type Timing = {
   headStartMs: number;
   /** How often changes to the file, and those of other replicas, are looked for. */
   refreshMs: number;
+  /** How long a person's own connection stays open without a call. */
+  idleMs: number;
 };
 
 export const TIMING: Timing = {
@@ -23,6 +25,7 @@ export const TIMING: Timing = {
   questionMs: 10_000,
   headStartMs: 300,
   refreshMs: 5000,
+  idleMs: 120_000,
 };
 
 /** One attempt to start a server, which all who need that server share. */
