@@ -121,7 +121,7 @@ export async function startWiki() {
     const headers = { "content-type": "text/event-stream", "mcp-session-id": session };
     if (request.method === "DELETE") return json(response, 200, wiki.sessions.delete(session));
     if (request.method === "GET") {
-      streams.set(session, response.writeHead(200, headers));
+      streams.set(session, response.writeHead(200, headers).on("close", () => streams.delete(session)));
       return void response.write(pathname === "/sse" ? `event: endpoint\ndata: /sse?session=${session}\n\n` : ":\n\n");
     }
     wiki.seen.push(`${person} ${message.params?.name ?? message.method}`);
