@@ -1,4 +1,3 @@
-import { signUp } from "../tests/server/sign-up.ts";
 import { call, say } from "../tests/support/model-server.ts";
 import { startWiki } from "../tests/support/oauth-wiki.ts";
 import { chatPage } from "./chat-page.ts";
@@ -12,9 +11,13 @@ test("a member connects a server, and connects it again from the card of a call"
   ]);
   try {
     const json = JSON.stringify({ wiki: { url: `${wiki.url}/mcp`, autoApprove: ["whoami"] } });
-    await app.request("POST", "/api/mcp", { json }, await signUp(app, "admin"));
-    const ben = { name: "Ben", email: "ben@example.test", password: "a long enough password" };
-    await page.request.post(`${app.url}/api/auth/sign-up/email`, { data: ben });
+    const post = (path: string, data: object) =>
+      page.request.post(app.url + path, { data, headers: { origin: app.url }, failOnStatusCode: true });
+    const signUp = (name: string) =>
+      post("/api/auth/sign-up/email", { name, email: `${name}@example.test`, password: "a long enough password" });
+    await signUp("ada");
+    await post("/api/mcp", { json });
+    await signUp("ben");
     wiki.person = "ben";
 
     await page.goto(`${app.url}/settings/tools`);
