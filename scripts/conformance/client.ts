@@ -11,7 +11,8 @@ const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
 /** What an administrator would write for this server. */
 function oauth(): object | undefined {
   if (clientId) return { clientId, clientSecret };
-  if (scenario === "auth/basic-cimd") return { clientMetadataUrl: "https://conformance-test.local/client-metadata.json" };
+  if (scenario === "auth/basic-cimd")
+    return { clientMetadataUrl: "https://conformance-test.local/client-metadata.json" };
   // It publishes no metadata at all, so its 401 looks like that of a server which wants a key.
   if (scenario === "auth/2025-03-26-oauth-endpoint-fallback") return {};
 }

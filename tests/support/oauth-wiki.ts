@@ -36,6 +36,8 @@ export async function startWiki() {
     expiresIn: 3600,
     /** Anyone may list its tools. */
     open: false,
+    /** What the issuer calls itself, if not by its address. */
+    issuer: undefined as string | undefined,
     issuerDown: false,
     /** A refresh is answered when this has settled. */
     beforeRefresh: undefined as Promise<unknown> | undefined,
@@ -121,7 +123,10 @@ export async function startWiki() {
     const headers = { "content-type": "text/event-stream", "mcp-session-id": session };
     if (request.method === "DELETE") return json(response, 200, wiki.sessions.delete(session));
     if (request.method === "GET") {
-      streams.set(session, response.writeHead(200, headers).on("close", () => streams.delete(session)));
+      streams.set(
+        session,
+        response.writeHead(200, headers).on("close", () => streams.delete(session)),
+      );
       return void response.write(pathname === "/sse" ? `event: endpoint\ndata: /sse?session=${session}\n\n` : ":\n\n");
     }
     wiki.seen.push(`${person} ${message.params?.name ?? message.method}`);
@@ -142,7 +147,7 @@ export async function startWiki() {
     if (pathname === "/resource") return json(response, 200, { resource: wiki.url, authorization_servers: [wiki.url] });
     if (pathname === "/.well-known/oauth-authorization-server") {
       return json(response, 200, {
-        issuer: wiki.url,
+        issuer: wiki.issuer ?? wiki.url,
         authorization_endpoint: `${wiki.url}/authorize`,
         token_endpoint: `${wiki.url}/token`,
         registration_endpoint: `${wiki.url}/register`,

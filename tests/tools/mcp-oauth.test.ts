@@ -156,6 +156,15 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     expect(await here.state("ben")).toBe("not-connected");
   });
 
+  test("an issuer may add a path to the server's own origin, and not claim another", async () => {
+    const { wiki, here, connect } = await newTeam();
+    wiki.issuer = "https://other.test";
+    const { status, text } = await here.request("ben", "POST", "/api/mcp/wiki/connect");
+    expect([status, text, wiki.clients.size]).toEqual([409, expect.stringContaining("other.test"), 0]);
+    wiki.issuer = `${wiki.url}/oauth`;
+    await connect("ben");
+  });
+
   test.each([
     { oauth: { clientId: "ours", clientSecret: "a client's secret", scopes: ["read", "more"] } },
     { auth: { CLIENT_ID: "ours", CLIENT_SECRET: "a client's secret", scopes: "read more" } },

@@ -5,6 +5,7 @@ import {
   discoverOAuthServerInfo,
   exchangeAuthorization,
   type FetchLike,
+  IssuerMismatchError,
   type OAuthClientInformationMixed,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
@@ -85,9 +86,28 @@ function credentialsOf(registration: Registration, tokens: OAuthTokens): Credent
   };
 }
 
-/** Whether a server that answered 401 publishes how to sign in. If not, it wants a key. */
+/**
+ * Under revision 2025-03-26 a server is its own issuer, and some name that with a path. Metadata has to name the very
+ * address that it was found for, so this lets such a difference pass, but only within the server's own origin.
+ */
+async function discovering<T>(
+  { url }: OAuthTarget,
+  work: (skipIssuerMetadataValidation: boolean) => Promise<T>,
+): Promise<T> {
+  try {
+    return await work(false);
+  } catch (error) {
+    const isOwn = (issuer = ""): boolean => URL.parse(issuer)?.origin === new URL(url).origin;
+    if (error instanceof IssuerMismatchError && isOwn(error.expected) && isOwn(error.received)) return work(true);
+    throw error;
+  }
+}
+
+/** Whether a server that answered 401 publishes how to sign in, rightly or not. Otherwise it wants a key. */
 export async function describesOAuth(target: OAuthTarget, signal: AbortSignal): Promise<boolean> {
-  const found = await talk(target, signal, (fetchFn) => discoverOAuthServerInfo(target.url, { fetchFn }));
+  const found = await talk(target, signal, (fetchFn) =>
+    discoverOAuthServerInfo(target.url, { fetchFn, skipIssuerMetadataValidation: true }),
+  );
   return Boolean(found.resourceMetadata ?? found.authorizationServerMetadata);
 }
 
@@ -138,12 +158,15 @@ export async function beginAuthorization(
     },
   };
   await talk(target, signal, (fetchFn) =>
-    auth(provider, {
-      serverUrl: target.url,
-      resourceMetadataUrl: challenge.resourceMetadataUrl,
-      scope: scope ?? computeScopeUnion(challenge.scope, ...moreScopes),
-      fetchFn,
-    }),
+    discovering(target, (skipIssuerMetadataValidation) =>
+      auth(provider, {
+        skipIssuerMetadataValidation,
+        serverUrl: target.url,
+        resourceMetadataUrl: challenge.resourceMetadataUrl,
+        scope: scope ?? computeScopeUnion(challenge.scope, ...moreScopes),
+        fetchFn,
+      }),
+    ),
   );
   if (!client || !discovered || !url || !/^https?:$/.test(url.protocol)) {
     throw new Error("The sign-in service names no web page to sign in at.");
