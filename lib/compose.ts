@@ -9,6 +9,7 @@ import type { Capability, CoreServices } from "./capability.ts";
 import { chatsCapability } from "./chats/capability.ts";
 import { openChats } from "./chats/open-chats.ts";
 import { documentsIn } from "./db/documents.ts";
+import { authorizationsIn } from "./db/mcp-authorizations.ts";
 import { openDatabase } from "./db/open-database.ts";
 import { revokeGrants } from "./db/revoke-grants.ts";
 import { delegationCapability } from "./delegation/capability.ts";
@@ -30,13 +31,17 @@ import { spendingCapability } from "./spending/capability.ts";
 import { openMeter } from "./spending/open-meter.ts";
 import { tablesCapability } from "./tables/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
+import { connectionRoutes } from "./tools/mcp/oauth/routes.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
 import { withToolInstructions } from "./tools/tool-instructions.ts";
 import { webSearchCapability } from "./web-search/capability.ts";
 
-const mcpCapability = ({ mcp }: CoreServices): Capability => ({
-  routes: () => mcpRoutes(mcp),
+const mcpCapability = ({ mcp, settings, accounts }: CoreServices): Capability => ({
+  routes: () => [
+    ...mcpRoutes(mcp),
+    ...connectionRoutes({ connections: mcp.connections, settings, identify: accounts.identify }),
+  ],
   extensions: () => [{ beforeStep: (_, offer) => withToolInstructions(offer) }],
 });
 
@@ -108,6 +113,7 @@ export async function openParts({
       seal,
       unseal,
       onError,
+      authorizations: authorizationsIn(database),
       revokeGrants: (matches) => revokeGrants(database, matches),
     });
     const chats = openChats({

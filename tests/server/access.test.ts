@@ -168,7 +168,9 @@ test("from another site's page: 403, even for the administrator", async () => {
 });
 
 test("an administrator's route, for anyone else: 403", async () => {
-  const managing = routes.filter(({ path }) => /^\/api\/(providers|mcp|web-search|users)/.test(path) && !/connect|callback/.test(path));
+  const managing = routes.filter(
+    ({ path }) => /^\/api\/(providers|mcp|web-search|users)/.test(path) && !/connect|callback/.test(path),
+  );
   expect(await statuses([...managing, ...withAccess("admin")], stranger)).toEqual(all(withAccess("admin"), 403));
 });
 

@@ -17,7 +17,7 @@ import { begin, newToolbox, serve } from "./support.ts";
 const settings = readSettings({});
 
 describe.each(DATABASES)("on the %s database", (kind) => {
-  let database;
+  let database: Awaited<ReturnType<typeof openTestDatabase>>;
   beforeAll(async () => {
     database = await openTestDatabase(kind);
   });
@@ -220,7 +220,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     await connect("ada");
     const there = await newReplica();
     await there.offered("ada");
-    let answer;
+    let answer = (_?: unknown) => {};
     wiki.beforeRefresh = new Promise((resolve) => {
       answer = resolve;
     });
