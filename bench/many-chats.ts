@@ -1,10 +1,12 @@
 // How the sidebar and search slow down between 1,000 chats and 10,000, each of 20 messages.
 
 import { randomUUID } from "node:crypto";
+import { openCache } from "../lib/accounts/cache.ts";
 import { type Chats, openChats } from "../lib/chats/open-chats.ts";
 import { indexSome } from "../lib/chats/search/index-runs.ts";
 import type { Database } from "../lib/db/database.ts";
 import type { EventBody } from "../lib/log/events.ts";
+import { memoryStore } from "../lib/memory/store.ts";
 import { LOCAL_USER } from "../lib/protocol/providers.ts";
 import { medianOf } from "./client.ts";
 import { wordOfRank, writer } from "./zipf.ts";
@@ -98,6 +100,7 @@ export async function measureManyChats(database: Database, chatCount = 10_000): 
     database,
     providers: async () => [],
     setPreferences: async () => {},
+    memories: memoryStore(database, openCache(database)),
     onError: (doing, error) => console.error(doing, error),
   });
   const write = writer();

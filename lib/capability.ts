@@ -27,13 +27,21 @@ export type CoreServices = {
   onError(doing: string, error: unknown): void;
 };
 
+/** How a program's agent differs from the app's. */
+export type AgentTraits = {
+  /** It has replaced Saywhen's system text. */
+  hasOwnSystemText: boolean;
+  /** It has replaced each person's instructions. */
+  hasOwnInstructions: boolean;
+  hasBuiltIn(name: string): boolean;
+};
+
 /** Making one does nothing yet: it asks no database and sets no timer. */
 export type Capability = {
   routes?(agent: Agent): Route[];
   /** By name. The app offers them all, and a program those that it lists in `builtIns`. */
   tools?: Record<string, BuiltIn>;
-  /** `hasOwnSystemText`: the agent is a program's, which has replaced Saywhen's system text. */
-  extensions?(agent: { hasOwnSystemText: boolean }): Extension[];
+  extensions?(agent: AgentTraits): Extension[];
   /** Begins work in the background. Returns the function that ends it. */
   start?(agent: Agent): () => Promise<void>;
   /** The same, for work that only the server does, and never a command of the terminal or someone's program. */

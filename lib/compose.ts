@@ -5,7 +5,7 @@ import { openAccounts } from "./accounts/open-accounts.ts";
 import type { Agent, AgentObserver } from "./agent/agent.ts";
 import type { AgentParts } from "./agent/runtime.ts";
 import { startAgent } from "./agent/start-agent.ts";
-import type { Capability, CoreServices } from "./capability.ts";
+import type { AgentTraits, Capability, CoreServices } from "./capability.ts";
 import { chatsCapability } from "./chats/capability.ts";
 import { openChats } from "./chats/open-chats.ts";
 import { documentsIn } from "./db/documents.ts";
@@ -19,6 +19,8 @@ import { agentRoutes } from "./http/agent-routes.ts";
 import { healthRoute } from "./http/health-route.ts";
 import { withOpenApi } from "./http/openapi.ts";
 import type { Route } from "./http/route.ts";
+import { memoryCapability } from "./memory/capability.ts";
+import { memoryStore } from "./memory/store.ts";
 import { modelsOf, type OwnModel } from "./models/models-of.ts";
 import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
@@ -30,6 +32,7 @@ import { sourcesCapability } from "./sources/capability.ts";
 import { spendingCapability } from "./spending/capability.ts";
 import { openMeter } from "./spending/open-meter.ts";
 import { tablesCapability } from "./tables/capability.ts";
+import { toolSwitchesCapability } from "./tool-switches/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
 import { connectionRoutes } from "./tools/mcp/oauth/routes.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
@@ -56,6 +59,8 @@ export const capabilitiesOf = (services: CoreServices): Capability[] => [
   accountsCapability(services),
   spendingCapability(services),
   gatewayCapability(services),
+  memoryCapability(services),
+  toolSwitchesCapability(services),
   mcpCapability(services),
   delegationCapability(),
   schedulesCapability(services),
@@ -120,6 +125,7 @@ export async function openParts({
       database,
       providers: async () => addressesOf(await accounts.providers.connected()),
       setPreferences: accounts.setPreferences,
+      memories: memoryStore(database, accounts.cache),
       onError: observer.onError,
     });
     const services = {
@@ -135,8 +141,14 @@ export async function openParts({
     };
     const capabilities = capabilitiesOf(services);
     const catalog = Object.assign({ ...BUILT_INS }, ...capabilities.map(({ tools }) => tools));
-    const extensionsFor = ({ system }: OwnParts): AgentParts["extensions"] =>
-      capabilities.flatMap(({ extensions }) => extensions?.({ hasOwnSystemText: system !== undefined }) ?? []);
+    function extensionsFor({ system, profile, builtIns }: OwnParts): AgentParts["extensions"] {
+      const traits: AgentTraits = {
+        hasOwnSystemText: system !== undefined,
+        hasOwnInstructions: profile?.instructions !== undefined,
+        hasBuiltIn: (name) => builtIns?.includes(name) ?? true,
+      };
+      return capabilities.flatMap(({ extensions }) => extensions?.(traits) ?? []);
+    }
     const agent = startAgent({
       settings,
       database,

@@ -69,7 +69,11 @@ export function CallPrompt({ session, turn, call, input, place, canAnswer }: Pro
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears its fields, and takes the focus that leaves one.
     <div data-prompt tabIndex={-1} onKeyDown={leaveField} onInput={noteTyping} className="outline-none">
-      {hook.kind === "approval" ? <Approval input={input} {...form} /> : <QuestionForm question={hook} {...form} />}
+      {hook.kind === "approval" ? (
+        <Approval tool={call.asking?.tool ?? call.tool} reason={hook.reason} input={input} {...form} />
+      ) : (
+        <QuestionForm question={hook} {...form} />
+      )}
     </div>
   );
 }

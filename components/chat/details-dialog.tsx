@@ -8,6 +8,7 @@ import { formatCost } from "@/lib/client/spending/money.ts";
 import { useRemote } from "@/lib/client/use-remote.ts";
 import type { RunDetails } from "@/lib/protocol/messages.ts";
 import type { Receipt, Usage } from "@/lib/protocol/receipt.ts";
+import { Given } from "./given.tsx";
 import { listWithheld } from "./model-notes.tsx";
 import { Timeline } from "./timeline.tsx";
 
@@ -57,6 +58,7 @@ export default function DetailsDialog({ session, runId, onClose }: Props): React
               ))}
             </dl>
             {details.timeline.length > 0 && <Timeline details={details} />}
+            {details.given && <Given given={details.given} at={details.receipt.startedAt} />}
           </>
         )}
       </Loaded>

@@ -15,6 +15,7 @@ import { FollowUps } from "./follow-ups.tsx";
 import { focusMessageBox, MessageBox } from "./message-box.tsx";
 import { MissingProvider, ModelButton } from "./model-button.tsx";
 import { Notices } from "./notices.tsx";
+import { ToolsButton } from "./tools-button.tsx";
 
 const PLACEHOLDERS = {
   idle: "Ask anything",
@@ -61,6 +62,7 @@ export function Composer({ session }: { session: Session }): ReactNode {
             <AttachButton session={session} />
             <ModelButton session={session} />
             <EffortButton session={session} className={canQueue ? "max-sm:hidden" : undefined} />
+            <ToolsButton session={session} className={canQueue ? "max-sm:hidden" : undefined} />
           </div>
           {canQueue && (
             <Button

@@ -11,14 +11,16 @@ const PREFERENCES = {
   onDisconnect: "what happens when you close the page",
   defaultModel: "your default model",
   maxCost: "your cost limit for an answer",
+  memory: "whether memory is on",
 };
 
-function summaryOf({ added, updated, unchanged, preferences, schedules = 0 }: ImportReport): string {
+function summaryOf({ added, updated, unchanged, preferences, schedules = 0, memories = 0 }: ImportReport): string {
   const sentences = [
     added > 0 ? `Imported ${plural(added, "chat")}.` : "No new chats.",
     updated > 0 && `Added new turns to ${plural(updated, "chat")}.`,
     unchanged > 0 && `${plural(unchanged, "chat")} ${unchanged === 1 ? "was" : "were"} here already.`,
     schedules > 0 && `Added ${plural(schedules, "schedule")}, paused.`,
+    memories > 0 && `Added ${memories} ${memories === 1 ? "memory" : "memories"}.`,
     preferences &&
       `Also set from the file: ${new Intl.ListFormat("en").format(preferences.map((name) => PREFERENCES[name]))}.`,
   ];

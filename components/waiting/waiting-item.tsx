@@ -53,7 +53,11 @@ export function WaitingItem({ call, onAnswer, onLeave }: Props): ReactNode {
           </p>
         )}
       </div>
-      {hook.kind === "approval" ? <Approval input={input} {...form} /> : <QuestionForm question={hook} {...form} />}
+      {hook.kind === "approval" ? (
+        <Approval tool={tool} reason={hook.reason} input={input} {...form} />
+      ) : (
+        <QuestionForm question={hook} {...form} />
+      )}
       {error && (
         <Notice tone="error" className="mx-3 mb-3">
           Not sent. {error}

@@ -10,6 +10,8 @@ export async function readPreferences({ database }: Context, userId: string): Pr
     onDisconnect: row?.onDisconnect ?? "stop",
     defaultModel: row?.defaultModel ?? undefined,
     maxCost: row?.maxCost ?? undefined,
+    memory: row?.memory ?? undefined,
+    hasMemories: row?.hasMemories || undefined,
   };
 }
 

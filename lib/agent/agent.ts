@@ -1,5 +1,6 @@
 // What every way in (HTTP, WebSocket, terminal, library) can ask of the agent. Commands throw a `Refusal`.
 import type { MessageOptions } from "../protocol/chat-options.ts";
+import type { OfferedTool } from "../protocol/chat-tools.ts";
 import type { BranchFiles, FileInput, FileRef, FileVersion, UndoResult } from "../protocol/files.ts";
 import type { ChatChunk, ChatMessage, OnDisconnect, RunDetails, Transcript } from "../protocol/messages.ts";
 import type { Answer, Receipt } from "../protocol/receipt.ts";
@@ -64,13 +65,15 @@ export interface ChatCommands {
   /** Selects the branch through this run, as it was left. */
   select(runId: string): Promise<void>;
   details(runId: string): Promise<RunDetails>;
+  /** The tools that it has with all of its switches on. It need not exist yet. */
+  tools(signal: AbortSignal): Promise<OfferedTool[]>;
   /** The task and the answer so far of the sub-agent in this call, at any depth. */
   subAgent(runId: string, callId: string): Promise<ChatMessage[]>;
   /** Of the selected branch. A chat that does not exist yet has none. */
   files(): Promise<BranchFiles>;
   fileVersions(name: string): Promise<FileVersion[]>;
   saveFile(edit: FileEdit, signal?: AbortSignal): Promise<FileRef>;
-  /** Puts the files that this run wrote back as they were, or with `redo` as it left them. */
+  /** Puts the files and memories that this run changed back as they were, or with `redo` as it left them. */
   undo(runId: string, redo?: boolean): Promise<UndoResult>;
 }
 

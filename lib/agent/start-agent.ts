@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import { driverError } from "../db/errors.ts";
 import { cursorAtStart } from "../log/chunks.ts";
 import { acceptSteer } from "../log/decisions.ts";
-import { toDetails } from "../log/receipt.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { pollFor } from "../util/poll-for.ts";
 import type { Agent, ChatCommands, RunStream } from "./agent.ts";
@@ -13,8 +12,9 @@ import { answer } from "./commands/answer.ts";
 import { checkTextSize, requireChat, requireRun } from "./commands/chat-access.ts";
 import { compact } from "./commands/compact.ts";
 import { fileVersions, listFiles, saveFile, undo } from "./commands/files.ts";
+import { listTools } from "./commands/list-tools.ts";
 import { prompt } from "./commands/prompt.ts";
-import { selectBranch, subAgentMessages, transcript } from "./commands/read-chat.ts";
+import { runDetails, selectBranch, subAgentMessages, transcript } from "./commands/read-chat.ts";
 import { stop } from "./commands/stop.ts";
 import { rereadOnDisconnect, stopOwn } from "./ownership/cancel.ts";
 import { DeltaWriter } from "./ownership/delta-writer.ts";
@@ -57,7 +57,8 @@ function commandsFor(scope: Scope): ChatCommands {
     transcript: (page) => transcript(scope, page),
     select: (runId) => selectBranch(scope, runId),
     subAgent: (runId, callId) => subAgentMessages(scope, runId, callId),
-    details: async (runId) => toDetails((await requireRun(scope, await requireChat(scope), runId)).run),
+    details: (runId) => runDetails(scope, runId),
+    tools: (signal) => listTools(scope, signal),
     files: () => listFiles(scope),
     fileVersions: (name) => fileVersions(scope, name),
     saveFile: (edit, signal) => saveFile(scope, edit, signal),

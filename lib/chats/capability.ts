@@ -4,5 +4,5 @@ import { chatRoutes } from "./routes.ts";
 
 export const chatsCapability = ({ chats, database }: CoreServices): Capability => ({
   routes: (agent) => chatRoutes(chats, agent),
-  extensions: ({ hasOwnSystemText }) => chatExtensions(database, hasOwnSystemText),
+  extensions: (agent) => chatExtensions(database, agent),
 });

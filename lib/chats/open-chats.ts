@@ -3,6 +3,7 @@ import { driverError, isOutage } from "../db/errors.ts";
 import { fileStore, sweepUploads, upload } from "../files/file-store.ts";
 import { claimOf } from "../files/new-file.ts";
 import { serveFile } from "../files/serve-file.ts";
+import type { MemoryStore } from "../memory/store.ts";
 import type { PreferencesBody } from "../protocol/accounts.ts";
 import type { ChatChanges, ListQuery } from "../protocol/chat-requests.ts";
 import type { ChatPage, SearchResults } from "../protocol/chats.ts";
@@ -37,6 +38,7 @@ type Needs = {
   database: Database;
   providers(): Promise<ProviderAddress[]>;
   setPreferences(userId: string, change: PreferencesBody): Promise<void>;
+  memories: MemoryStore;
   onError(doing: string, error: unknown): void;
 };
 
@@ -45,7 +47,7 @@ const SWEEP_PAUSE_MS = 10 * 60_000;
 
 const loadExport = (): Promise<typeof import("./export/export-chats.ts")> => import("./export/export-chats.ts");
 
-export function openChats({ database, providers, setPreferences, onError }: Needs): Chats {
+export function openChats({ database, providers, setPreferences, memories, onError }: Needs): Chats {
   const { orm } = database;
   const files = fileStore(database);
   const failureIn =
@@ -75,7 +77,12 @@ export function openChats({ database, providers, setPreferences, onError }: Need
     exportAll: async (userId) => (await loadExport()).exportAll(await exporterFor(userId)),
     async import(userId, body, signal) {
       const { importChats, importResponse } = await import("./import/import-chats.ts");
-      const importer = { ...(await exporterFor(userId)), setPreferences, onError: failureIn("importing chats") };
+      const importer = {
+        ...(await exporterFor(userId)),
+        setPreferences,
+        memories,
+        onError: failureIn("importing chats"),
+      };
       return importResponse(importChats(importer, body), signal);
     },
     close: async () => void (await Promise.all(chores.map((chore) => chore.stop()))),

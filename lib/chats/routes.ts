@@ -68,7 +68,7 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
   route(
     "GET /api/export",
     {
-      summary: "Export all chats as JSON, with their branches, options and files, and your preferences",
+      summary: "Export all chats as JSON, with their branches, options and files, your preferences and your memories",
       mounted: true,
       replies: { 200: { description: "A download, which POST /api/import reads.", mediaType: "application/json" } },
     },

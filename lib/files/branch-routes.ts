@@ -47,7 +47,7 @@ export const branchFileRoutes = (agent: Agent): Route[] => [
   route(
     "POST /api/chat/{id}/undo",
     {
-      summary: "Put the files that a run wrote back as they were, or with `redo` bring its changes back",
+      summary: "Put the files and memories that a run changed back as they were, or with `redo` bring its changes back",
       mounted: true,
       params: ChatPath,
       body: UndoBody,

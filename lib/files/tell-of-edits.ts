@@ -3,12 +3,18 @@ import type { EventOf, RunEvent } from "../log/events.ts";
 
 const quoted = (name: string): string => JSON.stringify(name);
 
-function undoText({ redo, files }: EventOf<"changes.undone">): string {
+function filesText({ redo, files }: EventOf<"changes.undone">): string {
   if (redo) return `The user brought back your changes to ${files.map(({ name }) => quoted(name)).join(", ")}.`;
   const outcomes = files.map(
     ({ name, file }) => `${quoted(name)} ${file ? "is as it was before" : "no longer exists"}`,
   );
   return `The user undid the file changes of one of your answers: ${outcomes.join(", ")}. Its other calls were not undone.`;
+}
+
+function undoText(event: EventOf<"changes.undone">): string {
+  const verb = event.redo ? "brought back" : "undid";
+  const others = (event.others ?? []).map((what) => `The user ${verb} what one of your answers changed in ${what}.`);
+  return [...(event.files.length > 0 ? [filesText(event)] : []), ...others].join(" ");
 }
 
 /** An Undo and its Redo cancel out, and a file that was saved often is named once. */

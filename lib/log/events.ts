@@ -50,8 +50,20 @@ export type PartKind = z.infer<typeof PartKind>;
  * the run's message. A later note on the topic of a `system` note updates that one, without changing earlier requests.
  * One that `lasts` counts as such an update even if the system text has nothing on its topic.
  */
-const Note = z.object({ topic: text, place: z.enum(["system", "message"]), text, lasts: z.literal(true).optional() });
+const Note = z.object({
+  topic: text,
+  place: z.enum(["system", "message"]),
+  text,
+  lasts: z.literal(true).optional(),
+  /** Ids, in place of a `text`. Each request looks them up, so that a deleted memory is in none. */
+  memories: z.array(text).optional(),
+});
 export type Note = z.infer<typeof Note>;
+
+const Given = z
+  .object({ ownInstructions: text, chatInstructions: text, memories: z.array(text), tools: z.array(text) })
+  .partial();
+export type Given = z.infer<typeof Given>;
 
 /** A summary of the branch up to and including a run, or only that run's first `steps`. */
 const Compaction = z.object({
@@ -85,6 +97,8 @@ const OwnEvent = z.discriminatedUnion("type", [
     window: count.optional(),
     /** For whoever has to end the step after its process has died. */
     price: Price.optional(),
+    /** Only what differs from the branch's step before. */
+    given: Given.optional(),
   }),
   /** Its `kind` has the last word: a draft of text may have turned out to be reasoning. */
   event("part.written", { id: text, kind: PartKind, text, extras }),
@@ -152,6 +166,8 @@ const OwnEvent = z.discriminatedUnion("type", [
     redo: z.boolean(),
     /** What each name stands for from here on. Without `file`, nothing. */
     files: z.array(z.object({ name: text, file: FileReply.optional() })),
+    /** What else it concerns, such as "memory". */
+    others: z.array(text).optional(),
   }),
 ]);
 

@@ -39,7 +39,9 @@ function versionsIn(event: RunEvent, runId: string): NamedVersion[] {
 
 /** The numbers of the events that `foldFiles` needs, where the first of these has the number `first`. */
 export const fileEventNumbers = (events: RunEvent[], first = 0): number[] =>
-  events.flatMap((event, index) => (versionsIn(event, "").length > 0 ? first + index : []));
+  events.flatMap((event, index) =>
+    event.type === "changes.undone" || versionsIn(event, "").length > 0 ? first + index : [],
+  );
 
 /** Every branch begins with the `shared` versions, oldest first. */
 export function foldFiles(shared: SharedVersion[], branch: RunEvents[]): FileHistory {
@@ -80,20 +82,24 @@ export function changedSince(names: string[], consequence: string): Refusal {
   return new Refusal("conflict", `${list} ${names.length > 1 ? "have" : "has"} been changed since, so ${consequence}.`);
 }
 
+export const onAnotherBranch = (): Refusal =>
+  new Refusal("conflict", "That answer is on another branch. Select it first.");
+
 /** Takes back a run's changes, or with `redo` brings them back: all of them, or it refuses. */
 export function undoChanges(
   history: FileHistory,
   runId: string,
   changes: FileChange[],
   redo: boolean,
+  others: string[] = [],
 ): EventBody | undefined {
   if (!changes.every(({ file }) => versionsOf(history, file.name).some((version) => version.runId === runId)))
-    throw new Refusal("conflict", "That answer is on another branch. Select it first.");
+    throw onAnotherBranch();
   if (history.undone.has(runId) !== redo) return undefined;
   const changed = changes
     .filter(({ file, previous }) => currentFile(history, file.name)?.id !== (redo ? previous : file)?.id)
     .map(({ file }) => file.name);
   if (changed.length > 0) throw changedSince(changed, `nothing was ${redo ? "redone" : "undone"}`);
   const files = changes.map(({ file, previous }) => ({ name: file.name, file: redo ? file : previous }));
-  return { type: "changes.undone", runId, redo, files };
+  return { type: "changes.undone", runId, redo, files, ...(others.length > 0 && { others }) };
 }

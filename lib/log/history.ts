@@ -108,7 +108,7 @@ function addSteers(history: Message[], steers: Steer[]): void {
 }
 
 const notesText = (notes: Note[]): Content<"user"> =>
-  notes.map((note) => text(`<app-note>${note.text}</app-note>\n\n`));
+  notes.filter((note) => note.text).map((note) => text(`<app-note>${note.text}</app-note>\n\n`));
 
 /** What these runs' messages had changed of the system text. A summary must not take that back. */
 export function updatesIn(runs: Run[]): Note[] {

@@ -11,6 +11,8 @@ export type Preferences = {
   onDisconnect: OnDisconnect;
   defaultModel?: ModelChoice;
   maxCost?: number;
+  memory?: boolean;
+  hasMemories?: boolean;
 };
 export type Me = { user: User; accounts: boolean; demo: boolean; preferences: Preferences };
 
@@ -66,6 +68,7 @@ export const PreferencesBody = z
     onDisconnect: z.enum(["stop", "continue"]).nullish(),
     defaultModel: z.object({ provider: Id.optional(), model: ModelName.optional() }).nullish(),
     maxCost: MaxCost.nullish(),
+    memory: z.boolean().nullish().describe("False: memory is off in all of your chats."),
   })
   .describe("What is left out stays as it is. `null` clears.");
 export type PreferencesBody = z.infer<typeof PreferencesBody>;

@@ -44,11 +44,19 @@ export type MessageOptions = z.infer<typeof MessageOptions>;
 export const OnDisconnect = z.enum(["stop", "continue"]);
 export type OnDisconnect = z.infer<typeof OnDisconnect>;
 
+const Names = z.array(z.string().max(200)).max(1000);
+
 export const ChatOptions = ChosenModel.extend({
   ...AnswerSettings.shape,
   instructions: z.string().max(100_000).optional(),
   onDisconnect: OnDisconnect.optional().describe("Absent: the person's preference decides."),
-  allowedTools: z.array(z.string().max(200)).max(1000).describe("Tools that run in this chat without an approval."),
+  allowedTools: Names.describe("Tools that run in this chat without an approval."),
+  toolsOff: Names.optional().describe("Tools that this chat and its sub-agents are not offered."),
+  serversOff: Names.optional().describe("MCP servers whose tools they are not offered."),
+  memory: z
+    .boolean()
+    .optional()
+    .describe("False: it is given no memories, makes none, and other chats cannot search it."),
 });
 export type ChatOptions = z.infer<typeof ChatOptions>;
 

@@ -92,9 +92,10 @@ const ImportReport = z.object({
   unchanged: z.number(),
   leftOut: z.array(z.object({ what: text, count: z.number(), examples: z.array(text) })),
   preferences: z
-    .array(z.enum(["instructions", "onDisconnect", "defaultModel", "maxCost"]))
+    .array(z.enum(["instructions", "onDisconnect", "defaultModel", "maxCost", "memory"]))
     .optional()
     .describe("Those that the import set."),
+  memories: z.number().optional().describe("How many it added."),
   problem: text.optional().describe("Why the import ended before the file did."),
 });
 
@@ -116,6 +117,15 @@ export const RunDetailsReply = z.object({
       Span.extend({ kind: z.literal("call"), ...calls.element.pick({ id: true, tool: true, outcome: true }).shape }),
     ]),
   ),
+  given: z
+    .object({
+      instructions: z.array(z.object({ of: z.enum(["person", "chat", "project"]), text })),
+      memories: z.array(text).describe("Their ids."),
+      files: z.array(z.object({ name: text, inPart: z.boolean() })),
+      tools: z.array(text),
+    })
+    .optional()
+    .describe("What the model was given beside the messages."),
 }) satisfies z.ZodType<RunDetails>;
 
 export const SteerReply = z.object({ runId: text });

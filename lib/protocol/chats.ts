@@ -48,7 +48,9 @@ export type ImportReport = {
   unchanged: number;
   leftOut: LeftOut[];
   /** Those of the person's own preferences that the import set. */
-  preferences?: ("instructions" | "onDisconnect" | "defaultModel" | "maxCost")[];
+  preferences?: ("instructions" | "onDisconnect" | "defaultModel" | "maxCost" | "memory")[];
+  /** How many it added. */
+  memories?: number;
   /** How many it added, all paused. */
   schedules?: number;
   /** Why the import ended before the file did. What it had added by then stays. */

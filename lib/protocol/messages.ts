@@ -77,4 +77,18 @@ export type TimelineEntry = { startedAt?: number; endedAt?: number } & (
   | { kind: "call"; id: string; tool: string; outcome: Outcome }
 );
 
-export type RunDetails = { id: string; receipt: Receipt; cancelledAt?: number; timeline: TimelineEntry[] };
+/** What the model was given for a run, beside the messages. `memories` are ids. */
+export type RunInput = {
+  instructions: { of: "person" | "chat" | "project"; text: string }[];
+  memories: string[];
+  files: { name: string; inPart: boolean }[];
+  tools: string[];
+};
+
+export type RunDetails = {
+  id: string;
+  receipt: Receipt;
+  cancelledAt?: number;
+  timeline: TimelineEntry[];
+  given?: RunInput;
+};

@@ -48,6 +48,9 @@ export type Profile = {
   /** For a chat that sets none. */
   maxCost?: number;
   onDisconnect: OnDisconnect;
+  /** False: memory is off in all of their chats. */
+  memory?: boolean;
+  hasMemories?: boolean;
   admin: boolean;
 };
 

@@ -32,7 +32,10 @@ export const Question = z.object({
 });
 
 export const Hook = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("approval") }),
+  z.object({
+    kind: z.literal("approval"),
+    reason: text.optional().describe("Why a tool that seldom asks does so now."),
+  }),
   Question.extend({ kind: z.literal("question") }),
 ]);
 

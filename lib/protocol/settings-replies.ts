@@ -19,6 +19,8 @@ export const MeReply = z.object({
     onDisconnect: z.enum(["stop", "continue"]),
     defaultModel: ModelChoice.optional(),
     maxCost: z.number().optional(),
+    memory: z.boolean().optional(),
+    hasMemories: z.boolean().optional(),
   }),
 }) satisfies z.ZodType<Me>;
 

@@ -43,15 +43,12 @@ function usesIn(query: string, files: FileRef[]): { uses: TableUse[]; used: File
   return { uses: [...uses.values()], used };
 }
 
-const tableFile = (files: ChatFiles, { id, name }: FileRef): TableFile => ({
-  id,
-  name,
-  async content() {
-    const pieces = await files.bytes(name);
-    if (!pieces) throw new Error(`“${name}” is no longer in this chat.`);
-    return pieces;
-  },
-});
+/** It is opened even if an engine has it already, so that the chat is known to have read it. No bytes move for that. */
+async function tableFile(files: ChatFiles, { id, name }: FileRef): Promise<TableFile> {
+  const pieces = await files.bytes(name);
+  if (!pieces) throw new Error(`“${name}” is no longer in this chat.`);
+  return { id, name, content: async () => pieces };
+}
 
 export function runSql(seconds = LIMITS.seconds): RunnableTool {
   return defineTool({
@@ -79,7 +76,7 @@ export function runSql(seconds = LIMITS.seconds): RunnableTool {
       const tables = (await files.list()).filter(({ name }) => isTableName(name));
       const { uses, used } = usesIn(query, tables);
       const input = { query, uses, saveAs, room: saveAs ? ROOM_WHEN_SAVED : ROOM };
-      const sources = used.map((file) => tableFile(files, file));
+      const sources = await Promise.all(used.map((file) => tableFile(files, file)));
       const claim = { userId, signal, priority: "tool" } as const;
       const { saved, ...result } = await runJob("query", sources, input, claim, seconds).catch((error: unknown) => {
         if (!isRefusal(error)) throw error;

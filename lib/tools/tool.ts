@@ -44,6 +44,8 @@ type ToolBase = {
   instructions?: string;
   /** How often another tool has taken this name, as when an MCP server is replaced. A call runs only on its own revision. */
   revision?: number;
+  /** The MCP server that it comes from. */
+  server?: string;
   inputSchema: JSONSchema7;
   /** It changes nothing, so it may run beside its neighbours, and ahead of a call that waits for a person. */
   readOnly: boolean;
@@ -55,9 +57,12 @@ type ToolBase = {
   check(input: JSONObject): string | undefined;
 };
 
+/** With a `reason`, approval is needed, and the person is told why. */
+export type ApprovalNeed = boolean | { reason: string };
+
 export type RunnableTool = ToolBase & {
   /** A function is asked when the model has written the call, and again before the call starts unapproved. */
-  needsApproval: boolean | ((input: JSONObject, call: CallIdentity) => boolean | PromiseLike<boolean>);
+  needsApproval: boolean | ((input: JSONObject, call: CallIdentity) => ApprovalNeed | PromiseLike<ApprovalNeed>);
   /** It only reads the address in its input's `url`. */
   readsAddress?: true;
   /** What it throws goes to the model as the call's error. */

@@ -32,6 +32,7 @@ test("real replies fit their schemas, and have no field that those lack", async 
     ["POST", "/api/schedules/{id}/run", {}],
     ["POST", "/api/projects", { name: "Harbour", instructions: "Rhyme.", model: "other" }],
     ["POST", "/api/projects/{id}/files?name=c.json", { lanterns: 1 }],
+    ["POST", "/api/memories", { text: "Likes lanterns." }],
     ["POST", "/api/keys", { name: "Laptop" }],
     ["POST", "/api/providers/test", { id: "environment" }],
     ["POST", "/api/providers", { name: "Second", baseUrl: model.env.OPENAI_BASE_URL, apiKey: "key" }],

@@ -29,6 +29,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/schedules", "POST /api/schedules"],
   ...["GET /api/projects", "POST /api/projects"],
   "GET /api/mcp-connections",
+  ...["GET /api/tools", "GET /api/memories", "POST /api/memories", "DELETE /api/memories", "POST /api/memories/{id}"],
   ...["GET /v1/models", "POST /v1/chat/completions"],
 ];
 
@@ -63,6 +64,7 @@ beforeAll(async () => {
   owned.projects = (await running.app.request("POST", "/api/projects", { name: "Secret tag" }, owner)).json.id;
   const ofProject = `/api/projects/${owned.projects}/files?name=a.txt`;
   owned.fileId = (await running.app.request("POST", ofProject, "Secret file", owner)).json.id;
+  owned.memories = (await running.app.request("POST", "/api/memories", { text: "Secret tag" }, owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
   const schedule = { text: "Secret tag", cron: "0 9 * * *", paused: true };
   owned.schedules = (await running.app.request("POST", "/api/schedules", schedule, owner)).json.id;

@@ -20,7 +20,14 @@ const ENDLESS = "select sum(hash(i)) from range(1e15::bigint) as numbers(i)";
 
 test("totals are exact, and only the files that a query names are read, once", async () => {
   const { sql, rows, files } = await chatWith({ "it's sales.csv": SALES, "sales.csv": "x" });
-  const bytes = vi.spyOn(files, "bytes");
+  const read: string[] = [];
+  const open = files.bytes;
+  vi.spyOn(files, "bytes").mockImplementation(async (name) =>
+    (async function* () {
+      read.push(name);
+      yield* (await open(name))!;
+    })(),
+  );
   expect(
     await sql(
       `-- don't round\nselect month(day) as m, sum(amount) as total from "it's sales.csv" group by 1 order by 1`,
@@ -40,7 +47,7 @@ test("totals are exact, and only the files that a query names are read, once", a
   expect(await rows(`pivot (select region, amount from 'IT''S sales.csv') on region using sum(amount)`)).toEqual([
     [0.3, 7],
   ]);
-  expect(bytes.mock.calls).toEqual([["it's sales.csv"]]);
+  expect(read).toEqual(["it's sales.csv"]);
   await files.write("it's sales.csv", "a\n1\n");
   expect(await rows(`from "it's sales.csv"`)).toEqual([[1]]);
 });

@@ -16,7 +16,7 @@ export type CallBodyProps = {
   call?: ReceiptCall;
 };
 
-/** How one tool's calls are shown. An approval never uses it: it shows the tool's real name and its whole input. */
+/** How one tool's calls are shown. An approval always shows the tool's real name and its whole input. */
 export type CallView = {
   icon: ReactNode;
   /** In a person's words: "Edit plan.md" until the call is `done`, and then "Edited plan.md". */
@@ -35,6 +35,8 @@ export type CallView = {
   growing?: OnDemand<{ default: ComponentType<CallBodyProps> }>;
   /** What the card shows of a call that never started, without being unfolded. */
   unstarted?: OnDemand<{ default: ComponentType<CallBodyProps> }>;
+  /** What an approval shows under the input, if that is not enough to judge by. */
+  approval?: OnDemand<{ default: ComponentType<{ input: CallInput }> }>;
   /** What the card shows of a result without being unfolded. */
   result?: OnDemand<{ default: ComponentType<CallBodyProps> }>;
 };

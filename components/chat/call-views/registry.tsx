@@ -1,5 +1,6 @@
 // The tools that have a card of their own, by name. Any other call shows its tool's name, its input and its result.
 import {
+  Brain,
   Code,
   FilePen,
   FilePlus,
@@ -31,6 +32,8 @@ const FILE_WRITE = {
 
 const SEARCH = { icon: <Search />, detail: gistOf, body: onDemand(() => import("./search-results.tsx")) };
 
+const MEMORY_CHANGE = { icon: <Brain />, result: onDemand(() => import("@/components/memory/memory-change.tsx")) };
+
 const VIEWS: Record<string, CallView> = {
   ask_user: { icon: <MessageCircleQuestion />, title: () => "A question for you" },
   delegate: { icon: <Users />, title: () => "Sub-agent", standsAlone: true, detail: ({ task }) => textIn(task) },
@@ -40,6 +43,18 @@ const VIEWS: Record<string, CallView> = {
   fetch_url: { icon: <Globe />, title: (_, done) => (done ? "Opened a page" : "Open a page"), detail: gistOf },
   web_search: { ...SEARCH, title: (_, done) => (done ? "Searched the web" : "Search the web") },
   search_files: { ...SEARCH, title: (_, done) => (done ? "Searched the files" : "Search the files") },
+  remember: { ...MEMORY_CHANGE, title: (_, done) => (done ? "Remembered" : "Remember") },
+  forget: {
+    ...MEMORY_CHANGE,
+    title: (_, done) => (done ? "Forgot" : "Forget"),
+    approval: onDemand(() => import("@/components/memory/memory-to-forget.tsx")),
+  },
+  search_chats: {
+    icon: <Brain />,
+    title: (_, done) => `${done ? "Searched" : "Search"} your chats`,
+    detail: gistOf,
+    body: onDemand(() => import("@/components/memory/found-chats.tsx")),
+  },
   list_files: { icon: <Files />, title: (_, done) => (done ? "Listed the files" : "List the files") },
   read_file: {
     icon: <FileText />,

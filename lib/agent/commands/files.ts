@@ -11,6 +11,7 @@ import {
   currentFiles,
   type FileHistory,
   foldFiles,
+  onAnotherBranch,
   undoChanges,
   versionsOf,
 } from "../../log/files.ts";
@@ -18,6 +19,7 @@ import { Refusal } from "../../protocol/errors.ts";
 import type { BranchFiles, FileRef, FileVersion, UndoResult } from "../../protocol/files.ts";
 import { cleanName } from "../../util/file-names.ts";
 import type { FileEdit } from "../agent.ts";
+import type { Undoable } from "../extension.ts";
 import { loadLive } from "../ownership/non-owner.ts";
 import type { Scope } from "../runtime.ts";
 import { findChat, requireChat, requireRun } from "./chat-access.ts";
@@ -82,10 +84,27 @@ export async function saveFile(
 
 export async function undo(scope: Scope, runId: string, redo = false): Promise<UndoResult> {
   let result: UndoResult = { restored: [], kept: [] };
+  let others: Undoable[] = [];
+  const { runtime, chatId } = scope;
   await editFiles(scope, async (history, chat) => {
-    const { changes, kept } = effectsOf((await requireRun(scope, chat, runId)).run);
+    const { run } = await requireRun(scope, chat, runId);
+    const { changes, kept } = effectsOf(run);
+    others = runtime.extensions.flatMap((extension) => extension.undoable?.(run) ?? []);
     result = { restored: changes.map(({ file }) => file.name), kept };
-    return changes.length > 0 ? undoChanges(history, runId, changes, redo) : undefined;
+    if (changes.length === 0) {
+      if (others.length === 0) return undefined;
+      const branch = await runtime.branches.load(chatId, chat.headKey as string);
+      if (!branch.some((stored) => stored.run.id === runId)) throw onAnotherBranch();
+    }
+    return undoChanges(
+      history,
+      runId,
+      changes,
+      redo,
+      others.map(({ what }) => what),
+    );
   });
+  // Only once the files could be put back. If the process dies here, asking again completes it.
+  for (const other of others) await other.apply(scope, redo);
   return result;
 }

@@ -1,10 +1,12 @@
 // A chat as its reader has it: the selected branch, by pages.
 import { findLatestLeaf, loadAlternatives, moveHead } from "../../db/chat-rows.ts";
 import { loadBranch, type StoredRun } from "../../db/read-runs.ts";
+import { inputOf } from "../../log/given.ts";
+import { toDetails } from "../../log/receipt.ts";
 import { allCalls } from "../../log/sub-agents.ts";
 import { toMessages } from "../../log/transcript.ts";
 import { chatDeleted, Refusal } from "../../protocol/errors.ts";
-import type { ChatMessage, Transcript } from "../../protocol/messages.ts";
+import type { ChatMessage, RunDetails, Transcript } from "../../protocol/messages.ts";
 import { isAbandoned, loadLive } from "../ownership/non-owner.ts";
 import type { Scope } from "../runtime.ts";
 import { busy, noSuchRun, requireChat, requireIdle, requireRun } from "./chat-access.ts";
@@ -63,6 +65,12 @@ export async function selectBranch(scope: Scope, runId: string): Promise<void> {
   if (isShown) return;
   await requireIdle(scope, chat);
   if (!(await moveHead(runtime.database, chatId, chat.headKey, leaf))) throw busy();
+}
+
+export async function runDetails(scope: Scope, runId: string): Promise<RunDetails> {
+  const { run, parentKey } = await requireRun(scope, await requireChat(scope), runId);
+  const earlier = parentKey ? await loadBranch(scope.runtime.database, parentKey) : [];
+  return { ...toDetails(run), given: inputOf([...earlier.map((stored) => stored.run), run]) };
 }
 
 export async function subAgentMessages(scope: Scope, runId: string, callId: string): Promise<ChatMessage[]> {

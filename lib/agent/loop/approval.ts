@@ -2,7 +2,7 @@
 import type { JSONObject } from "@ai-sdk/provider";
 import type { EventBody } from "../../log/events.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { DelegatingTool, RunnableTool } from "../../tools/tool.ts";
+import type { ApprovalNeed, DelegatingTool, RunnableTool } from "../../tools/tool.ts";
 import { unlessAborted } from "../../util/unless-aborted.ts";
 import type { Verdict } from "../extension.ts";
 import { askExtensions, identityOf, type Job } from "./job.ts";
@@ -17,9 +17,9 @@ export async function holdBack(
   const { signal } = job.attempt;
   // A sub-agent's own calls ask for themselves, so only an extension holds back its start.
   const needsApproval = "needsApproval" in tool && tool.needsApproval;
-  const askTool = async (): Promise<boolean> =>
+  const askTool = async (): Promise<ApprovalNeed> =>
     typeof needsApproval === "function" ? needsApproval(structuredClone(input), identityOf(job, id)) : needsApproval;
-  let needsIt: boolean;
+  let needsIt: ApprovalNeed;
   try {
     needsIt = await unlessAborted(askTool(), signal);
   } catch (error) {
@@ -30,5 +30,6 @@ export async function holdBack(
   const verdict = await askExtensions<Verdict>(job, needsIt ? "ask" : "run", (extension, turn, soFar) =>
     extension.beforeCall?.(turn, { tool, input }, soFar),
   );
-  return verdict === "ask" ? [{ type: "hook.requested", id, hook: { kind: "approval" } }] : [];
+  const why = typeof needsIt === "object" && needsIt?.reason ? { reason: needsIt.reason } : {};
+  return verdict === "ask" ? [{ type: "hook.requested", id, hook: { kind: "approval", ...why } }] : [];
 }

@@ -7,7 +7,7 @@ import { atMost } from "../../util/at-most.ts";
 import { holdBack } from "./approval.ts";
 import { type SubAgents, startSubAgent } from "./delegate.ts";
 import { executeCall } from "./execute-call.ts";
-import type { Job } from "./job.ts";
+import { askExtensions, type Job } from "./job.ts";
 
 /** How long a cancelled tool has to clean up before it is left behind. */
 const GRACE_MS = 500;
@@ -30,6 +30,12 @@ async function startCall(job: Job, call: Call, tools: Tool[], inFlight: Promise<
     ]);
   if (!tool || "question" in tool) return refuse(`the tool ${name} is no longer available`);
   if (tool.revision !== call.request.revision) return refuse(`the tool ${name} was replaced while the call waited`);
+  const objection = await askExtensions<string | undefined>(
+    job,
+    undefined,
+    (extension, turn, soFar) => soFar ?? extension.refuseCall?.(turn, tool),
+  );
+  if (objection) return refuse(objection);
   // What let it pass when the model wrote it, such as a grant, may have been taken back while it waited its turn.
   const heldBack = call.isApprovedItself ? [] : await holdBack(job, id, tool, call.request.input);
   if (heldBack.length > 0) return attempt.decide(() => heldBack);

@@ -77,6 +77,9 @@ export async function askExtensions<T>(
   );
 }
 
+export const retold = (job: Job, branch: Run[], reader: "step" | "summary"): Promise<Run[]> =>
+  askExtensions(job, branch, (extension, turn, soFar) => extension.retell?.(turn, soFar, reader));
+
 export function showActivity({ attempt }: Job, activity: Activity | undefined): void {
   if (activity) attempt.setNotice("activity", { type: "data-activity", data: activity, transient: true });
   else attempt.clearNotice("activity");

@@ -1,5 +1,7 @@
 import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
 import { type Span, uncompacted } from "../../log/compaction.ts";
+import type { Given } from "../../log/events.ts";
+import { changeInGiven } from "../../log/given.ts";
 import { filesIn, toHistory } from "../../log/history.ts";
 import { unreadWarnings } from "../../log/unread-files.ts";
 import type { Model, StepRequest, StepResult } from "../../models/model.ts";
@@ -7,7 +9,7 @@ import { tokensInRequest } from "../../models/prompt-tokens.ts";
 import type { ModelOptions } from "../../protocol/chat-options.ts";
 import type { ModelFile } from "../../protocol/files.ts";
 import type { Offer } from "../extension.ts";
-import type { Job } from "./job.ts";
+import { type Job, retold } from "./job.ts";
 
 export type PreparedStep = {
   prompt: LanguageModelV4Prompt;
@@ -16,6 +18,7 @@ export type PreparedStep = {
   /** How many of the run's steers the prompt holds. */
   steers: number;
   tokens: number;
+  given?: Given;
   /** With what the person must know of attachments that the model could not read. */
   withWarnings(result: StepResult): StepResult;
 };
@@ -31,7 +34,7 @@ export async function fileContents({ runtime }: Job, spans: Span[]): Promise<Map
 
 export async function prepareStep(job: Job, model: Model, offer: Offer): Promise<PreparedStep> {
   const { run } = job.attempt;
-  const branch = [...job.earlier, run];
+  const branch = await retold(job, [...job.earlier, run], "step");
   const { spans } = uncompacted(branch);
   const files = await fileContents(job, spans);
   const withoutTools = !offer.tools.some(({ name }) => name === "read_file" || name === "run_sql");
@@ -54,6 +57,7 @@ export async function prepareStep(job: Job, model: Model, offer: Offer): Promise
     tools,
     options: { effort, temperature, maxOutputTokens, cacheKey: job.chatId },
     steers: run.steers.length,
+    given: job.parent ? undefined : changeInGiven(branch, { ...offer.given, tools: tools.map(({ name }) => name) }),
     tokens: tokensInRequest({ prompt, tools }),
     withWarnings(result) {
       const { withheld = [], warnings = [] } = result;

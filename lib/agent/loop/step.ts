@@ -124,15 +124,14 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
     const { price } = metered;
     const listener = partWriter(job, tools);
     const { name, origin, contextTokens: window } = model;
+    const { steers, tokens: promptTokens, given } = step;
     // The request does not wait for this commit. Its deltas do, because an attempt's writes keep their order.
     attempt
-      .decide(() => [
-        { type: "step.started", model: name, origin, steers: step.steers, promptTokens: step.tokens, window, price },
-      ])
+      .decide(() => [{ type: "step.started", model: name, origin, steers, promptTokens, window, price, given }])
       .catch(() => attempt.lose());
     let result: StepResult;
     try {
-      const { options, prompt, tokens: promptTokens } = step;
+      const { options, prompt } = step;
       result = await metered.send({ ...options, prompt, tools: step.tools, promptTokens, signal }, listener);
     } catch (error) {
       if (signal.aborted || listener.hasOutput) throw error;

@@ -10,7 +10,7 @@ import { isRefusal, messageOf } from "../../protocol/errors.ts";
 import { excerpt } from "../../util/text.ts";
 import { estimateTokens } from "../../util/tokens.ts";
 import { askModel } from "./ask-model.ts";
-import { chatModel, type Job, showActivity, taskModel } from "./job.ts";
+import { chatModel, type Job, retold, showActivity, taskModel } from "./job.ts";
 import { beginRequest, payerOf } from "./metering.ts";
 import { fileContents } from "./step-request.ts";
 
@@ -99,7 +99,7 @@ export async function summarise(
   keepShare: number,
   instructions?: string,
 ): Promise<Compaction | undefined> {
-  const plan = planCompaction(branch, keepShare);
+  const plan = planCompaction(await retold(job, branch, "summary"), keepShare);
   if (!plan) return undefined;
   const { signal } = job.attempt;
   const messages = spanMessages(plan.spans, { files: await fileContents(job, plan.spans) });

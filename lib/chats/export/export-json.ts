@@ -5,6 +5,8 @@ import { preferences } from "../../db/schema/accounts.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
 import { imports } from "../../db/schema/imports.ts";
 import { exportedFiles } from "../../files/exported-file.ts";
+import { withoutOwnInstructions } from "../../log/given.ts";
+import { memoriesOf } from "../../memory/store.ts";
 import { withDefaults } from "../../protocol/chat-options.ts";
 import type { ProviderAddress } from "../../protocol/providers.ts";
 import { exportSchedules } from "../../schedules/transfer.ts";
@@ -72,6 +74,7 @@ export async function* exportJson(
     version: EXPORT_VERSION,
     preferences: withPreferences ? await preferencesOf(exporter) : undefined,
     schedules: withPreferences ? await exportSchedules(exporter) : undefined,
+    memories: withPreferences ? await memoriesOf(database.orm, userId) : undefined,
   };
   yield `${JSON.stringify(head).slice(0, -1)},"chats":[`;
   let separator = "\n";
@@ -79,7 +82,10 @@ export async function* exportJson(
     const chat = await findChat(database.orm, id);
     // While the reader took its time, the chat may have been deleted, and its id taken by someone else.
     if (chat?.userId !== userId) continue;
-    yield `${separator}${JSON.stringify(await withoutFiles(exporter, chat)).slice(0, -1)},"files":[`;
+    const exported = await withoutFiles(exporter, chat);
+    // One chat is what people pass on to others.
+    if (!withPreferences) for (const run of exported.runs) run.events = run.events.map(withoutOwnInstructions);
+    yield `${separator}${JSON.stringify(exported).slice(0, -1)},"files":[`;
     yield* exportedFiles(database.orm, chat.id);
     yield "]}";
     separator = ",\n";

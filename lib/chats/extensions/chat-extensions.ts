@@ -5,8 +5,11 @@ import { honourGrants } from "./grants.ts";
 import { addInstructions } from "./instructions.ts";
 
 /** The day is part of Saywhen's own system text, so a program that brings its own text gets none. */
-export const chatExtensions = (database: Database, hasOwnSystemText = false): Extension[] => [
+export const chatExtensions = (
+  database: Database,
+  { hasOwnSystemText = false, hasOwnInstructions = false } = {},
+): Extension[] => [
   ...(hasOwnSystemText ? [] : [tellTheDay]),
-  addInstructions,
+  addInstructions(hasOwnInstructions),
   honourGrants(database),
 ];

@@ -8,6 +8,8 @@ import { ExportedPreferences } from "../export/export-format.ts";
 import { providerHere } from "../export/provider-marks.ts";
 import { LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 
+const isSet = (value: unknown): boolean => Boolean(value) || value === false;
+
 /** Those of an export's preferences that the person has not set here. An import replaces nothing. */
 export async function preferencesToAdopt(
   orm: Orm,
@@ -28,8 +30,8 @@ export async function preferencesToAdopt(
   const [own] = await orm.select().from(preferences).where(eq(preferences.userId, userId));
   const adopted = Object.entries(wanted).filter(([name, value]) => {
     const here = own?.[name as keyof PreferencesBody];
-    if (value && here && !isDeepStrictEqual(here, value)) leaveOut(LEFT_OUT.preferences);
-    return value && !here;
+    if (isSet(value) && isSet(here) && !isDeepStrictEqual(here, value)) leaveOut(LEFT_OUT.preferences);
+    return isSet(value) && !isSet(here);
   });
   return Object.fromEntries(adopted);
 }

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { DISK_FULL, isDiskFull, isOutage } from "../../db/errors.ts";
+import type { MemoryStore } from "../../memory/store.ts";
 import type { PreferencesBody } from "../../protocol/accounts.ts";
 import type { ImportReport, ImportUpdate } from "../../protocol/chats.ts";
 import { isRefusal, Refusal } from "../../protocol/errors.ts";
@@ -12,6 +13,7 @@ import { importSchedules } from "../../schedules/transfer.ts";
 import { cleanTitle } from "../change-chat.ts";
 import type { Exporter } from "../export/export-json.ts";
 import { textStream } from "../text-stream.ts";
+import { adoptMemories } from "./adopt-memories.ts";
 import { preferencesToAdopt } from "./adopt-preferences.ts";
 import { type Archive, openArchive } from "./archive.ts";
 import { readChatGpt } from "./chatgpt.ts";
@@ -25,6 +27,7 @@ import { storeChat } from "./store-chat.ts";
 
 export type Importer = Exporter & {
   setPreferences(userId: string, change: PreferencesBody): Promise<void>;
+  memories: MemoryStore;
   onError(error: unknown): void;
 };
 
@@ -96,6 +99,12 @@ async function importPreferences(importer: Importer, wrapper: unknown, report: I
   return true;
 }
 
+async function importMemories({ memories, userId }: Importer, wrapper: unknown, report: ImportReport): Promise<void> {
+  if (!has(wrapper, "format") || wrapper.format !== "saywhen" || !has(wrapper, "memories")) return;
+  if (!Array.isArray(wrapper.memories) || wrapper.memories.length === 0) return;
+  report.memories = await adoptMemories(memories, userId, wrapper.memories, (what) => note(report, what));
+}
+
 function problemOf(error: unknown): string {
   if (isRefusal(error)) return error.message;
   if (isDiskFull(error)) return DISK_FULL;
@@ -121,6 +130,7 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
           if (has(item, "schedules") && has(item, "format") && item.format === "saywhen") {
             report.schedules = await importSchedules(importer, item.schedules, (what) => note(report, what));
           }
+          await importMemories(importer, item, report);
           continue;
         }
         for (const what of read ? await importChat(importer, read, report) : [LEFT_OUT.unreadable])
@@ -136,7 +146,7 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
     if (!isRefusal(error)) importer.onError(error);
     report.problem = problemOf(error);
   }
-  if (chats === 0 && !hasPreferences && report.schedules === undefined) {
+  if (chats === 0 && !hasPreferences && report.schedules === undefined && report.memories === undefined) {
     const isOther = report.leftOut.length > 0;
     throw new Refusal("malformed", isOther ? NOT_AN_EXPORT : `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
   }

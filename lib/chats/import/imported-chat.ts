@@ -46,5 +46,6 @@ export const LEFT_OUT = {
   defaultModel: "Your default model, whose provider is not connected here",
   preferences: "Instructions or preferences that you have already set otherwise here",
   unreadablePreferences: "Instructions and preferences that could not be read",
+  memories: "Memories that could not be read, or for which there is no room",
   detached: "Messages that belong to no thread",
 } as const;

@@ -6,6 +6,7 @@ import { chats, runs } from "../../db/schema/chats.ts";
 import { imports } from "../../db/schema/imports.ts";
 import { fileEventNumbers } from "../../log/files.ts";
 import { statusAfter } from "../../log/run.ts";
+import { markExposed } from "../../memory/exposure.ts";
 import { isActive, type RunStatus } from "../../protocol/receipt.ts";
 import { cleanTitle, findChat } from "../change-chat.ts";
 import { nativeOrigin } from "../chat-origin.ts";
@@ -116,6 +117,8 @@ async function write(tx: Orm, target: Target, chat: ImportedChat, adopted: Adopt
   const added = lacking(chat, known);
   const edits = await findLaterEdits(tx, chat, known);
   if (added.length === 0 && edits.length === 0) return "unchanged";
+  // A chat that began here has no row among the imports, and now gains turns from a file.
+  if (!isNew) await markExposed(tx, chatId, "imported");
   await appendLaterEdits(tx, chatId, edits, adopted);
 
   const tree: TreeNode[] = known.filter((run) => run.kind === "turn");

@@ -34,6 +34,7 @@ export function toTools(offer: Offer, { config, revision, switchedOff, call }: M
       name: mcpToolName(config.name, tool.name),
       description: tool.description ?? tool.name,
       instructions,
+      server: config.name,
       revision: revision || undefined,
       inputSchema: offeredSchema(schema),
       readOnly: tool.annotations?.readOnlyHint === true,
