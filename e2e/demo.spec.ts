@@ -23,4 +23,10 @@ test("the demo's suggestions do their jobs with the real tools", async ({ page, 
   await button("Stop").click();
   await expect(log).toContainText("Changed 2 files");
   await expect(button("Undo")).toBeEnabled();
+
+  await choose(/^Plan/);
+  await log.getByText(/^Draft the invitation/).click();
+  await expect(log).toContainText("I am trying");
+  await button("Stop").click();
+  await expect(log).toContainText(/I am trying.*3 sub-agents interrupted(?!,)/s);
 });

@@ -28,7 +28,7 @@ async function findCall(session: Session, callId: string): Promise<string[]> {
 }
 
 /** A sub-agent's transcript and pictures arrive later, so the card is held in view until the reader does something. */
-function holdInView(scroller: HTMLElement, path: string[], signal: AbortSignal): void {
+function holdInView(scroller: HTMLElement, path: string[], release: () => void, signal: AbortSignal): void {
   function show(): void {
     const cards = path.flatMap((id) => scroller.querySelector(`[data-call="${CSS.escape(id)}"]`) ?? []);
     for (const card of cards) card.querySelector("details")?.setAttribute("open", "");
@@ -36,12 +36,18 @@ function holdInView(scroller: HTMLElement, path: string[], signal: AbortSignal):
     const [outermost, own] = [cards[0], cards.at(-1)];
     const prompt = outermost?.querySelector(":scope > [data-prompt]");
     (prompt ?? own)?.scrollIntoView({ block: "center" });
+    if (scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop > 1) release();
   }
-  const moved = new ResizeObserver(show);
+  const [redrawn, moved] = [new MutationObserver(show), new ResizeObserver(show)];
+  redrawn.observe(scroller, { childList: true, subtree: true });
   moved.observe(scroller.firstElementChild ?? scroller);
+  function letGo(): void {
+    redrawn.disconnect();
+    moved.disconnect();
+  }
   for (const type of ["wheel", "pointerdown", "keydown"])
-    addEventListener(type, () => moved.disconnect(), { capture: true, passive: true, signal });
-  signal.addEventListener("abort", () => moved.disconnect());
+    addEventListener(type, letGo, { capture: true, passive: true, signal });
+  signal.addEventListener("abort", letGo);
 }
 
 export default function ShowCall({ session, scroller, release, callId }: TranscriptParts & { callId: string }): null {
@@ -51,8 +57,7 @@ export default function ShowCall({ session, scroller, release, callId }: Transcr
       (path) => {
         if (showing.signal.aborted || !scroller.current) return;
         if (path.length === 0) return toast("The link names a call that this chat does not show.");
-        release();
-        holdInView(scroller.current, path, showing.signal);
+        holdInView(scroller.current, path, release, showing.signal);
       },
       (failure) => report(session, failure),
     );

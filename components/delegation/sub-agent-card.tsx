@@ -2,7 +2,7 @@ import type { DynamicToolUIPart } from "ai";
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CallPrompt } from "@/components/chat/call-prompt.tsx";
-import { EveryCharacter, Value } from "@/components/chat/call-values.tsx";
+import { Value } from "@/components/chat/call-values.tsx";
 import { textIn } from "@/components/chat/call-views/call-view.ts";
 import { OUTCOMES } from "@/components/chat/outcome.tsx";
 import { AnswerCost } from "@/components/spending/answer-cost.tsx";
@@ -12,6 +12,7 @@ import type { Turn } from "@/lib/client/chat/turn.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import type { ReceiptCall } from "@/lib/protocol/receipt.ts";
+import { WhoAsks } from "./who-asks.tsx";
 
 type Props = {
   session: Session;
@@ -36,6 +37,7 @@ export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
   // It carries a hook only once it can do nothing else. One of its own sub-agents may be asking before that.
   const carrier = call.asking ? call : call.child?.calls.find(({ asking }) => asking);
   const { hook, asking } = carrier ?? {};
+  const asksItself = call.child?.calls.some(({ id }) => id === asking?.id);
   const task = textIn((part.input as { task?: unknown } | undefined)?.task);
   const { words, tone, icon } = OUTCOMES[call.outcome];
   return (
@@ -47,9 +49,11 @@ export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="flex min-h-10 items-center gap-2.5 rounded-xl px-3 py-2">
           <span className={cx("flex", tone)}>{icon}</span>
-          <span className="shrink-0">Sub-agent</span>
-          <span dir="auto" className="min-w-0 flex-1 truncate text-muted">
-            {task}
+          <span className="flex min-w-0 flex-1 gap-x-2.5 max-sm:flex-col">
+            <span className="shrink-0">Sub-agent</span>
+            <span dir="auto" className="truncate text-muted">
+              {task}
+            </span>
           </span>
           {call.child?.cost && <AnswerCost cost={call.child.cost} />}
           <span className={cx("shrink-0 text-right text-xs max-sm:max-w-18", tone)}>{words}</span>
@@ -66,11 +70,7 @@ export function SubAgentCard({ part, canAnswer, ...props }: Props): ReactNode {
       {hook && asking && (
         <div data-prompt>
           <p className="wrap-anywhere px-3 pt-3">
-            {call.child?.calls.some(({ id }) => id === asking.id) ? "This sub-agent" : "One of its own sub-agents"}
-            {hook.kind === "approval" ? " wants to run " : " has a question, from "}
-            <span className="font-mono text-[0.8125rem]">
-              <EveryCharacter text={asking.tool} />
-            </span>
+            <WhoAsks who={asksItself ? "This sub-agent" : "One of its own sub-agents"} tool={asking.tool} hook={hook} />
           </p>
           <CallPrompt
             key={JSON.stringify([asking.id, hook])}

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { EmptyState } from "@/components/ui/states.tsx";
@@ -21,6 +21,8 @@ export default function WaitingDialog({ onClose }: { onClose(): void }): ReactNo
   const remote = useRemote<Waiting>("/api/waiting");
   const [said, setSaid] = useState<string>();
   const status = useRef<HTMLParagraphElement>(null);
+  // A dialog starts on its first field, and there Enter would deny a call that has not been read.
+  useLayoutEffect(() => status.current?.focus(), []);
 
   const reload = useEffectEvent(remote.reload);
   const versions = useStore(activeRuns, (runs) => runs.flatMap((run) => (run.waiting ? run.version : [])).join());

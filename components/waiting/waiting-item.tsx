@@ -1,7 +1,7 @@
 import type { FormEvent, ReactNode } from "react";
 import { Approval } from "@/components/chat/approval.tsx";
-import { EveryCharacter } from "@/components/chat/call-values.tsx";
 import { QuestionForm } from "@/components/chat/question-form.tsx";
+import { WhoAsks } from "@/components/delegation/who-asks.tsx";
 import { ChatLink } from "@/components/ui/chat-link.tsx";
 import { Notice } from "@/components/ui/states.tsx";
 import { useAction } from "@/lib/client/use-action.ts";
@@ -36,16 +36,12 @@ export function WaitingItem({ call, onAnswer, onLeave }: Props): ReactNode {
     <li onInput={noteTyping} className="rounded-xl border bg-raised text-sm">
       <div className="wrap-anywhere space-y-1 px-3 pt-3">
         <h3 dir="auto" className="font-medium">
-          <ChatLink chatId={chatId} callId={callId} onOpen={onLeave} title="Open the chat here" className="link">
+          <ChatLink chatId={chatId} callId={callId} onOpen={onLeave} title="Show it in its chat" className="link">
             {title || "Untitled chat"}
           </ChatLink>
         </h3>
         <p>
-          {task === undefined ? "The model" : "A sub-agent"}
-          {hook.kind === "approval" ? " wants to run " : " has a question, from "}
-          <span className="font-mono text-[0.8125rem]">
-            <EveryCharacter text={tool} />
-          </span>
+          <WhoAsks who={task === undefined ? "The model" : "A sub-agent"} tool={tool} hook={hook} />
         </p>
         {task !== undefined && (
           <p className="line-clamp-3 text-muted">
