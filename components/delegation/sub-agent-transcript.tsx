@@ -1,5 +1,5 @@
 import { readUIMessageStream } from "ai";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useReducer } from "react";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { pace } from "@/lib/client/chat/pace.ts";
 import type { Session } from "@/lib/client/chat/session.ts";
@@ -16,9 +16,10 @@ function withReceipt(answer: ChatMessage, { child }: ReceiptCall): ChatMessage {
   return { ...answer, metadata: child && { ...child, calls: child.calls.map(({ hook: _, ...call }) => call) } };
 }
 
+type Source = { onAnswer(answer: ChatMessage): void };
+
 /** `chunks` grows in place, and the turn's store says when. */
-function Live({ turn, call, showAnswer, chunks }: Props & { chunks: ChatChunk[] }): ReactNode {
-  const [answer, setAnswer] = useState<ChatMessage>();
+function Live({ turn, chunks, onAnswer }: Source & { turn: Turn; chunks: ChatChunk[] }): null {
   useEffect(() => {
     const { readable, writable } = pace();
     const writer = writable.getWriter();
@@ -30,7 +31,7 @@ function Live({ turn, call, showAnswer, chunks }: Props & { chunks: ChatChunk[] 
     }
     async function show(): Promise<void> {
       for await (const message of readUIMessageStream<ChatMessage>({ stream: readable }))
-        if (isShown) setAnswer(message);
+        if (isShown) onAnswer(message);
     }
     feed();
     void show();
@@ -40,21 +41,38 @@ function Live({ turn, call, showAnswer, chunks }: Props & { chunks: ChatChunk[] 
       unsubscribe();
       writer.close().catch(() => {});
     };
-  }, [turn, chunks]);
-  return answer && showAnswer(withReceipt(answer, call));
+  }, [turn, chunks, onAnswer]);
+  return null;
 }
 
-function Stored({ session, turn, call, showAnswer }: Props): ReactNode {
-  const remote = useRemote<{ messages: ChatMessage[] }>(`/api/chat/${session.id}/runs/${turn.runId}/calls/${call.id}`);
-  return (
-    <Loaded remote={remote}>{({ messages: [, answer] }) => answer && showAnswer(withReceipt(answer, call))}</Loaded>
-  );
+function Stored({ path, isAwaited, onAnswer }: Source & { path: string; isAwaited: boolean }): ReactNode {
+  const remote = useRemote<{ messages: ChatMessage[] }>(path);
+  const answer = remote.value?.messages[1];
+  useEffect(() => answer && onAnswer(answer), [answer, onAnswer]);
+  return (isAwaited || remote.error) && <Loaded remote={remote}>{() => null}</Loaded>;
 }
 
-/** From the run's stream while the sub-agent works, and else as it is stored. */
-export function SubAgentTranscript(props: Props): ReactNode {
-  const { turn, call } = props;
+/** A stream is read again from its start, and a stored answer may be an earlier reply's. */
+const furthest = (shown: ChatMessage | undefined, next: ChatMessage): ChatMessage =>
+  shown && shown.parts.length > next.parts.length ? shown : next;
+
+/**
+ * From the run's stream while the sub-agent works, and else as it is stored. Both feed one view, so that what the reader
+ * has unfolded in it stays when the sub-agent blocks, goes on or ends.
+ */
+export function SubAgentTranscript({ session, turn, call, showAnswer }: Props): ReactNode {
+  const [answer, onAnswer] = useReducer(furthest, undefined);
   const chunks = useStore(turn.live, (live) => live.subAgents[call.id]);
   const status = call.child?.status;
-  return chunks && status === "running" ? <Live {...props} chunks={chunks} /> : <Stored key={status} {...props} />;
+  const path = `/api/chat/${session.id}/runs/${turn.runId}/calls/${call.id}`;
+  return (
+    <>
+      {answer && showAnswer(withReceipt(answer, call))}
+      {chunks && status === "running" ? (
+        <Live turn={turn} chunks={chunks} onAnswer={onAnswer} />
+      ) : (
+        <Stored key={status} path={path} isAwaited={!answer} onAnswer={onAnswer} />
+      )}
+    </>
+  );
 }
