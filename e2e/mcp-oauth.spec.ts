@@ -4,7 +4,11 @@ import { chatPage } from "./chat-page.ts";
 import { expect, test } from "./fixtures.ts";
 import { expectUsable } from "./settings-checks.ts";
 
-test("a member connects a server, and connects it again from the card of a call", async ({ page, model, ownApp }) => {
+test("a member connects a server, in the settings, on the card of a call and in the menu of tools", async ({
+  page,
+  model,
+  ownApp,
+}) => {
   const [wiki, app] = await Promise.all([
     startWiki(),
     ownApp({ ...model.env, SAYWHEN_AUTH: "on", SAYWHEN_SIGNUP: "open" }),
@@ -40,10 +44,23 @@ test("a member connects a server, and connects it again from the card of a call"
     await expect(page.getByRole("log")).toContainText("wiki is connected now.");
     await chat.send("Once more.");
     await expect(page.getByRole("log")).toContainText("Now I know.");
+    expect(JSON.stringify(script.requests[1]?.body.messages[0])).toContain("connect it again");
     expect(wiki.count("ben whoami")).toBe(1);
     const exported = await (await page.request.get(`${app.url}/api/chats/${script.tag}/export?format=json`)).text();
     expect(exported).toContain("You are ben.");
     for (const token of wiki.issued) expect(exported).not.toContain(token);
+
+    await page.goto(`${app.url}/settings/tools`);
+    await page.getByRole("button", { name: "Disconnect: wiki" }).click();
+    await expect(page.getByRole("button", { name: "Connect: wiki" })).toBeVisible();
+    await page.goto(app.url);
+    await chat.button("Tools").click();
+    await expect(chat.button("Connect: wiki")).toBeVisible();
+
+    await chat.button("Connect: wiki").click();
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    await chat.button("Tools").click();
+    await expect(page.getByRole("dialog")).toContainText("5 tools");
   } finally {
     wiki.close();
   }

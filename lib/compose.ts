@@ -34,6 +34,7 @@ import { openMeter } from "./spending/open-meter.ts";
 import { tablesCapability } from "./tables/capability.ts";
 import { toolSwitchesCapability } from "./tool-switches/capability.ts";
 import { BUILT_INS } from "./tools/built-in/catalog.ts";
+import { lapseNote } from "./tools/mcp/oauth/lapse-note.ts";
 import { connectionRoutes } from "./tools/mcp/oauth/routes.ts";
 import { mcpRoutes } from "./tools/mcp/routes.ts";
 import { type Offer, openToolbox } from "./tools/open-toolbox.ts";
@@ -45,7 +46,14 @@ const mcpCapability = ({ mcp, settings, accounts }: CoreServices): Capability =>
     ...mcpRoutes(mcp),
     ...connectionRoutes({ connections: mcp.connections, settings, identify: accounts.identify }),
   ],
-  extensions: () => [{ beforeStep: (_, offer) => withToolInstructions(offer) }],
+  extensions: () => [
+    {
+      beforeStep({ userId, options }, { system, tools }) {
+        const lapsed = mcp.lapsedFor(userId).filter((server) => !options.serversOff?.includes(server));
+        return withToolInstructions({ system: [...system, ...lapsed.map(lapseNote)], tools });
+      },
+    },
+  ],
 });
 
 /** A line for each. Their extensions are asked in this order. */

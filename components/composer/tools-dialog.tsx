@@ -1,5 +1,6 @@
 import Link from "next/link";
-import { type ReactNode, useRef, useState } from "react";
+import { Fragment, type ReactNode, useRef, useState } from "react";
+import { ConnectNotice, useConnections } from "@/components/settings/mcp-connect.tsx";
 import { Dialog } from "@/components/ui/dialog.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -58,6 +59,7 @@ function useSwitches(session: Session): { shown: Switches; error?: string; chang
 
 export default function ToolsDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
   const remote = useRemote<ToolList>(`/api/tools?${new URLSearchParams({ chatId: session.id })}`);
+  const toConnect = useConnections().value?.servers.filter(({ state }) => state !== "connected");
   const isMemoryOn = useMe().value?.preferences.memory !== false;
   const { shown, error, change } = useSwitches(session);
   const { toolsOff, serversOff, memory } = shown;
@@ -106,14 +108,19 @@ export default function ToolsDialog({ session, onClose }: { session: Session; on
                 <legend className="pr-2 text-muted text-sm">MCP servers</legend>
                 {servers.map((server) => {
                   const count = tools.filter((tool) => tool.server === server).length;
+                  const connection = toConnect?.find(({ name }) => name === server);
                   return (
-                    <Switch
-                      key={server}
-                      label={server}
-                      hint={count > 0 ? plural(count, "tool") : "It offers no tools now."}
-                      checked={!serversOff?.includes(server)}
-                      onChange={(on) => change(switchNames("serversOff", [server], on))}
-                    />
+                    <Fragment key={server}>
+                      {(count > 0 || !connection) && (
+                        <Switch
+                          label={server}
+                          hint={count > 0 ? plural(count, "tool") : "It offers no tools now."}
+                          checked={!serversOff?.includes(server)}
+                          onChange={(on) => change(switchNames("serversOff", [server], on))}
+                        />
+                      )}
+                      {connection && <ConnectNotice {...connection} />}
+                    </Fragment>
                   );
                 })}
               </fieldset>

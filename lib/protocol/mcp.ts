@@ -43,6 +43,8 @@ export interface McpConnections {
 
 export interface McpControl {
   connections: McpConnections;
+  /** The servers whose sign-in has lapsed for this person. It asks no database. */
+  lapsedFor(userId: string): string[];
   /** The state and tools of a server that takes OAuth are those that it has for `userId`. */
   overview(userId: string): Promise<McpOverview>;
   /** Takes JSON as people paste it, and returns the names that it added. Throws a `Refusal` that names the fault. */

@@ -38,6 +38,7 @@ export async function startWiki() {
     open: false,
     /** What the issuer calls itself, if not by its address. */
     issuer: undefined as string | undefined,
+    registers: true,
     issuerDown: false,
     /** A refresh is answered when this has settled. */
     beforeRefresh: undefined as Promise<unknown> | undefined,
@@ -150,7 +151,7 @@ export async function startWiki() {
         issuer: wiki.issuer ?? wiki.url,
         authorization_endpoint: `${wiki.url}/authorize`,
         token_endpoint: `${wiki.url}/token`,
-        registration_endpoint: `${wiki.url}/register`,
+        registration_endpoint: wiki.registers ? `${wiki.url}/register` : undefined,
         response_types_supported: ["code"],
         token_endpoint_auth_methods_supported: ["client_secret_post", "none"],
       });

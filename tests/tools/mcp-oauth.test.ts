@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { openAccounts } from "../../lib/accounts/open-accounts.ts";
 import { openSecret } from "../../lib/accounts/secret.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
 import { authorizationsIn } from "../../lib/db/mcp-authorizations.ts";
@@ -156,6 +157,13 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     expect(await here.state("ben")).toBe("not-connected");
   });
 
+  test("an issuer that registers nobody is answered with what an administrator can do", async () => {
+    const { wiki, here } = await newTeam();
+    wiki.registers = false;
+    const { json } = await here.request("ben", "POST", "/api/mcp/wiki/connect");
+    expect(json.error.message).toMatch(/administrator.*localhost\/api\/mcp\/wiki\/callback.*clientId/);
+  });
+
   test("an issuer may add a path to the server's own origin, and not claim another", async () => {
     const { wiki, here, connect } = await newTeam();
     wiki.issuer = "https://other.test";
@@ -261,6 +269,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     const lapsed = await here.call("ben").catch(String);
     expect([serverToConnect(lapsed), lapsed]).toEqual(["wiki", expect.stringContaining("has expired")]);
     expect([await here.state("ben"), await here.offered("ben")]).toEqual(["lapsed", []]);
+    expect(["ben", "ada"].map(here.toolbox.mcp.lapsedFor)).toEqual([["wiki"], []]);
     await connect("ben");
     expect(await here.call("ben")).toBe("You are ben.");
   });
@@ -285,6 +294,19 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     await connect("ben");
     await here.toolbox.mcp.remove("wiki");
     expect(await here.authorizations.heads()).toEqual([]);
+  });
+
+  test("a person's tokens and session go with them", async () => {
+    const { wiki, here } = await newTeam({ timing: { refreshMs: 50 } });
+    const { people } = await openAccounts({ settings: readSettings({ SAYWHEN_AUTH: "on" }), database, onError() {} });
+    const add = (name) => people.add({ name, email: `${name}@example.test`, password: "a long enough phrase" });
+    const [, { id }] = [await add("first"), await add("second")];
+    const { json } = await here.request(id, "POST", "/api/mcp/wiki/connect");
+    await here.request(id, "GET", await wiki.signIn(json.url, "ben"));
+    expect(await here.call(id)).toBe("You are ben.");
+    await people.remove(id, async () => {});
+    expect(await here.authorizations.heads()).toEqual([]);
+    await expect.poll(() => wiki.sessions.size).toBe(0);
   });
 
   test("an idle session closes, and its tools stay on offer without a query", async () => {

@@ -140,6 +140,8 @@ export function openMcp(options: McpOptions): Mcp {
 
   const control: McpControl = {
     connections: openConnections(options, () => refresh().then(() => [...servers.values()])),
+    lapsedFor: (userId) =>
+      [...servers].flatMap(([name, server]) => (server.connectionOf(userId) === "lapsed" ? name : [])),
     async overview(userId) {
       await refresh();
       const { listings = [], problems = [] } = contents ?? {};

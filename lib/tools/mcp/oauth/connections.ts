@@ -33,6 +33,12 @@ async function knock(config: ServerConfig, signal: AbortSignal): Promise<Challen
   }
 }
 
+/** A member reads it, and keys travel in paths too. */
+function failure({ name, secrets }: ServerConfig, { url }: OAuthTarget, error: unknown): Refusal {
+  const cause = withoutSecrets(messageOf(error), { secrets: [...secrets, new URL(url).pathname] });
+  return new Refusal("conflict", `"${name}" could not be connected. ${cause}`);
+}
+
 function denialOf({ error, error_description: words }: { error?: string; error_description?: string }): Refusal {
   if (error === "access_denied") return new Refusal("forbidden", "Access was denied at the sign-in service.");
   const said = error ? `answered "${error}". ${words ?? ""}` : "sent you back without a code.";
@@ -49,9 +55,6 @@ export function openConnections(vault: Vault, currentServers: () => Promise<Conf
     if (!target) throw new Refusal("not-found", `There is no MCP server named "${name}" that you can connect.`);
     return { server, target };
   }
-
-  const failure = (config: ServerConfig, error: unknown): Refusal =>
-    new Refusal("conflict", `"${config.name}" could not be connected. ${withoutSecrets(messageOf(error), config)}`);
 
   /** What was granted so far, and what the server has missed since. */
   async function scopesToWiden(userId: string, name: string): Promise<(string | undefined)[]> {
@@ -97,7 +100,7 @@ export function openConnections(vault: Vault, currentServers: () => Promise<Conf
       const challenge = (await knock(config, signal)) ?? server.challenge() ?? {};
       const request = { challenge, moreScopes: await scopesToWiden(userId, name), redirectUri, state };
       const { url, begun } = await beginAuthorization(target, request, signal).catch((error) => {
-        throw failure(config, error);
+        throw failure(config, target, error);
       });
       await store.addRequest({
         stateHash: hash("sha256", state),
@@ -119,7 +122,7 @@ export function openConnections(vault: Vault, currentServers: () => Promise<Conf
       if (reply.error || !code) throw denialOf(reply);
       const { redeemCode } = await import("./issuer.ts");
       const credentials = await redeemCode(target, pending, { code, iss }, signal).catch((error) => {
-        throw failure(config, error);
+        throw failure(config, target, error);
       });
       const sealed = await vault.seal(JSON.stringify(credentials));
       const standing = "connected";

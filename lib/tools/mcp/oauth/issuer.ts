@@ -11,6 +11,7 @@ import {
   type OAuthDiscoveryState,
   OAuthError,
   type OAuthTokens,
+  RegistrationRejectedError,
   refreshAuthorization,
 } from "@modelcontextprotocol/client";
 import { withDeadline } from "../../../util/deadline.ts";
@@ -63,7 +64,7 @@ async function talk<T>(
     );
   } catch (error) {
     signal.throwIfAborted();
-    throw new Error(explain(error));
+    throw new Error(explain(error), { cause: error });
   } finally {
     await Promise.allSettled(dispatchers.map((dispatcher) => dispatcher.destroy()));
   }
@@ -167,7 +168,14 @@ export async function beginAuthorization(
         fetchFn,
       }),
     ),
-  );
+  ).catch((error) => {
+    const metadata = discovered?.authorizationServerMetadata;
+    const cannotRegister = !client && metadata && !metadata.registration_endpoint;
+    if (!cannotRegister && !(error.cause instanceof RegistrationRejectedError)) throw error;
+    throw new Error(
+      `Its sign-in service did not let Saywhen register. An administrator can register it there, with the redirect address ${redirectUri}, and add the "clientId" to the server's "oauth". (${error.message})`,
+    );
+  });
   if (!client || !discovered || !url || !/^https?:$/.test(url.protocol)) {
     throw new Error("The sign-in service names no web page to sign in at.");
   }
