@@ -10,6 +10,7 @@ import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { meterCpuMsPer1000Tokens, roundTrips, startMetered, usageReportMs } from "./metering.ts";
 import { measureProject } from "./projects.ts";
+import { idleCpuMsPerMinute, restartWithSchedules } from "./schedules.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { treeClosingMs } from "./sub-agents.ts";
 import { type Saywhen, type Subject, startPlainRoute, startSaywhen } from "./subjects.ts";
@@ -137,6 +138,15 @@ const SECTIONS: Record<string, () => Promise<void>> = {
       });
       compare("one run", await closing(0), "12 sub-agents", await closing(2));
     }),
+  // Two servers side by side, so that whatever else the machine does meets both.
+  schedules: () =>
+    withSaywhen((empty) =>
+      withSaywhen(async (full) => {
+        await Promise.all([restartWithSchedules(empty, 0), restartWithSchedules(full, 10_000)]);
+        const [none, many] = await Promise.all([idleCpuMsPerMinute(empty), idleCpuMsPerMinute(full)]);
+        compare("no schedules", { idleCpuMsPerMinute: none }, "10,000", { idleCpuMsPerMinute: many });
+      }),
+    ),
   async browser() {
     const { javascriptKB, ...groups } = await measureBrowser();
     const named = Object.entries(groups).flatMap(([group, figures]) =>

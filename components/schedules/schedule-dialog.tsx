@@ -12,6 +12,7 @@ import type { ModelChoice } from "@/lib/protocol/messages.ts";
 import type { ProjectList } from "@/lib/protocol/projects.ts";
 import { LONGEST_SCHEDULE_TEXT } from "@/lib/protocol/schedule-limits.ts";
 import type { Schedule, ScheduleChanges } from "@/lib/protocol/schedules.ts";
+import { AllowedTools } from "./allowed-tools.tsx";
 import { timesOf, WhenFields, whenOf } from "./when-fields.tsx";
 
 function ProjectSelect({ chosen, onChange }: { chosen: string; onChange(id: string): void }): ReactNode {
@@ -42,6 +43,8 @@ export function ScheduleDialog({ schedule, reload, onClose }: Props): ReactNode 
   const [when, setWhen] = useState(firstWhen);
   const [projectId, setProjectId] = useState(schedule?.projectId ?? "");
   const [model, setModel] = useState(modelOf(schedule));
+  // Unless they are changed here they are not sent, which could bring back one that has been revoked meanwhile.
+  const [allowedTools, setAllowedTools] = useState<string[]>();
   const text = typed ?? schedule?.text ?? "";
 
   async function save({ maxCost }: Fields): Promise<void> {
@@ -52,6 +55,7 @@ export function ScheduleDialog({ schedule, reload, onClose }: Props): ReactNode 
       projectId: projectId || null,
       provider: model?.provider ?? null,
       model: model?.model ?? null,
+      allowedTools,
       maxCost: dollarsIn(maxCost) ?? null,
     };
     await (schedule
@@ -87,6 +91,7 @@ export function ScheduleDialog({ schedule, reload, onClose }: Props): ReactNode 
           chosen={model}
           onChange={setModel}
         />
+        <AllowedTools chosen={allowedTools ?? schedule?.allowedTools ?? []} onChange={setAllowedTools} />
         <MaxCostField placeholder="As for a new chat" defaultValue={schedule?.maxCost} />
       </Disclosure>
     </FormDialog>

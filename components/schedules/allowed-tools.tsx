@@ -1,0 +1,40 @@
+import { type ReactNode, useState } from "react";
+import { Loaded } from "@/components/ui/loaded.tsx";
+import { useRemote } from "@/lib/client/use-remote.ts";
+import type { ToolList } from "@/lib/protocol/chat-tools.ts";
+
+export function AllowedTools({ chosen, onChange }: { chosen: string[]; onChange(chosen: string[]): void }): ReactNode {
+  const remote = useRemote<ToolList>("/api/tools");
+  // A tool whose server is down stays in the list, so that it can be taken back.
+  const [atFirst] = useState(chosen);
+  const namesIn = ({ tools }: ToolList): string[] => [
+    ...new Set([...atFirst, ...tools.filter(({ asks }) => asks).map(({ name }) => name)]),
+  ];
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-1.5">
+      <legend className="mb-1.5 font-medium text-sm">Tools that run without asking</legend>
+      <Loaded remote={remote}>
+        {(list) => (
+          <div className="max-h-44 overflow-y-auto rounded-lg border px-3 py-1 empty:hidden">
+            {namesIn(list).map((name) => (
+              <label key={name} className="wrap-anywhere flex items-center gap-2.5 py-1.5 text-sm">
+                <input
+                  type="checkbox"
+                  className="size-4 shrink-0"
+                  checked={chosen.includes(name)}
+                  onChange={({ target }) =>
+                    onChange(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+                  }
+                />
+                {name}
+              </label>
+            ))}
+          </div>
+        )}
+      </Loaded>
+      <p className="text-[0.8125rem] text-muted">
+        Nobody will be watching when these run. For any that you leave unticked, the run waits for your approval.
+      </p>
+    </fieldset>
+  );
+}
