@@ -202,7 +202,7 @@ describe.each(DATABASES)("%s", (kind) => {
     const exported = await person.ok("GET", "/api/export");
     exported.schedules.push({ ...exported.schedules[0], cron: "61 * * * *" });
     const other = await team.member();
-    const { report } = await other.ok("POST", "/api/import", exported);
+    const { report } = JSON.parse((await other.request("POST", "/api/import", exported)).text);
     expect([report.schedules, report.leftOut.map(({ what }) => what)]).toEqual([
       1,
       [expect.stringContaining("without asking"), "Schedules that could not be read"],
