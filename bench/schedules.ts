@@ -19,7 +19,14 @@ export async function restartWithSchedules({ app }: Saywhen, count: number): Pro
     for (let first = 0; first < count; first += BATCH) {
       const rows = Array.from({ length: Math.min(BATCH, count - first) }, (_, index) => {
         const [n, at] = [first + index, new Date(Date.now() + DAY_MS + (first + index) * 60_000)];
-        return { id: `s${n}`, userId: `person${Math.floor(n / 100)}`, text: "Report.", at, nextAt: at, timeZone: "UTC" };
+        return {
+          id: `s${n}`,
+          userId: `person${Math.floor(n / 100)}`,
+          text: "Report.",
+          at,
+          nextAt: at,
+          timeZone: "UTC",
+        };
       });
       await database.orm.insert(schedules).values(rows);
     }

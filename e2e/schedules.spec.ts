@@ -4,7 +4,10 @@ import { expectUsable } from "./settings-checks.ts";
 
 test.use({ timezoneId: "Asia/Kathmandu", locale: "en-GB" });
 
-test("a schedule is made in plain choices, run once by a double click, changed, paused and deleted", async ({ page, model }) => {
+test("a schedule is made in plain choices, run once by a double click, changed, paused and deleted", async ({
+  page,
+  model,
+}) => {
   const script = model.script(say("Calm seas."));
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   const dialog = page.getByRole("dialog");

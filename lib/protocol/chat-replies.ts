@@ -96,6 +96,7 @@ const ImportReport = z.object({
     .optional()
     .describe("Those that the import set."),
   memories: z.number().optional().describe("How many it added."),
+  schedules: z.number().optional().describe("How many it added, all paused."),
   problem: text.optional().describe("Why the import ended before the file did."),
 });
 
