@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { EFFORT_NAMES } from "@/components/composer/effort-button.tsx";
 import { OptionFields, optionsIn } from "@/components/composer/option-fields.tsx";
+import { ModelSelect } from "@/components/settings/model-select.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { SelectField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
@@ -41,19 +42,16 @@ export function ModelSection({ project }: { project: Project }): ReactNode {
   );
 }
 
-/** A choice as the value of an `<option>`, which is also the change that makes it. */
-const optionValue = ({ provider, model }: ModelChoice): string =>
-  JSON.stringify({ provider: provider ?? null, model: model ?? null });
-
 function ModelDialog({ project: { id, options }, onClose }: { project: Project; onClose(): void }): ReactNode {
-  const { value: catalog, error } = useModelCatalog();
-  const [choice, setChoice] = useState(optionValue(options));
-  const providers = catalog?.providers ?? [];
-  const isListed = providers.some(
-    ({ id, models }) => id === options.provider && models.some((model) => model.id === options.model),
-  );
+  const catalog = useModelCatalog();
+  const [chosen, setChosen] = useState<ModelChoice | null>(options.provider || options.model ? options : null);
   const save = (fields: Fields): Promise<void> =>
-    changeProject(id, { ...JSON.parse(choice), effort: (fields.effort as Effort) || null, ...optionsIn(fields) });
+    changeProject(id, {
+      provider: chosen?.provider ?? null,
+      model: chosen?.model ?? null,
+      effort: (fields.effort as Effort) || null,
+      ...optionsIn(fields),
+    });
 
   return (
     <FormDialog
@@ -63,21 +61,14 @@ function ModelDialog({ project: { id, options }, onClose }: { project: Project; 
       onSubmit={save}
       onClose={onClose}
     >
-      <SelectField label="Model" error={error} value={choice} onChange={({ target }) => setChoice(target.value)}>
-        <option value={optionValue({})}>Your default model</option>
-        {(options.model || options.provider) && !isListed && (
-          <option value={optionValue(options)}>{options.model ?? options.provider}</option>
-        )}
-        {providers.map(({ id: provider, name, models }) => (
-          <optgroup key={provider} label={name}>
-            {models.map(({ id: model }) => (
-              <option key={model} value={optionValue({ provider, model })}>
-                {model}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </SelectField>
+      <ModelSelect
+        label="Model"
+        hint={catalog.error}
+        unchosen="Your default model"
+        catalog={catalog.value}
+        chosen={chosen}
+        onChange={setChosen}
+      />
       <SelectField
         label="Effort"
         hint="How much the model thinks before it answers."

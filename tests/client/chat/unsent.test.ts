@@ -19,6 +19,45 @@ const losingTheReply: typeof online = async (request, deliver) => {
   return offline(request, deliver);
 };
 
+describe("a first message in a project", () => {
+  test("stays the project's through a failure and a reload, and begins its chat there", async () => {
+    const project = await server.request("POST", "/api/projects", { name: "Tides", temperature: 0.3 });
+    const script = server.model.script(say("High at noon."));
+    const before = await openTab();
+    const begun = before.page.newChatIn(project.id);
+    begun.draft.set({ text: script.tag, files: [] });
+    server.network = offline;
+    await before.page.submit(begun);
+    expect(before.page.newChatSession()).toBe(before.session);
+    before.close();
+
+    server.network = online;
+    const { page, box } = await openTab();
+    expect(box()).toBe("");
+    const session = page.newChatIn(project.id);
+    expect(session.draft.get().text).toBe(script.tag);
+    await page.saveOptions(session, { maxOutputTokens: 500 });
+    await page.refresh(session);
+    await page.submit(session);
+    expect(await server.request("GET", `/api/chat/${session.id}`)).toMatchObject({
+      projectId: project.id,
+      options: { temperature: 0.3, maxOutputTokens: 500 },
+    });
+    expect(page.newChatIn(project.id)).not.toBe(session);
+  });
+
+  test("comes back to its box if the project was deleted meanwhile", async () => {
+    const project = await server.request("POST", "/api/projects", { name: "Gone" });
+    const { page } = await openTab();
+    const session = page.newChatIn(project.id);
+    session.draft.set({ text: "Hard-won words", files: [] });
+    await server.request("DELETE", `/api/projects/${project.id}`);
+    await page.submit(session);
+    expect(session.draft.get().text).toBe("Hard-won words");
+    expect(session.state.get()).toMatchObject({ deleted: false, problem: expect.stringContaining("project") });
+  });
+});
+
 describe("a message", () => {
   test("is kept while the network stalls, and is in the box after its tab has closed", async () => {
     const { script, tab } = await begunChat();
