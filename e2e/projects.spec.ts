@@ -85,6 +85,7 @@ test("a chat moves into a project, is archived and back, and outlives the projec
   await expect(page.locator(row)).toHaveCount(0);
   await chooseFromUserMenu(page, "Archived chats");
   await page.getByRole("list", { name: "Archived chats" }).locator(row).click();
+  await expect(log).toContainText("Noted.");
   await page.reload();
   await button("Unarchive").click();
   await expect(inProject).toBeVisible();

@@ -6,6 +6,7 @@ import { MenuButton, type MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { report, type Session } from "@/lib/client/chat/session.ts";
 import { saveOptions } from "@/lib/client/chat/transcript.ts";
+import { useStore } from "@/lib/client/use-store.ts";
 import type { Effort } from "@/lib/protocol/chat-options.ts";
 import { useOptions } from "./use-options.ts";
 
@@ -17,6 +18,7 @@ export const EFFORT_NAMES: Record<Effort, string> = { off: "Off", low: "Low", me
 export function EffortButton({ session, className }: { session: Session; className?: string }): ReactNode {
   const [more, setMore] = useState(false);
   const { effort, temperature, maxOutputTokens, maxCost } = useOptions(session);
+  const projectsEffort = useStore(session.state, (state) => state.projectOptions?.effort);
   const hasMore = [temperature, maxOutputTokens, maxCost].some((option) => option !== undefined);
 
   const choice = (label: string, value?: Effort): MenuItem => ({
@@ -25,7 +27,7 @@ export function EffortButton({ session, className }: { session: Session; classNa
     onSelect: () => saveOptions(session, { effort: value ?? null }).catch((error) => report(session, error)),
   });
   const items: MenuItem[] = [
-    choice("Model's default"),
+    choice(projectsEffort ? "As in the project" : "Model's default"),
     ...Object.entries(EFFORT_NAMES).map(([value, name]) => choice(name, value as Effort)),
     { label: "More options…", icon: <SlidersHorizontal />, startsGroup: true, onSelect: () => setMore(true) },
   ];

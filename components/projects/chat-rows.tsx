@@ -32,7 +32,8 @@ export function FilteredChatRows({ label, filter, atFirst = Infinity, empty }: P
   const [most, setMost] = useState(atFirst);
   const { busy, run } = useAction();
   return (
-    <Loaded remote={remote}>
+    // While the server is out of reach, the sidebar says so once, and each list keeps what it has.
+    <Loaded remote={remote.value ? { ...remote, error: undefined } : remote}>
       {(chats) => {
         const shown = chats.filter((chat, at) => at < most || chat.active || chat.id === currentId);
         const more = shown.length < chats.length ? async () => setMost(Infinity) : remote.more;

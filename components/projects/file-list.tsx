@@ -5,6 +5,7 @@ import { Button, IconButton } from "@/components/ui/button.tsx";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { FileIcon } from "@/components/ui/file-icon.tsx";
 import { formatBytes, plural } from "@/lib/client/format.ts";
+import { byName } from "@/lib/client/projects/chosen-files.ts";
 import { removeFile } from "@/lib/client/projects/files.ts";
 import { fileUrl } from "@/lib/protocol/files.ts";
 import type { ProjectFile } from "@/lib/protocol/projects.ts";
@@ -13,7 +14,6 @@ import { FILE_LIST, FileRow, OpenLink } from "./file-row.tsx";
 const SHOWN_AT_A_TIME = 200;
 const SUMMARY_ID = "project-files-summary";
 
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 const isUnsearchable = ({ state }: ProjectFile): boolean => state === "unsearchable";
 
 const StoredFile = memo(function StoredFile({
@@ -58,9 +58,7 @@ function summaryOf(files: ProjectFile[]): string {
 export function FileList({ projectId, files }: { projectId: string; files: ProjectFile[] }): ReactNode {
   const [most, setMost] = useState(SHOWN_AT_A_TIME);
   const [removing, setRemoving] = useState<ProjectFile>();
-  const sorted = files.toSorted(
-    (a, b) => Number(isUnsearchable(b)) - Number(isUnsearchable(a)) || byName(a.name, b.name),
-  );
+  const sorted = files.toSorted((a, b) => Number(isUnsearchable(b)) - Number(isUnsearchable(a)) || byName(a, b));
 
   async function remove({ id }: ProjectFile): Promise<void> {
     await removeFile(projectId, id);

@@ -15,7 +15,7 @@ import type { Project, ProjectOptions } from "@/lib/protocol/projects.ts";
 
 function describe({ model, effort, temperature, maxOutputTokens, maxCost }: ProjectOptions): string {
   return [
-    `New chats begin with ${model ?? "your default model"}`,
+    `New chats begin with ${model ? `the model “${model}”` : "your default model"}`,
     effort && `effort ${effort}`,
     temperature !== undefined && `temperature ${temperature}`,
     maxOutputTokens && `replies of at most ${maxOutputTokens.toLocaleString()} tokens`,

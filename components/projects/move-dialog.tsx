@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { refocusList } from "@/components/sidebar/refocus-list.ts";
 import { SelectField } from "@/components/ui/fields.tsx";
 import { type Fields, FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Notice } from "@/components/ui/states.tsx";
@@ -24,6 +25,7 @@ export default function MoveDialog({ chatId, projectId, onClose }: Props): React
     // If the move fails, trying again must not make a second project.
     setPicked(project?.id ?? "");
     await moveChat(chatId, project?.id);
+    refocusList();
     toast(project ? `Moved to “${project.name}”` : "The chat is in no project now");
   }
 

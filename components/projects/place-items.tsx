@@ -1,4 +1,5 @@
 import { Archive, ArchiveRestore, FolderInput } from "lucide-react";
+import { refocusList } from "@/components/sidebar/refocus-list.ts";
 import type { MenuItem } from "@/components/ui/menu.tsx";
 import { overlayOnDemand } from "@/components/ui/overlay-on-demand.tsx";
 import { archiveChat } from "@/lib/client/chat-list.ts";
@@ -10,6 +11,7 @@ type Chat = { id: string; projectId?: string; archived?: boolean };
 
 async function toggleArchived({ id, archived }: Chat): Promise<void> {
   await archiveChat(id, !archived);
+  refocusList();
   toast(archived ? "Chat unarchived" : "Chat archived. “Archived chats” is in the menu at the foot of the sidebar.");
 }
 

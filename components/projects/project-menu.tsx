@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { refocusList } from "@/components/sidebar/refocus-list.ts";
 import { ConfirmDialog } from "@/components/ui/dialog.tsx";
 import { FormDialog } from "@/components/ui/form-dialog.tsx";
 import { Menu, type MenuItem } from "@/components/ui/menu.tsx";
@@ -26,8 +27,7 @@ export function ProjectMenu({ project: { id, name }, ...button }: Props): ReactN
     await deleteProject(id);
     toast("Project deleted. Its chats are kept.");
     if (isOpen) openChat();
-    // The row that had the focus is gone.
-    else requestAnimationFrame(() => document.getElementById("new-project")?.focus());
+    else refocusList();
   }
 
   return (

@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { IconButton } from "@/components/ui/button.tsx";
+import { Button, IconButton } from "@/components/ui/button.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { SIDEBAR_ROW } from "@/components/ui/sidebar-row.ts";
 import { chatList } from "@/lib/client/chat-list.ts";
@@ -10,11 +10,13 @@ import { tryStorage } from "@/lib/client/drafts.ts";
 import { projectPath, useCurrentChatId } from "@/lib/client/navigation.ts";
 import { drawerOpen } from "@/lib/client/sidebar.ts";
 import { useStore } from "@/lib/client/use-store.ts";
+import type { ChatSummary } from "@/lib/protocol/chats.ts";
 import type { ProjectSummary } from "@/lib/protocol/projects.ts";
 import { ChatRows, FilteredChatRows } from "./chat-rows.tsx";
 import { ProjectMenu } from "./project-menu.tsx";
 
-const SHOWN_AT_FIRST = 5;
+const PROJECTS_AT_FIRST = 8;
+const CHATS_AT_FIRST = 5;
 
 /** This browser remembers it. */
 function useUnfolded(projectId: string): [boolean, () => void] {
@@ -27,16 +29,7 @@ function useUnfolded(projectId: string): [boolean, () => void] {
   return [unfolded, toggle];
 }
 
-/** Folding hides neither the open chat, nor one that runs or waits, which needs its Stop. */
-function ChatsInUse({ projectId, label }: { projectId: string; label: string }): ReactNode {
-  const currentId = useCurrentChatId();
-  const chats = useStore(chatList).chats.filter(
-    (chat) => chat.projectId === projectId && !chat.pinned && (chat.active || chat.id === currentId),
-  );
-  return <ChatRows label={label} chats={chats} />;
-}
-
-function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
+function ProjectRow({ project, inUse }: { project: ProjectSummary; inUse: ChatSummary[] }): ReactNode {
   const { id, name } = project;
   const [unfolded, toggle] = useUnfolded(id);
   const label = `Chats in ${name}`;
@@ -75,9 +68,9 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
       </div>
       <div className="ml-4.5 border-l pl-2">
         {unfolded ? (
-          <FilteredChatRows label={label} filter={{ projectId: id }} atFirst={SHOWN_AT_FIRST} empty="No chats yet" />
+          <FilteredChatRows label={label} filter={{ projectId: id }} atFirst={CHATS_AT_FIRST} empty="No chats yet" />
         ) : (
-          <ChatsInUse projectId={id} label={label} />
+          <ChatRows label={label} chats={inUse} />
         )}
       </div>
     </li>
@@ -85,14 +78,26 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
 }
 
 export default function ProjectRows({ projects }: { projects: ProjectSummary[] }): ReactNode {
+  const [most, setMost] = useState(PROJECTS_AT_FIRST);
+  const path = usePathname();
+  const currentId = useCurrentChatId();
+  // Neither folding nor a long list hides the open chat, or one that runs or waits, which needs its Stop.
+  const inUse = useStore(chatList).chats.filter((chat) => !chat.pinned && (chat.active || chat.id === currentId));
+  const inUseIn = (id: string): ChatSummary[] => inUse.filter(({ projectId }) => projectId === id);
+  const shown = projects.filter(({ id }, at) => at < most || path === projectPath(id) || inUseIn(id).length > 0);
   return (
     <>
       <h2 className="px-2.5 pt-2 pb-1 font-medium text-muted text-xs">Projects</h2>
       <ul aria-label="Projects" className="flex flex-col gap-px">
-        {projects.map((project) => (
-          <ProjectRow key={project.id} project={project} />
+        {shown.map((project) => (
+          <ProjectRow key={project.id} project={project} inUse={inUseIn(project.id)} />
         ))}
       </ul>
+      {shown.length < projects.length && (
+        <Button variant="ghost" size="sm" onClick={() => setMost(Infinity)}>
+          Show all projects
+        </Button>
+      )}
     </>
   );
 }

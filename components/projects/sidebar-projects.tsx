@@ -20,7 +20,7 @@ export function SidebarProjects({ projects }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-px pb-3">
       {projects.length > 0 && <Rows projects={projects} />}
-      <button id="new-project" type="button" className={SIDEBAR_ROW} onClick={() => setCreating(true)}>
+      <button type="button" className={SIDEBAR_ROW} onClick={() => setCreating(true)}>
         <FolderPlus />
         New project
       </button>

@@ -6,6 +6,7 @@ import { changeChat, deleteChat } from "@/lib/client/chat-list.ts";
 import { useCurrentChatId, useOpenChat } from "@/lib/client/navigation.ts";
 import { toast } from "@/lib/client/toast.ts";
 import { LONGEST_TITLE } from "@/lib/protocol/chats.ts";
+import { refocusList } from "./refocus-list.ts";
 
 type Props = { id: string; title: string; active: boolean; onClose(): void };
 
@@ -42,8 +43,7 @@ function DeleteDialog({ id, title, active, onClose }: Props): ReactNode {
     await deleteChat(id);
     toast("Chat deleted");
     if (isOpen) openChat();
-    // The row that had the focus is gone.
-    else requestAnimationFrame(() => document.querySelector<HTMLElement>("nav li a")?.focus({ preventScroll: true }));
+    else refocusList();
   }
   return (
     <ConfirmDialog

@@ -3,6 +3,9 @@
 /** `name` is its path from the chosen folder. Reading waits for its turn, so that a file which fails does so alone. */
 export type ChosenFile = { name: string; read(): Promise<File> };
 
+const collator = new Intl.Collator(undefined, { numeric: true });
+export const byName = (a: { name: string }, b: { name: string }): number => collator.compare(a.name, b.name);
+
 /** What a system or a tool leaves in a folder, such as `.git`, `.env` and Word's lock files. */
 const isHidden = (name: string): boolean => /^(\.|~\$|Thumbs\.db$|desktop\.ini$)/.test(name);
 

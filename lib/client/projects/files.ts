@@ -6,10 +6,11 @@ import { nullIfGone, projectUrl } from "./project.ts";
 
 export const filesUrl = (projectId: string): string => `${projectUrl(projectId)}/files`;
 
-const refreshInterval = (list?: ProjectFiles): number => (list?.catchingUp ? 1000 : 10_000);
-
 export function useProjectFiles(projectId: string): Remote<ProjectFiles> {
-  return useRemote(filesUrl(projectId), { refreshInterval });
+  // SWR sets its timer anew when this function is new, so a file that has just arrived shortens a long wait.
+  return useRemote<ProjectFiles>(filesUrl(projectId), {
+    refreshInterval: (list) => (list?.catchingUp ? 1000 : 10_000),
+  });
 }
 
 /** In place of the file that had its name. Reading the whole list again for each of hundreds would be slow. */

@@ -7,7 +7,7 @@ import { errorOf, unreachable } from "../http.ts";
 import { newId } from "../ids.ts";
 import { createStore } from "../store.ts";
 import { LARGEST_BYTES, sendFile } from "../upload.ts";
-import type { ChosenFile } from "./chosen-files.ts";
+import { byName, type ChosenFile } from "./chosen-files.ts";
 import { filesUrl, showFile } from "./files.ts";
 
 /** Of a browser's six connections, streams may hold three, and Stop needs one. */
@@ -74,7 +74,8 @@ async function carryOut(upload: Upload): Promise<void> {
     await showFile(upload.projectId, await send(upload));
     dropUploads([upload]);
   } catch (error) {
-    change(upload.id, { problem: messageOf(error) });
+    // Its row has its name already.
+    change(upload.id, { problem: messageOf(error).replace(`“${upload.name}” `, "It ") });
   }
 }
 
@@ -82,7 +83,7 @@ async function carryOut(upload: Upload): Promise<void> {
 export function addFiles(projectId: string, files: ChosenFile[]): void {
   const names = new Set(files.map(({ name }) => name));
   dropUploads(uploads.get().filter((upload) => upload.projectId === projectId && names.has(upload.name)));
-  const added = files.map(({ name, read }) => ({
+  const added = files.toSorted(byName).map(({ name, read }) => ({
     id: newId(),
     projectId,
     name,
