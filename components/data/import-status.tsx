@@ -14,11 +14,21 @@ const PREFERENCES = {
   memory: "whether memory is on",
 };
 
-function summaryOf({ added, updated, unchanged, preferences, schedules = 0, memories = 0 }: ImportReport): string {
+function summaryOf({
+  added,
+  updated,
+  unchanged,
+  preferences,
+  projects,
+  schedules = 0,
+  memories = 0,
+}: ImportReport): string {
   const sentences = [
     added > 0 ? `Imported ${plural(added, "chat")}.` : "No new chats.",
     updated > 0 && `Added new turns to ${plural(updated, "chat")}.`,
     unchanged > 0 && `${plural(unchanged, "chat")} ${unchanged === 1 ? "was" : "were"} here already.`,
+    projects?.projects && `Added ${plural(projects.projects, "project")}.`,
+    projects?.files && `Added ${plural(projects.files, "file")} to projects.`,
     schedules > 0 && `Added ${plural(schedules, "schedule")}, paused.`,
     memories > 0 && `Added ${memories} ${memories === 1 ? "memory" : "memories"}.`,
     preferences &&

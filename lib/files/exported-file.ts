@@ -1,14 +1,13 @@
 // A file in Saywhen's own export.
-import { eq } from "drizzle-orm";
+import type { SQL } from "drizzle-orm";
 import { z } from "zod";
 import type { Orm } from "../db/database.ts";
-import { files } from "../db/schema/files.ts";
 import { isRefusal } from "../protocol/errors.ts";
 import { DOCUMENT_TYPES } from "../protocol/files.ts";
 import { cleanName } from "../util/file-names.ts";
 import { cleanText } from "../util/text.ts";
 import { isEncoding } from "../util/text-encoding.ts";
-import { findFiles, loadFile } from "./file-rows.ts";
+import { type FileRow, findFiles, loadFile } from "./file-rows.ts";
 import { anyFile, type NewFile } from "./new-file.ts";
 
 const text = z.string();
@@ -46,17 +45,22 @@ export const ExportedFile = z
     ]),
   );
 
-/** The JSON of a chat's files, oldest first and with commas between. One file is in memory at a time. */
-export async function* exportedFiles(orm: Orm, chatId: string): AsyncGenerator<string> {
+/** The JSON of these files, oldest first and with commas between. One file is in memory at a time. */
+export async function* exportedFiles(
+  orm: Orm,
+  which: SQL | undefined,
+  moreOf?: (row: FileRow) => object,
+): AsyncGenerator<string> {
   let separator = "";
-  for (const row of await findFiles(orm, eq(files.chatId, chatId))) {
+  for (const row of await findFiles(orm, which)) {
     const file = await loadFile(orm, row).catch((error: unknown) => {
-      // Its chat was deleted meanwhile.
+      // It was deleted meanwhile.
       if (!isRefusal(error) || error.code !== "not-found") throw error;
     });
     if (!file) continue;
     const { id, name, kind, mediaType, encoding, extracted, warning, data } = file;
     const facts = JSON.stringify({
+      ...moreOf?.(row),
       id,
       name,
       kind,

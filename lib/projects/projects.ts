@@ -53,7 +53,7 @@ export async function readProject(orm: Orm, userId: string, id: string): Promise
   return projectOf((await orm.select(WHOLE).from(projects).where(isOwnProject(userId, id)))[0]);
 }
 
-/** `origin` is the id that an imported project had. */
+/** `origin` is the id that an imported project had. It keeps it, unless that is taken here. */
 export async function createProject(orm: Orm, userId: string, given: NewProject, origin?: string): Promise<Project> {
   const { name, instructions, ...options } = given;
   if ((await orm.$count(projects, eq(projects.userId, userId))) >= PROJECT_LIMITS.projects) {
@@ -62,8 +62,9 @@ export async function createProject(orm: Orm, userId: string, given: NewProject,
       `You have ${PROJECT_LIMITS.projects} projects, which is the most. Delete one first.`,
     );
   }
+  const isFree = origin !== undefined && (await orm.$count(projects, eq(projects.id, origin))) === 0;
   const values = {
-    id: randomUUID(),
+    id: isFree ? origin : randomUUID(),
     userId,
     name: cleanProjectName(name),
     instructions: instructions && cleanText(instructions),

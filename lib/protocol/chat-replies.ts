@@ -97,6 +97,7 @@ const ImportReport = z.object({
     .describe("Those that the import set."),
   memories: z.number().optional().describe("How many it added."),
   schedules: z.number().optional().describe("How many it added, all paused."),
+  projects: z.object({ projects: z.number(), files: z.number() }).optional().describe("How many it added."),
   problem: text.optional().describe("Why the import ended before the file did."),
 });
 

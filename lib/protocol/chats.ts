@@ -53,6 +53,8 @@ export type ImportReport = {
   memories?: number;
   /** How many it added, all paused. */
   schedules?: number;
+  /** How many projects it added, and how many files to projects. */
+  projects?: { projects: number; files: number };
   /** Why the import ended before the file did. What it had added by then stays. */
   problem?: string;
 };

@@ -1,5 +1,7 @@
 // The real routes, agent and indexer in this process. Tests share them, and keep apart by each having a person of their own.
 import { randomUUID } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect } from "vitest";
 import { type OpenParts, openParts, routesOf } from "../../lib/compose.ts";
 import type { Database } from "../../lib/db/database.ts";
@@ -13,6 +15,7 @@ import { startPostgres } from "../support/postgres.ts";
 
 export function useProjects(kind: Database["kind"]) {
   let handler: Handler;
+  let dataDir: string;
   let model: ModelServer;
   let postgres: Awaited<ReturnType<typeof startPostgres>> | undefined;
   const troubles: unknown[] = [];
@@ -77,11 +80,14 @@ export function useProjects(kind: Database["kind"]) {
   beforeAll(async () => {
     model = await startModelServer();
     postgres = kind === "server" ? await startPostgres() : undefined;
+    dataDir = await newDataDir();
+    const mcpConfig = join(dataDir, "mcp.json");
+    writeFileSync(mcpConfig, '{ "mcpServers": {} }');
     const settings = readSettings({
       ...model.env,
       DATABASE_URL: await postgres?.newDatabase(),
-      SAYWHEN_DATA_DIR: await newDataDir(),
-      SAYWHEN_MCP_CONFIG: "/nonexistent/mcp.json",
+      SAYWHEN_DATA_DIR: dataDir,
+      SAYWHEN_MCP_CONFIG: mcpConfig,
     });
     const onError = (...trouble: unknown[]) => void troubles.push(trouble);
     world.parts = await openParts({ settings, observer: { onSettled() {}, onError } });
@@ -96,6 +102,7 @@ export function useProjects(kind: Database["kind"]) {
   afterAll(async () => {
     await Promise.all([world.parts.close(), model.close()]);
     await postgres?.close();
+    rmSync(dataDir, { recursive: true });
     expect(troubles).toEqual([]);
   });
   return world;

@@ -12,7 +12,7 @@ export const EXPORT_VERSION = 1;
 const text = z.string();
 
 /** Which provider is meant, on any server. See `provider-marks.ts`. */
-const providerMark = z
+export const providerMark = z
   .string()
   .regex(/^\w{1,64}$/)
   .optional();
@@ -28,6 +28,8 @@ export const ExportedChat = z.object({
   title: text,
   titled: z.boolean(),
   pinned: z.boolean(),
+  archived: z.boolean().optional(),
+  projectId: Id.optional(),
   options: ChatOptions,
   providerMark,
   createdAt: Moment,

@@ -3,10 +3,12 @@ import type { Database, Orm } from "../../db/database.ts";
 import { loadChatRuns } from "../../db/read-runs.ts";
 import { preferences } from "../../db/schema/accounts.ts";
 import { chats, runs } from "../../db/schema/chats.ts";
+import { files } from "../../db/schema/files.ts";
 import { imports } from "../../db/schema/imports.ts";
 import { exportedFiles } from "../../files/exported-file.ts";
 import { withoutOwnInstructions } from "../../log/given.ts";
 import { memoriesOf } from "../../memory/store.ts";
+import { exportProjects } from "../../projects/transfer/export-projects.ts";
 import { withDefaults } from "../../protocol/chat-options.ts";
 import type { ProviderAddress } from "../../protocol/providers.ts";
 import { exportSchedules } from "../../schedules/transfer.ts";
@@ -47,6 +49,8 @@ async function withoutFiles({ database, providers }: Exporter, chat: StoredChat)
     title: chat.title,
     titled: chat.titled,
     pinned: chat.pinned,
+    archived: chat.archived || undefined,
+    projectId: chat.projectId ?? undefined,
     options: withDefaults(chat.options),
     providerMark: markFor(chat.options, providers),
     createdAt: chat.createdAt.getTime(),
@@ -76,7 +80,9 @@ export async function* exportJson(
     schedules: withPreferences ? await exportSchedules(exporter) : undefined,
     memories: withPreferences ? await memoriesOf(database.orm, userId) : undefined,
   };
-  yield `${JSON.stringify(head).slice(0, -1)},"chats":[`;
+  yield `${JSON.stringify(head).slice(0, -1)},`;
+  if (withPreferences) yield* exportProjects(database.orm, userId, exporter.providers);
+  yield '"chats":[';
   let separator = "\n";
   for (const id of chatIds) {
     const chat = await findChat(database.orm, id);
@@ -86,7 +92,7 @@ export async function* exportJson(
     // One chat is what people pass on to others.
     if (!withPreferences) for (const run of exported.runs) run.events = run.events.map(withoutOwnInstructions);
     yield `${separator}${JSON.stringify(exported).slice(0, -1)},"files":[`;
-    yield* exportedFiles(database.orm, chat.id);
+    yield* exportedFiles(database.orm, eq(files.chatId, chat.id));
     yield "]}";
     separator = ",\n";
   }

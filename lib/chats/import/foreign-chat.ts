@@ -26,6 +26,7 @@ export type ForeignChat = {
   id?: string;
   title?: string;
   pinned: boolean;
+  archived?: boolean;
   createdAt?: number;
   updatedAt?: number;
   /** The last message of the selected branch. */
@@ -172,6 +173,7 @@ export function fromForeign(chat: ForeignChat, leaveOut: LeaveOut): ImportedChat
       title: chat.title?.trim() || opening || "Imported chat",
       titled: true,
       pinned: chat.pinned,
+      archived: chat.archived,
       createdAt: new Date(createdAt),
       updatedAt: new Date(chat.updatedAt ?? turns.at(-1)?.at ?? createdAt),
     },

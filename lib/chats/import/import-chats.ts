@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { DISK_FULL, isDiskFull, isOutage } from "../../db/errors.ts";
 import type { MemoryStore } from "../../memory/store.ts";
+import { importProjects, type ProjectImport } from "../../projects/transfer/import-projects.ts";
 import type { PreferencesBody } from "../../protocol/accounts.ts";
 import type { ImportReport, ImportUpdate } from "../../protocol/chats.ts";
 import { isRefusal, Refusal } from "../../protocol/errors.ts";
@@ -62,6 +63,7 @@ function note(report: ImportReport, what: string, item?: unknown): void {
 async function importChat(
   { database, userId }: Importer,
   read: (leaveOut: LeaveOut) => ImportedChat,
+  projects: ProjectImport,
   report: ImportReport,
 ): Promise<string[]> {
   const leftOut: string[] = [];
@@ -73,7 +75,7 @@ async function importChat(
     return [LEFT_OUT.unreadable];
   }
   if (chat.runs.length === 0) return [leftOut.includes(LEFT_OUT.detached) ? LEFT_OUT.unreadable : LEFT_OUT.empty];
-  const stored = await storeChat(database, userId, chat, leaveOut);
+  const stored = await storeChat(database, userId, await projects.place(chat), leaveOut);
   if (stored === "busy") return [LEFT_OUT.busy];
   report[stored]++;
   if (stored === "unchanged") return [];
@@ -115,13 +117,23 @@ function problemOf(error: unknown): string {
 async function* importArchive(importer: Importer, archive: Archive): AsyncGenerator<ImportUpdate> {
   const report: ImportReport = { added: 0, updated: 0, unchanged: 0, leftOut: [] };
   const size = archive.documents.reduce((sum, document) => sum + document.size, 0);
+  const projects = importProjects(importer, report);
   let bytesRead = 0;
   let chats = 0;
   let hasPreferences = false;
   let lastProgress = 0;
+  function* progress(): Generator<ImportUpdate> {
+    if (Date.now() - lastProgress < PROGRESS_EVERY_MS) return;
+    lastProgress = Date.now();
+    yield { type: "progress", fraction: bytesRead / size, chats };
+  }
   try {
     for (const document of archive.documents) {
       for await (const item of jsonItems(document, (bytes) => (bytesRead += bytes))) {
+        if (await projects.take(item, (what) => note(report, what, item))) {
+          yield* progress();
+          continue;
+        }
         const other = describeOtherFile(item);
         if (other && chats === 0) throw new Refusal("malformed", other);
         const read = other ? undefined : readerFor(item, archive, importer.providers);
@@ -133,20 +145,25 @@ async function* importArchive(importer: Importer, archive: Archive): AsyncGenera
           await importMemories(importer, item, report);
           continue;
         }
-        for (const what of read ? await importChat(importer, read, report) : [LEFT_OUT.unreadable])
+        for (const what of read ? await importChat(importer, read, projects, report) : [LEFT_OUT.unreadable])
           note(report, what, item);
-        if (read) chats++;
-        if (!read || Date.now() - lastProgress < PROGRESS_EVERY_MS) continue;
-        lastProgress = Date.now();
-        yield { type: "progress", fraction: bytesRead / size, chats };
+        if (!read) continue;
+        chats++;
+        yield* progress();
       }
     }
   } catch (error) {
-    if (chats === 0) throw error;
+    if (chats === 0 && !report.projects) throw error;
     if (!isRefusal(error)) importer.onError(error);
     report.problem = problemOf(error);
   }
-  if (chats === 0 && !hasPreferences && report.schedules === undefined && report.memories === undefined) {
+  if (
+    chats === 0 &&
+    !report.projects &&
+    !hasPreferences &&
+    report.schedules === undefined &&
+    report.memories === undefined
+  ) {
     const isOther = report.leftOut.length > 0;
     throw new Refusal("malformed", isOther ? NOT_AN_EXPORT : `There are no chats in this file. ${WHAT_TO_CHOOSE}`);
   }

@@ -8,6 +8,8 @@ import { NOT_AN_EXPORT } from "./other-files.ts";
 /** One chat is in memory at a time, with its files. */
 const LARGEST_CHAT = 512 * 2 ** 20;
 const DEEPEST = 500;
+/** Of Saywhen's export. Another app's lists of these names are passed over. */
+const OWN_LISTS = ["projects", "projectFiles"];
 
 /** Exports are UTF-8, until an editor or PowerShell saves them again. */
 function decoderFor(start: Buffer): (bytes: Buffer) => Buffer | string {
@@ -20,7 +22,10 @@ function decoderFor(start: Buffer): (bytes: Buffer) => Buffer | string {
 function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
   const root = start.trimStart()[0];
   if (root !== "[" && root !== "{") throw new Refusal("malformed", NOT_AN_EXPORT);
-  const paths = root === "[" ? ["$.*"] : ["$", "$.format", "$.version", "$.chats.*", "$.conversations.*"];
+  const paths =
+    root === "["
+      ? ["$.*"]
+      : ["$", "$.format", "$.version", "$.chats.*", "$.conversations.*", ...OWN_LISTS.map((name) => `$.${name}.*`)];
   const parser = new JSONParser({ paths });
   const stamp: Record<string, unknown> = {};
   let depth = 0;
@@ -29,9 +34,10 @@ function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
     if (depth > DEEPEST) throw new Error(`it is nested more than ${DEEPEST} deep`);
   };
-  parser.onValue = ({ key, value, parent }) => {
+  parser.onValue = ({ key, value, parent, stack }) => {
     // The parser would keep every chat in its list.
     if (Array.isArray(parent)) parent.length = 0;
+    if (OWN_LISTS.includes(String(stack[1]?.key)) && (stamp.format !== "saywhen" || typeof key === "string")) return;
     if (typeof key !== "string") return onItem(value);
     stamp[key] = value;
     if (stamp.format !== "saywhen" || !(Number(stamp.version) > EXPORT_VERSION)) return;
@@ -41,7 +47,7 @@ function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
 }
 
 /**
- * The chats of a document, one at a time. If it is an object, that comes last, without them: it may be a chat itself.
+ * The chats and projects of a document, one at a time. If it is an object, that comes last, without them: it may be a chat itself.
  * Where it is damaged, those before that place come first.
  */
 export async function* jsonItems(document: Document, onRead: (bytes: number) => void): AsyncGenerator<unknown> {

@@ -36,7 +36,7 @@ function lastFingerprint(runs: ImportedRun[]): string | undefined {
 }
 
 export function readSaywhen(item: unknown, connected: ProviderAddress[], leaveOut: LeaveOut): ImportedChat {
-  const { id, origin, title, titled, pinned, options, providerMark, createdAt, updatedAt, head, runs, files } =
+  const { id, origin, options, providerMark, createdAt, updatedAt, head, runs, files, ...asItIs } =
     ExportedChat.parse(item);
   // Anyone can write such a file, and here a name may belong to another tool. Only a person can allow one.
   for (const _ of options.allowedTools) leaveOut(LEFT_OUT.allowedTools);
@@ -44,9 +44,7 @@ export function readSaywhen(item: unknown, connected: ProviderAddress[], leaveOu
   if (isAbsent) leaveOut(LEFT_OUT.provider);
   const row: ImportedChat["row"] = {
     options: cleanOptions({ ...options, provider, allowedTools: undefined }),
-    title,
-    titled,
-    pinned,
+    ...asItIs,
     createdAt: new Date(createdAt),
     updatedAt: new Date(updatedAt),
   };

@@ -12,7 +12,7 @@ export const projects = pgTable(
     instructions: text("instructions"),
     /** What its chats begin with. */
     options: jsonb("options").$type<ProjectOptions>().notNull().default({}),
-    /** The id that it had where it was first made, if it was imported. Importing it again then makes no copy. */
+    /** Its id in the export that it came from, if any. Importing that again then makes no copy. */
     origin: text("origin"),
     /** A replica is indexing its files, and until then no other will. */
     indexingUntil: moment("indexing_until"),
