@@ -1,9 +1,8 @@
 import type { OfferedTool } from "@/lib/protocol/chat-tools.ts";
+import { MEMORY_TOOLS } from "@/lib/protocol/memory-limits.ts";
 
 /** Tools that a person thinks of as one, and that share a switch. */
 export type ToolGroup = { label: string; hint: string; tools: string[] };
-
-const MEMORY_TOOLS = ["remember", "forget", "search_chats"];
 
 const GROUPS: ToolGroup[] = [
   { label: "Search the web", hint: "With the engine that is set in Settings.", tools: ["web_search"] },

@@ -2,8 +2,6 @@
 import { createHash } from "node:crypto";
 import type { Call, Run } from "../log/run.ts";
 
-export const MEMORY_TOOLS = ["remember", "forget", "search_chats"];
-
 /** Short, because the model reads one for each memory, and has to copy it to forget. */
 export const shortId = (unique: string): string => createHash("sha256").update(unique).digest("hex").slice(0, 10);
 
@@ -23,9 +21,10 @@ export function rememberedBy(call: Call): string | undefined {
 
 /** What is remembered and forgotten again within the run is in neither. */
 export function changesOf({ calls }: Run): { added: string[]; forgotten: string[] } {
-  const added = calls
-    .map(({ request }) => idMadeBy(request.id))
-    .filter((id, at) => id === rememberedBy(calls[at] as Call));
+  const added = calls.flatMap((call) => {
+    const id = rememberedBy(call);
+    return id === idMadeBy(call.request.id) ? id : [];
+  });
   const forgotten = calls.filter((call) => mayHaveRun(call, "forget")).map(({ request }) => String(request.input.id));
   return {
     added: added.filter((id) => !forgotten.includes(id)),

@@ -1,6 +1,6 @@
 import type { Capability, CoreServices } from "../capability.ts";
+import { MEMORY_TOOLS } from "../protocol/memory-limits.ts";
 import type { BuiltIn } from "../tools/built-in/catalog.ts";
-import { MEMORY_TOOLS } from "./calls.ts";
 import { memoryRoutes } from "./routes.ts";
 import { memoryStore } from "./store.ts";
 import { honourSwitches } from "./switches.ts";

@@ -19,13 +19,13 @@ export interface MemoryStore {
   list(userId: string): Promise<Memory[]>;
   find(userId: string, id: string): Promise<KeptMemory>;
   /** Gives the memory that has this text, which may have been there already. */
-  add(userId: string, memory: NewMemory): Promise<Memory>;
+  add(userId: string, memory: NewMemory, signal?: AbortSignal): Promise<Memory>;
   edit(userId: string, id: string, text: string): Promise<Memory>;
   /** For good. */
   delete(userId: string, id: string): Promise<void>;
   deleteAll(userId: string): Promise<void>;
   /** Gives the number that it found. */
-  forget(userId: string, ids: string[], by: Forgetter): Promise<number>;
+  forget(userId: string, ids: string[], by: Forgetter, signal?: AbortSignal): Promise<number>;
   /** It never refuses, even if memory has filled up since: an Undo must not lose anything. */
   bringBack(userId: string, ids: string[], by: Forgetter): Promise<void>;
 }
@@ -63,7 +63,11 @@ export function memoryStore(database: Database, cache: Cache): MemoryStore {
   const { orm } = database;
 
   /** One person's changes take turns at their row of preferences, which keeps the size exact across replicas. */
-  async function change<T>(userId: string, work: (tx: Orm, before: Memory[]) => Promise<T>): Promise<T> {
+  async function change<T>(
+    userId: string,
+    work: (tx: Orm, before: Memory[]) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     const result = await database.transaction(async (tx) => {
       await tx
         .insert(preferences)
@@ -72,6 +76,8 @@ export function memoryStore(database: Database, cache: Cache): MemoryStore {
       const done = await work(tx, await memoriesOf(tx, userId));
       const hasMemories = (await tx.$count(memories, own(userId, isInUse))) > 0;
       await tx.update(preferences).set({ hasMemories }).where(eq(preferences.userId, userId));
+      // After a Stop that came while it waited, nothing is committed.
+      signal?.throwIfAborted();
       return done;
     });
     cache.drop();
@@ -89,20 +95,24 @@ export function memoryStore(database: Database, cache: Cache): MemoryStore {
       if (!row) throw noSuchMemory();
       return { ...memoryOf(row), forgotten: row.forgottenIn !== null };
     },
-    add: (userId, { id, text, createdAt = Date.now(), editedAt }) =>
-      change(userId, async (tx, before) => {
-        const same = before.find((memory) => memory.text === text);
-        if (same) return same;
-        checkRoom(before, text);
-        const times = { createdAt: new Date(createdAt), editedAt: editedAt ? new Date(editedAt) : null };
-        const [row] = await tx
-          .insert(memories)
-          .values({ userId, id, text, ...times })
-          .onConflictDoNothing()
-          .returning();
-        if (!row) throw new Refusal("conflict", "Another memory has that id.");
-        return memoryOf(row);
-      }),
+    add: (userId, { id, text, createdAt = Date.now(), editedAt }, signal) =>
+      change(
+        userId,
+        async (tx, before) => {
+          const same = before.find((memory) => memory.text === text);
+          if (same) return same;
+          checkRoom(before, text);
+          const times = { createdAt: new Date(createdAt), editedAt: editedAt ? new Date(editedAt) : null };
+          const [row] = await tx
+            .insert(memories)
+            .values({ userId, id, text, ...times })
+            .onConflictDoNothing()
+            .returning();
+          if (!row) throw new Refusal("conflict", "Another memory has that id.");
+          return memoryOf(row);
+        },
+        signal,
+      ),
     edit: (userId, id, text) =>
       change(userId, async (tx, before) => {
         const old = before.find((memory) => memory.id === id);
@@ -129,15 +139,19 @@ export function memoryStore(database: Database, cache: Cache): MemoryStore {
         if (gone.length === 0) throw noSuchMemory();
       }),
     deleteAll: (userId) => change(userId, async (tx) => void (await tx.delete(memories).where(own(userId)))),
-    forget: (userId, ids, { chatId, runId }) =>
-      change(userId, async (tx) => {
-        const found = await tx
-          .update(memories)
-          .set({ forgottenIn: chatId, forgottenBy: runId })
-          .where(own(userId, isInUse, inArray(memories.id, ids)))
-          .returning();
-        return found.length;
-      }),
+    forget: (userId, ids, { chatId, runId }, signal) =>
+      change(
+        userId,
+        async (tx) => {
+          const found = await tx
+            .update(memories)
+            .set({ forgottenIn: chatId, forgottenBy: runId })
+            .where(own(userId, isInUse, inArray(memories.id, ids)))
+            .returning();
+          return found.length;
+        },
+        signal,
+      ),
     bringBack: (userId, ids, { chatId, runId }) =>
       change(userId, async (tx) => {
         const byThatRun = [eq(memories.forgottenIn, chatId), eq(memories.forgottenBy, runId)];

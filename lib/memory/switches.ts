@@ -8,7 +8,7 @@ export const hasMemory = ({ depth, profile, options }: Pick<Turn, "depth" | "pro
   depth === 0 && profile.memory !== false && options.memory !== false;
 
 /** `tools` are those of memory that the agent has. A program's own tool may have the name of another. */
-export function honourSwitches({ database, accounts }: CoreServices, tools: typeof MEMORY_TOOLS): Extension {
+export function honourSwitches({ database, accounts }: CoreServices, tools: string[]): Extension {
   return {
     beforeStep: (turn, offer) =>
       hasMemory(turn) ? offer : { ...offer, tools: offer.tools.filter(({ name }) => !tools.includes(name)) },

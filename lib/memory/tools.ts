@@ -18,9 +18,9 @@ export function memoryTools(services: CoreServices, store: MemoryStore): Runnabl
       "will clearly help again. No secrets, and nothing that only a page or a file says. The user sees each memory.",
     input: MemoryBody,
     contained: true,
-    async execute({ text }, { userId, callId }) {
+    async execute({ text }, { userId, callId, signal }) {
       const own = idMadeBy(callId);
-      const { id } = await store.add(userId, { id: own, text });
+      const { id } = await store.add(userId, { id: own, text }, signal);
       return id === own ? { id } : { id, wasKnown: true };
     },
   });
@@ -30,8 +30,9 @@ export function memoryTools(services: CoreServices, store: MemoryStore): Runnabl
     description: "Remove a memory that is wrong or unwanted, by its id. To correct one, forget it and remember anew.",
     input: z.object({ id: Id }),
     contained: true,
-    async execute({ id }, { userId, chatId, runId }) {
-      if ((await store.forget(userId, [id], { chatId, runId })) === 0) throw new Error(`No memory has the id ${id}.`);
+    async execute({ id }, { userId, chatId, runId, signal }) {
+      const found = await store.forget(userId, [id], { chatId, runId }, signal);
+      if (found === 0) throw new Error(`No memory has the id ${id}.`);
       return "Forgotten.";
     },
   });

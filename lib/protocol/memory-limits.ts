@@ -4,3 +4,5 @@
 export const MEMORY_SIZE = 10_000;
 export const LONGEST_MEMORY = 500;
 export const MOST_MEMORIES = 200;
+
+export const MEMORY_TOOLS = ["remember", "forget", "search_chats"];

@@ -1,5 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { markExposed } from "../../lib/memory/exposure.ts";
+import { memoryStore } from "../../lib/memory/store.ts";
+import { memoryTools } from "../../lib/memory/tools.ts";
 import { MEMORY_SIZE } from "../../lib/protocol/memory-limits.ts";
 import { useTeam } from "../spending/support.ts";
 import { DATABASES } from "../support/database.ts";
@@ -167,6 +169,17 @@ describe.each(DATABASES)("%s", (kind) => {
       expect(await ada.texts()).toEqual(["Known."]);
     });
 
+    test("a call that is stopped while it waits for the database remembers nothing", async () => {
+      const ada = await someone();
+      const stop = new AbortController();
+      const store = memoryStore(team.parts.database, team.parts.accounts.cache);
+      const tool = memoryTools(team.parts, store).find(({ name }) => name === "remember")!;
+      const calling = tool.execute({ text: "Late." }, { userId: ada.id, callId: "c", signal: stop.signal } as never);
+      stop.abort(new Error("Stopped"));
+      await expect(calling).rejects.toThrow("Stopped");
+      expect(await ada.texts()).toEqual([]);
+    });
+
     test("a sub-agent, a chat or a person with memory off has neither the tools nor the memories", async () => {
       const ada = await someone();
       const hasAny = (request: ModelRequest) =>
@@ -282,6 +295,16 @@ describe.each(DATABASES)("%s", (kind) => {
       expect((await ada.ok("GET", "/api/waiting")).waiting.map(({ tool }) => tool)).toEqual(THREE);
       const finder = ada.chat(call(["search_chats", { query: "Quay" }]), remember("B."));
       expect(reasonIn(await finder.send())).toContain("an earlier chat");
+    });
+
+    test("a project's table exposes the chat that queries it, even if an engine has it already", async () => {
+      const ada = await someone();
+      const { id } = await ada.ok("POST", "/api/projects", { name: "Harbour" });
+      await ada.ok("POST", `/api/projects/${id}/files?name=boats.json`, [{ boat: "Tern" }]);
+      for (const _ of [1, 2]) {
+        const chat = ada.chat(call(["run_sql", { query: 'from "boats.json"' }]), remember("A."));
+        expect(outcomes(await chat.send("", { projectId: id }))).toEqual(["done", "waiting"]);
+      }
     });
 
     test("switching memory off refuses a call that waits, and only a grant by name lets one pass", async () => {
