@@ -67,7 +67,8 @@ export async function answerHooks(calls: ReceiptCall[], inputs: Map<string, unkn
           ? `a sub-agent's ${asking.tool} ${JSON.stringify(asking.input)}`
           : `${tool} ${JSON.stringify(inputs.get(id))}`,
       );
-      const typed = await ask(`Allow ${call}? [y/N, or say why not]`);
+      const why = hook.reason ? `${spellOut(hook.reason)}\n` : "";
+      const typed = await ask(`${why}Allow ${call}? [y/N, or say why not]`);
       const approval = {
         id,
         approved: /^y(es)?$/i.test(typed),

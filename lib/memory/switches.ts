@@ -1,7 +1,6 @@
 import type { Extension, Turn } from "../agent/extension.ts";
 import type { CoreServices } from "../capability.ts";
 import { loadChat } from "../db/chat-rows.ts";
-import type { MEMORY_TOOLS } from "./calls.ts";
 
 /** Both switches have to be on, and a sub-agent never has memory. */
 export const hasMemory = ({ depth, profile, options }: Pick<Turn, "depth" | "profile" | "options">): boolean =>
