@@ -58,10 +58,15 @@ test("SSO and a suspension, behind nginx with HTTPS and on two replicas", async 
     await chatPage(page).send(script.tag);
     const request = await script.arrived();
     const { id } = (await (await page.request.get(`${site}/api/me`)).json()).user;
+    const completion = model.script(hang("For a client"));
+    const data = { model: "any", stream: true, messages: [{ role: "user", content: completion.tag }] };
+    const streaming = page.request.post(`${site}/v1/chat/completions`, { data });
+    await completion.arrived();
     const ada = await second.request("POST", "/api/auth/sign-in/email", ADA);
     const headers = { cookie: ada.headers.getSetCookie()[0]!.split(";")[0]! };
     await second.request("PATCH", `/api/users/${id}`, { suspended: true }, { headers });
     await request.closed;
+    expect(await (await streaming).text()).toContain("This account is suspended");
     const other = await context.newPage();
     await other.goto(`${site}/chat/${script.tag}`);
     await expect(other.getByRole("main").getByRole("alert")).toContainText("This account is suspended");

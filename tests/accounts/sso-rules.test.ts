@@ -26,6 +26,7 @@ test.each([
   ["domain", DOMAIN, { ...SAM, email: "sam@notexample.com" }],
   ["domain", DOMAIN, { ...SAM, email: "sam@example.com.other.test" }],
   ["no-address", DOMAIN, { ...SAM, email: "sam@other.test@example.com" }],
+  ["domain", { SAYWHEN_OIDC_DOMAINS: "work.test" }, { ...SAM, email: "sam@wor\u212a.test" }],
   ["no-address", {}, { email: null }],
   ["in", { ...GOOGLE, ...DOMAIN }, { ...SAM, hd: "example.com" }],
   ["unverified", { ...GOOGLE, ...DOMAIN }, SAM],

@@ -45,7 +45,8 @@ export function identityOf(token: Claims, userInfo: Claims | undefined, sso: Sso
   // The address and the word that it is verified must come from the same source.
   const addressed = sources.filter(({ email = "" }) => /^[^@\s]+@[^@\s]+$/.test(email) && email.length <= 254);
   const source = addressed.find((claims) => verificationIn(claims) !== undefined) ?? addressed[0];
-  const email = source?.email?.toLowerCase();
+  // Only ASCII: the Kelvin sign, for one, would become a "k", and so someone else's address.
+  const email = source?.email?.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
   if (!source || !email) throw new TurnedAway("no-address");
   const verified = isVerified(source, sso);
   if (sso.domains.length > 0) {
