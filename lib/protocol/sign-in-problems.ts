@@ -12,7 +12,8 @@ export const SIGN_IN_PROBLEMS = {
   provider: "The SSO provider turned this server’s request down. Ask your administrator to look at the server’s log.",
   client:
     "The SSO provider did not confirm the sign-in. If it happens again, ask your administrator to check the client ID and secret.",
-  token: "The SSO provider’s proof of who you are is not valid for this server. Tell your administrator.",
+  token:
+    "The SSO provider’s proof of who you are is not valid: its issuer, client or signature is wrong, or it has expired. Tell your administrator.",
   "no-address": "The SSO provider sent no email address for you. Ask your administrator.",
   unverified: "The SSO provider has not verified your email address. Verify it there, or ask your administrator.",
   domain:

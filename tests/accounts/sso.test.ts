@@ -137,6 +137,10 @@ describe.each(DATABASES)("single sign-on, on the %s database", (kind) => {
     expect(await signIn(accounts, undefined)).toMatchObject(refused("denied"));
     const wrongSecret = await team({ SAYWHEN_OIDC_CLIENT_SECRET: "wrong" });
     expect(await signIn(wrongSecret, claimsOf("sam"))).toMatchObject(refused("client"));
+    issuer.hidesKeys = true;
+    const unproven = await signIn(accounts, claimsOf("sam"));
+    issuer.hidesKeys = false;
+    expect(unproven).toMatchObject(refused("token"));
 
     const begun = await post(accounts, "sign-in/sso", {});
     const back = new URL(await visitIssuer(begun.json.url, claimsOf("sam")));

@@ -24,6 +24,8 @@ export async function startIssuer() {
     /** Nobody: the sign-in is cancelled. */
     person: undefined as Claims | undefined,
     isDown: false,
+    /** It then publishes no key, so that no signature of its own can be checked. */
+    hidesKeys: false,
     register,
     close,
   };
@@ -43,6 +45,7 @@ export async function startIssuer() {
     });
     const answer = provider.callback();
     serve = async (request, response) => {
+      if (issuer.hidesKeys && request.url === "/jwks") return response.end('{"keys":[]}');
       if (!request.url?.startsWith("/interaction/")) return answer(request, response);
       const accountId = issuer.person?.sub;
       if (!accountId) return provider.interactionFinished(request, response, { error: "access_denied" });
