@@ -6,9 +6,15 @@ export type Chore = {
 
 /**
  * Repeats `work` with a pause between rounds. If it says that more is waiting, the pause is only as long as the round
- * took, which leaves half of the time to others. It keeps no process alive, and `stop` waits for the round in hand.
+ * took, or `leastPauseMs`, which leaves half of the time to others. It keeps no process alive, and `stop` waits for the
+ * round in hand.
  */
-export function startChore(pauseMs: number, work: () => Promise<unknown>, onError: (error: unknown) => void): Chore {
+export function startChore(
+  pauseMs: number,
+  work: () => Promise<unknown>,
+  onError: (error: unknown) => void,
+  leastPauseMs = 0,
+): Chore {
   let round = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
@@ -24,7 +30,7 @@ export function startChore(pauseMs: number, work: () => Promise<unknown>, onErro
         .catch(onError)
         .then((more) => {
           isResting = more !== true && !wasWoken;
-          schedule(isResting ? pauseMs : performance.now() - began);
+          schedule(isResting ? pauseMs : Math.max(leastPauseMs, performance.now() - began));
         });
     }, delayMs).unref();
   }

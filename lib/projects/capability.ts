@@ -7,6 +7,8 @@ import { tellOfProject } from "./tell-of-project.ts";
 
 /** How soon work is found that nothing here has asked for: what a crash or another replica left behind. */
 const INDEX_PAUSE_MS = 5000;
+/** While a folder is being uploaded, its files gather for this long, and are then indexed together. */
+const GATHERING_MS = 200;
 
 export function projectsCapability({ database, onError }: CoreServices): Capability {
   let indexing: Chore | undefined;
@@ -23,6 +25,7 @@ export function projectsCapability({ database, onError }: CoreServices): Capabil
         INDEX_PAUSE_MS,
         () => indexSome(database, stopping.signal),
         (error) => isOutage(error) || onError("indexing a project's files", driverError(error)),
+        GATHERING_MS,
       );
       return async () => {
         stopping.abort();

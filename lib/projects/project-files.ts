@@ -1,5 +1,5 @@
 // A project's files. Each has a row in `project_cuts`, which says how far the index has come with it.
-import { and, eq, ne, type SQL, sql } from "drizzle-orm";
+import { and, eq, ne, sql } from "drizzle-orm";
 import type { Database, Orm } from "../db/database.ts";
 import { noSuchProject } from "../db/project-rows.ts";
 import { files } from "../db/schema/files.ts";
@@ -7,7 +7,7 @@ import { projectCuts } from "../db/schema/project-index.ts";
 import { projects } from "../db/schema/projects.ts";
 import { refOf, storeFile } from "../files/file-rows.ts";
 import type { NewFile } from "../files/new-file.ts";
-import { Refusal } from "../protocol/errors.ts";
+import { isRefusal, Refusal } from "../protocol/errors.ts";
 import { type FileRef, hasText } from "../protocol/files.ts";
 import { PROJECT_LIMITS } from "../protocol/project-limits.ts";
 import type { ProjectFile, ProjectFiles } from "../protocol/projects.ts";
@@ -16,16 +16,22 @@ import { byName, isOwnProject, readProject } from "./projects.ts";
 
 export type OwnProject = { userId: string; projectId: string };
 
-/** Refuses a file for which the project has no room. One that it would replace does not count. */
-async function checkRoom(orm: Orm, projectId: string, { name, size }: Pick<FileRef, "name" | "size">): Promise<void> {
-  const [held = { count: 0, bytes: 0 }] = await orm
-    .select({ count: sql`count(*)`.mapWith(Number), bytes: sql`coalesce(sum(${files.size}), 0)`.mapWith(Number) })
+/** Refuses a file for which the project has no room. Gives the id of the one that it replaces, which does not count. */
+async function findPlace(tx: Orm, projectId: string, { name, size }: FileRef): Promise<string | null> {
+  const isOther = ne(files.name, name);
+  const [held = { count: 0, bytes: 0, replaced: null }] = await tx
+    .select({
+      count: sql`count(*) filter (where ${isOther})`.mapWith(Number),
+      bytes: sql`coalesce(sum(${files.size}) filter (where ${isOther}), 0)`.mapWith(Number),
+      replaced: sql<string | null>`max(${files.id}) filter (where not ${isOther})`,
+    })
     .from(files)
-    .where(and(eq(files.projectId, projectId), ne(files.name, name)));
+    .where(eq(files.projectId, projectId));
   const refuse = (most: string): Refusal =>
     new Refusal("too-large", `“${name}” was not added: a project holds at most ${most}. Remove a file first.`);
   if (held.count >= PROJECT_LIMITS.files) throw refuse(`${PROJECT_LIMITS.files.toLocaleString("en")} files`);
   if (held.bytes + size > PROJECT_LIMITS.bytes) throw refuse(`${PROJECT_LIMITS.bytes / 2 ** 30} GB`);
+  return held.replaced;
 }
 
 /** Changes to a project's files and to its index happen one at a time, also across replicas. */
@@ -36,12 +42,12 @@ async function lockOwn(tx: Orm, { userId, projectId }: OwnProject): Promise<void
 }
 
 /** False if there was no such file. Its passages go with it, and the blocks that held them are built again. */
-async function removeWhere(tx: Orm, projectId: string, which: SQL): Promise<boolean> {
+async function remove(tx: Orm, projectId: string, fileId: string): Promise<boolean> {
   const [file] = await tx
     .select({ id: files.id, first: projectCuts.first, count: projectCuts.count })
     .from(files)
     .innerJoin(projectCuts, eq(projectCuts.fileId, files.id))
-    .where(and(eq(files.projectId, projectId), which));
+    .where(and(eq(files.projectId, projectId), eq(files.id, fileId)));
   if (!file) return false;
   await tx.delete(files).where(eq(files.id, file.id));
   await markStale(tx, projectId, blocksOf(file));
@@ -65,13 +71,15 @@ export async function addFile(
   try {
     await database.transaction(async (tx) => {
       await lockOwn(tx, own);
-      await checkRoom(tx, projectId, ref);
-      await removeWhere(tx, projectId, eq(files.name, ref.name));
-      await tx.update(files).set({ projectId }).where(eq(files.id, ref.id));
-      await tx.insert(projectCuts).values({ fileId: ref.id, projectId, done: reason !== undefined, reason });
+      const replaced = await findPlace(tx, projectId, ref);
+      if (replaced) await remove(tx, projectId, replaced);
+      await tx.execute(sql`
+        with joined as (update files set project_id = ${projectId} where id = ${ref.id})
+        insert into project_cuts (file_id, project_id, done, reason)
+        values (${ref.id}, ${projectId}, ${reason !== undefined}, ${reason ?? null})`);
     });
   } catch (error) {
-    if (error instanceof Refusal) await database.orm.delete(files).where(eq(files.id, ref.id));
+    if (isRefusal(error)) await database.orm.delete(files).where(eq(files.id, ref.id));
     throw error;
   }
   return { ...ref, addedAt: Date.now(), state: reason ? "unsearchable" : "indexing", reason };
@@ -80,7 +88,7 @@ export async function addFile(
 export function removeFile(database: Database, own: OwnProject, fileId: string): Promise<void> {
   return database.transaction(async (tx) => {
     await lockOwn(tx, own);
-    if (!(await removeWhere(tx, own.projectId, eq(files.id, fileId))))
+    if (!(await remove(tx, own.projectId, fileId)))
       throw new Refusal("not-found", "This project has no such file. It may have been removed or replaced.");
   });
 }

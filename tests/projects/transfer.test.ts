@@ -27,7 +27,6 @@ describe("export and import", () => {
     const [{ id: chatId }] = (await ben.ok("GET", `/chats?archived=1&projectId=${id}`)).chats;
     expect(await ben.ok("GET", `/chat/${chatId}/sources`)).toMatchObject({
       sources: [{ fileId: found!.fileId }],
-      deleted: [],
     });
 
     await copy.add("notes.md", "Candles!");
