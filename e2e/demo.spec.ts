@@ -13,6 +13,9 @@ test("the demo's suggestions do their jobs with the real tools", async ({ page, 
   await expect(log).toContainText(/The best month was December \(€[\d,.]+\).*The 360 receipts/);
   await expect(log.getByRole("figure").getByLabel(/Euros: \d/)).toHaveCount(12);
 
+  await choose(/^Cite/);
+  await expect(log.getByRole("list", { name: "Sources" }).getByRole("button")).toHaveCount(3);
+
   await choose(/^Write/);
   await expect(page.getByRole("heading", { name: "Why we ask" })).toBeVisible();
   await button("Stop").click();

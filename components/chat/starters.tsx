@@ -1,10 +1,10 @@
-import { ChartColumn, FileText, type LucideIcon, Network, Undo2 } from "lucide-react";
+import { ChartColumn, FileText, type LucideIcon, Network, Quote, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/lib/client/api.ts";
 import { sendDraft } from "@/lib/client/chat/runs.ts";
 import { report, type Session } from "@/lib/client/chat/session.ts";
 import { useAction } from "@/lib/client/use-action.ts";
-import { CAFE, SALES, type Sample } from "@/lib/protocol/demo-samples.ts";
+import { CAFE, NOTES, SALES, type Sample } from "@/lib/protocol/demo-samples.ts";
 import type { FileRef } from "@/lib/protocol/files.ts";
 
 /** The demo model goes by one word of each `text`. */
@@ -17,6 +17,7 @@ const JOBS: { Icon: LucideIcon; text: string; hint: string; samples?: Sample[] }
   },
   { Icon: FileText, text: "Write a long document", hint: "Watch it grow, stop it, edit it" },
   { Icon: Undo2, text: "Rename our café in these files", hint: "Stop it half-way, then undo", samples: CAFE },
+  { Icon: Quote, text: "Cite the rules for our terrace", hint: "An answer with sources", samples: NOTES },
   { Icon: Network, text: "Plan a party with three sub-agents", hint: "One Stop ends them all" },
 ];
 

@@ -34,3 +34,9 @@ export const CAFE: Sample[] = [
   },
   { name: "letter.md", content: "Dear guests,\n\nThank you for ten years at Salt Cellar.\n\nThe kitchen\n" },
 ];
+
+export const NOTES: Sample[] = [
+  { name: "lease.md", content: "From April to October, the tenant may put up to six tables on the terrace.\n" },
+  { name: "permit.md", content: "The terrace must be empty by ten in the evening. Amplified music is not allowed.\n" },
+  { name: "meeting.md", content: "Agreed: last orders on the terrace are at half past nine. Mina buys blankets.\n" },
+];

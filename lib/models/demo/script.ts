@@ -5,13 +5,14 @@ import type { ModelCall, StepRequest } from "../model.ts";
 import type { Reply, Scene } from "./scene.ts";
 import { analyst } from "./scenes/analyst.ts";
 import { basics } from "./scenes/basics.ts";
+import { sources } from "./scenes/sources.ts";
 import { subAgents, subAgentTasks } from "./scenes/sub-agents.ts";
 import { undo } from "./scenes/undo.ts";
 import { writer } from "./scenes/writer.ts";
 import { CONNECT, menuOf, STOPPED } from "./texts.ts";
 
 /** The first whose keyword is in the message plays. */
-const SCENES: Scene[] = [...basics, analyst, writer, undo, subAgents];
+const SCENES: Scene[] = [...basics, analyst, writer, undo, sources, subAgents];
 const MENU: Omit<Scene, "keyword" | "menu"> = { ending: () => ({ text: menuOf(SCENES.map(({ menu }) => menu)) }) };
 
 const REMINDER = /<system-reminder>.*?<\/system-reminder>/s;
