@@ -48,7 +48,7 @@ test("search is set up, and citations show their passage and open it, until the 
   await send("Again?");
   await expect(marks).toHaveCount(3);
   await idle();
-  await marks.last().press("Enter");
+  await marks.last().press("Space");
   const passage = page.getByRole("dialog", { name: "Source 3" });
   await expect(passage).toContainText("Lifeboats moor for free.");
   await passage.getByRole("button", { name: "bylaws.pdf, page 2" }).press("Enter");

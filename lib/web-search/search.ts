@@ -16,7 +16,7 @@ type Options = { connect(): Http; signal: AbortSignal; seconds?: number };
 function explain({ status, message }: Failure, choice: SearchChoice): string {
   const name = ENGINE_NAMES[choice.engine];
   const said = ("apiKey" in choice ? message.replaceAll(choice.apiKey, "[key]") : message).slice(0, 300);
-  if (!status) return `The search at ${name} failed: ${said}.`;
+  if (!status) return `The search at ${name} failed (${said}). Check that this server can reach it.`;
   return `${name} answered with HTTP ${status}${said && ` (${said})`}. ${ADVICE[choice.engine][status] ?? ""}`.trim();
 }
 

@@ -138,6 +138,18 @@ test("exports keep the sources, and an imported search spares no approval", asyn
   expect(outcomes(await api("POST", "/run", { chatId, text: "Read it" }))).toEqual(["waiting"]);
 });
 
+test("an imported chat's citation opens the imported copy of its file", async () => {
+  const write = call(["write_file", { name: "fees.md", content: "Lifeboats moor for free." }]);
+  const { id, send } = chatOf(write, call(["search_files", { query: "lifeboat" }]));
+  await send();
+  const exported = await raw("GET", `/chats/${id}/export`);
+  await raw("DELETE", `/chats/${id}`);
+  await raw("POST", "/import", exported);
+  const { sources, files } = await api("GET", `/chat/${(await api("GET", "/chats")).chats[0].id}/sources`);
+  expect(sources).toMatchObject([{ number: 1, title: "fees.md", fileId: files[0].id }]);
+  expect(await raw("GET", `/files/${files[0].id}`)).toBe("Lifeboats moor for free.");
+});
+
 test("web_search is offered while an engine is set, which a turn does not ask the database", async () => {
   async function isOffered() {
     const { script, send } = chatOf();
