@@ -1,6 +1,6 @@
 // PGlite blocks its thread for every query, so it has one of its own, and Stop never waits behind it.
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite, parse, protocol, types } from "@electric-sql/pglite";
 import { JSON_TYPES, PLANNER_SETTINGS, quoted, TIME_TYPES } from "./driver.ts";
@@ -48,6 +48,8 @@ async function initialise(folder: string): Promise<void> {
 
 async function open({ folder, schema }: EmbeddedOptions): Promise<PGlite> {
   if (!existsSync(folder)) await initialise(folder);
+  // Saywhen has a lock of its own. A power cut can leave this one empty, and Postgres would then never start.
+  rmSync(join(folder, "postmaster.pid"), { force: true });
   const db = await PGlite.create({
     fs: new SyncedFiles(folder),
     onStderr,
