@@ -47,6 +47,8 @@ export type Runtime = AgentParts &
     followed: Set<FollowedRun>;
     deltas: DeltaWriter;
     branches: BranchCache;
+    /** The ids of chats that have had a message here lately, and so are not worth taking for new. */
+    recentChats: LRUCache<string, true>;
     /** By run key: how many hooks it had when its log had this length. */
     waitingCounts: LRUCache<string, { length: number; count: number }>;
     closing: boolean;

@@ -10,7 +10,7 @@ import { type Claimed, insertEvents, type Lease, packEvents } from "./write-runs
 
 export type NewRun = {
   chatId: string;
-  /** The chat's head when the run was decided on. `undefined`: there was no chat, and this makes it. */
+  /** The chat's head when the run was decided on. `undefined`: this makes the chat, if its id is free. */
   expectedHead: string | null | undefined;
   /** The chat's `fileEdits` then. */
   fileEdits?: number;
@@ -39,22 +39,22 @@ const FOR_A_TURN = `, attached as (
     update runs set left_at = now() where key = $3::uuid and key is distinct from $6::uuid and exists (select from run)
   )`;
 
-const MOVE_ON = `
-  head_key = $4, updated_at = now(), options = jsonb_strip_nulls(chats.options || $13::text::jsonb),
-  title = case when chats.head_key is null and not chats.titled then $12 else chats.title end
-  where chats.id = $1 and chats.user_id = $2 and chats.head_key is not distinct from $3::uuid
-    and chats.file_edits = $15::int`;
-
 const startTurnIn = (chat: string): string => startIn(chat, 16, FOR_A_TURN, "$16::text::int[]");
 
+// A chat that is there after all has options that this run has not seen.
 const FIRST_TURN = startTurnIn(
-  `insert into chats (id, user_id, head_key, title, options)
-  select $1::text, $2::text, $4::uuid, $12::text, jsonb_strip_nulls($13::text::jsonb) from room
-  on conflict (id) do update set ${MOVE_ON} returning id`,
+  `insert into chats (id, user_id, head_key, title, options, file_edits)
+  select $1::text, $2::text, $4::uuid, $12::text, jsonb_strip_nulls($13::text::jsonb), $15::int from room
+  on conflict (id) do nothing returning id`,
 );
 
 // It never inserts, so a chat that was deleted meanwhile stays deleted.
-const NEXT_TURN = startTurnIn(`update chats set ${MOVE_ON} and exists (select from room) returning id`);
+const NEXT_TURN = startTurnIn(
+  `update chats set head_key = $4, updated_at = now(), options = jsonb_strip_nulls(options || $13::text::jsonb),
+    title = case when head_key is null and not titled then $12 else title end
+  where id = $1 and user_id = $2 and head_key is not distinct from $3::uuid and file_edits = $15::int
+    and exists (select from room) returning id`,
+);
 
 const COMPACTION = startIn(
   "select id from chats where id = $1 and user_id = $2 and head_key = $3 and exists (select from room) for update",

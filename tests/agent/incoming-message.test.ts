@@ -1,7 +1,8 @@
 // What can happen between a message's arrival and the commit that starts its run.
 import { EventEmitter, once } from "node:events";
 import { describe, expect, test } from "vitest";
-import { deleteChat } from "../../lib/chats/change-chat.ts";
+import { changeChat, deleteChat } from "../../lib/chats/change-chat.ts";
+import { chatIdTaken } from "../../lib/protocol/errors.ts";
 import { afterWriting, endingOf, type Tap, useRig } from "../support/agent-rig.ts";
 import { DATABASES } from "../support/database.ts";
 
@@ -67,6 +68,29 @@ describe.each(DATABASES)("a message that is being accepted, on the %s database",
     await chat.send();
     deletes = true;
     await expect(chat.commands.transcript()).rejects.toMatchObject({ facts: { deleted: true } });
+  });
+
+  test("is stored by the first statement that names its chat, if the chat is new", async () => {
+    const statements: string[] = [];
+    let chatId: string | undefined;
+    const chat = await rig.ownChat({}, (statement, parameters, run) => {
+      if (chatId && parameters.includes(chatId)) statements.push(statement);
+      return run();
+    });
+    chatId = chat.id;
+    await chat.send();
+    expect(statements[0]).toContain("insert into runs");
+  });
+
+  test("gets the options and history of a chat that this process has not seen, and not another person's", async () => {
+    const chat = await rig.ownChat({}, undefined);
+    await changeChat(rig.database, "user", chat.id, { instructions: "Speak like a sailor." });
+    await chat.send("The first.");
+    expect(chat.script.requests[0]!.prompt).toContain("like a sailor");
+    const message = { parts: [{ type: "text" as const, text: "Mine now." }] };
+    await expect(rig.newAgent().chat(chat.id, "other").prompt({ message })).rejects.toThrow(chatIdTaken().message);
+    chat.agent = rig.newAgent();
+    expect((await chat.goesOn()).prompt).toContain("The first.");
   });
 
   test("has its files attached by the commit that stores its run", async () => {

@@ -28,11 +28,14 @@ import { firstEvents, gatherNotes, optionChanges, placeIn, toUserMessage } from 
 /** A client may drop its stream and send its next message so fast that the message arrives first. */
 const OVERTAKE_MS = 150;
 
+const hasFiles = ({ parts }: Prompt["message"]): boolean => parts.some(({ type }) => type === "file");
+
 function checkPrompt(scope: Scope, { runId, message, regenerate }: Prompt): void {
+  checkId("chat", scope.chatId);
   if (runId !== undefined) checkId("run", runId);
   const text = message.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
   checkTextSize(scope.runtime, text);
-  if (!regenerate && !text.trim() && !message.parts.some(({ type }) => type === "file")) {
+  if (!regenerate && !text.trim() && !hasFiles(message)) {
     throw new Refusal("malformed", "The message is empty. It needs text or a file.");
   }
 }
@@ -63,6 +66,12 @@ async function chatFor(scope: Scope, { existing, projectId }: Prompt): Promise<C
   return findChat(scope, chatIdTaken);
 }
 
+/** A message that is probably a chat's first is stored without a look at the chat, and its first token comes sooner. */
+function seemsNew({ runtime, chatId }: Scope, { existing, projectId, replaces, message }: Prompt): boolean {
+  const isPlain = !existing && !projectId && replaces === undefined && !hasFiles(message);
+  return isPlain && !runtime.recentChats.has(chatId);
+}
+
 type Start = {
   input: Prompt;
   chat: ChatState | undefined;
@@ -90,7 +99,7 @@ async function accept(
   const options = withChanges(stored, changes);
   const asker = { ...scope, profile, chat: { options } };
   await admitRun(asker, signal);
-  if (blockedKey || input.message.parts.some(({ type }) => type === "file")) await checkRoomForRun(scope);
+  if (blockedKey || hasFiles(input.message)) await checkRoomForRun(scope);
   signal?.throwIfAborted();
   const known = input.regenerate && replaced ? replaced.run.message : start.message;
   const message =
@@ -120,23 +129,36 @@ async function accept(
   }
 }
 
+async function checkChat(scope: Scope, start: Omit<Start, "blockedKey">): Promise<Start> {
+  const { input, chat } = start;
+  const blockedKey = await findBlockedRun(scope, chat);
+  if (chat && input.runId && (await findRun(scope, chat, input.runId))) {
+    throw new Refusal("conflict", "This chat already has a run with that id.");
+  }
+  return { ...start, blockedKey };
+}
+
 export async function prompt(scope: Scope, input: Prompt, options: AttemptOptions = {}): Promise<RunStream> {
   const { runtime, userId } = scope;
   // Guard 1: a caller who has left starts nothing. `accept` asks again after its waits.
   options.signal?.throwIfAborted();
   checkPrompt(scope, input);
   const [chat, profile] = await Promise.all([
-    chatFor(scope, input),
+    seemsNew(scope, input) ? undefined : chatFor(scope, input),
     runtime.profile(userId),
     runtime.meter.prepare(userId),
   ]);
-  const blockedKey = await findBlockedRun(scope, chat);
-  if (chat && input.runId && (await findRun(scope, chat, input.runId))) {
-    throw new Refusal("conflict", "This chat already has a run with that id.");
-  }
+  const start = await checkChat(scope, { input, chat, profile });
 
   const runId = input.runId ?? randomUUID();
-  const starting = accept(scope, runId, { input, chat, profile, blockedKey }, options.signal).then((job) => {
+  const accepting = accept(scope, runId, start, options.signal).catch(async (error: unknown) => {
+    // A chat that was taken for new may be there, and then the refusal says nothing about it.
+    const found = !chat && isRefusal(error) && (await findChat(scope, chatIdTaken));
+    if (!found) throw error;
+    return accept(scope, runId, await checkChat(scope, { input, chat: found, profile }), options.signal);
+  });
+  const starting = accepting.then((job) => {
+    runtime.recentChats.set(scope.chatId, true);
     const { attempt } = job;
     // Stop keeps the message, as it would have a moment later, and the model never hears of it.
     if (acceptance.isStopped) attempt.cancel("user");
