@@ -54,8 +54,9 @@ export function DataSettings(): ReactNode {
               </Button>
             }
           >
-            The zip or conversations.json that ChatGPT or Claude sends you when you export your data, or an export from
-            Saywhen. Importing twice makes no copies.
+            The zip or conversations.json that ChatGPT or Claude sends you when you export your data, or a JSON export
+            from Open WebUI, LibreChat or Saywhen. For many chats of LibreChat, put their files into one zip. Importing
+            twice makes no copies.
           </Row>
           <input ref={picker} type="file" accept=".zip,.json" hidden onChange={start} />
           <ImportStatus state={state} />

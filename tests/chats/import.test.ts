@@ -237,8 +237,6 @@ describe.each(DATABASES)("import (%s)", (kind) => {
       '{"version":2,"data_files":[{"export_url":"https://x.test"}]}',
       /manifest of a Claude export/,
     ],
-    ["LibreChat's export", '{"conversationId":"c","messages":[]}', /from LibreChat/],
-    ["Open WebUI's export", '[{"chat":{"history":{"messages":{}}}}]', /from Open WebUI/],
     ["DeepSeek's export", '[{"inserted_at":"2025-01-01","mapping":{}}]', /from DeepSeek/],
     ["another app's later version", '{"version":4,"history":[]}', /not an export/],
     ["a backup", '{"format":"saywhen-backup","version":1}\n{"table":"chats"}\n', /saywhen restore/],

@@ -51,6 +51,7 @@ async function openZip(path: string, size: number): Promise<Archive> {
   const documents: Document[] = [];
   const assets = new Map<string, Document>();
   const otherData: string[] = [];
+  const otherJson: (() => Document)[] = [];
   let allowance = ALWAYS_ALLOWED + size * MOST_GROWTH;
 
   function unpacked(zip: ZipFile, entry: Entry): Document {
@@ -71,6 +72,7 @@ async function openZip(path: string, size: number): Promise<Archive> {
       if (CHATS.test(name)) documents.push(unpacked(zip, entry));
       else if (assetId && entry.uncompressedSize <= LARGEST_ASSET) assets.set(assetId, unpacked(zip, entry));
       else if (OTHER_DATA.test(entry.fileName) && entry.uncompressedSize > "[]\r\n".length) otherData.push(name);
+      else if (/\.json$/i.test(name)) otherJson.push(() => unpacked(zip, entry));
       else if (INNER_ZIP.test(name) && zipPath === path) {
         const inner = join(dirname(path), randomUUID());
         await pipeline(await unpacked(zip, entry).open(), createWriteStream(inner));
@@ -84,6 +86,8 @@ async function openZip(path: string, size: number): Promise<Archive> {
   };
   try {
     await list(path);
+    // LibreChat exports each chat by itself, under any name, and a person may have packed many together.
+    if (documents.length === 0) for (const unpack of otherJson) documents.push(unpack());
     if (documents.length === 0)
       throw new Refusal("malformed", `This zip holds no conversations.json. ${WHAT_TO_CHOOSE}`);
   } catch (error) {

@@ -1,8 +1,11 @@
 // Other apps keep a tree of messages. Saywhen keeps a tree of runs, each one question and one answer to it.
 import { createHash } from "node:crypto";
+import { cleanOptions } from "../../db/chat-rows.ts";
 import type { EventBody, PartKind, UserPart } from "../../log/events.ts";
+import { ChatOptions } from "../../protocol/chat-options.ts";
 import type { FileRef } from "../../protocol/files.ts";
 import { Id } from "../../protocol/ids.ts";
+import type { Ending } from "../../protocol/receipt.ts";
 import { estimateTokens } from "../../util/tokens.ts";
 import { childrenOf } from "./along-branches.ts";
 import { type ImportedChat, type ImportedFile, type ImportedRun, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
@@ -19,14 +22,18 @@ export type ForeignMessage = {
   model?: string;
   asks?: UserPart[];
   answers?: AnswerPart[];
+  /** The error that the answer ended with. */
+  failure?: string;
+  isUnfinished?: boolean;
 };
 
 export type ForeignChat = {
-  app: "chatgpt" | "claude";
+  app: "chatgpt" | "claude" | "open-webui" | "librechat";
   id?: string;
   title?: string;
   pinned: boolean;
   archived?: boolean;
+  instructions?: string;
   createdAt?: number;
   updatedAt?: number;
   /** The last message of the selected branch. */
@@ -48,6 +55,8 @@ type Turn = {
 
 const NO_QUESTION: UserPart[] = [{ type: "text", text: "(The assistant spoke first.)" }];
 const NO_ANSWER = "The export holds no answer to this message.";
+const UNFINISHED = "This answer was not finished in the app that it comes from.";
+const LONGEST_ERROR = 2000;
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
 const safeId = (id: string): string => (Id.safeParse(id).success ? id : digest(id));
@@ -65,12 +74,9 @@ const tokensOf = (parts: (UserPart | AnswerPart)[] = []): number =>
 function eventsOf(app: string, { id, question, answer, read }: Turn): EventBody[] {
   const message = { id: safeId(question.id), parts: question.asks ?? NO_QUESTION };
   const parts = answer.flatMap((said) => said.answers ?? []);
-  if (parts.length === 0) {
-    return [
-      { type: "run.started", message },
-      { type: "run.ended", ending: { status: "failed", reason: "provider", error: NO_ANSWER } },
-    ];
-  }
+  const { failure, isUnfinished } = answer.at(-1) ?? {};
+  const error = failure?.slice(0, LONGEST_ERROR) ?? (parts.length === 0 ? NO_ANSWER : isUnfinished && UNFINISHED);
+  const ending: Ending = error ? { status: "failed", reason: "provider", error } : { status: "completed" };
   const model = answer.findLast((said) => said.model)?.model ?? app;
   const step: EventBody = { type: "step.started", model, origin: `import:${app}`, steers: 0, promptTokens: read };
   const events: EventBody[] = [{ type: "run.started", message }];
@@ -84,11 +90,7 @@ function eventsOf(app: string, { id, question, answer, read }: Turn): EventBody[
       open = [];
     } else events.push({ type: "part.written", id: `p${index}`, ...part });
   }
-  return [
-    ...events,
-    ...(open.length > 0 ? [stepEnd(open)] : []),
-    { type: "run.ended", ending: { status: "completed" } },
-  ];
+  return [...events, ...(open.length > 0 ? [stepEnd(open)] : []), { type: "run.ended", ending }];
 }
 
 function stepEnd(parts: AnswerPart[]): EventBody {
@@ -138,7 +140,7 @@ function turnsOf(chat: ForeignChat, startedAt: number, leaveOut: LeaveOut): { tu
       const read =
         (open?.read ?? 0) + tokensOf(open?.answer.flatMap((said) => said.answers ?? [])) + tokensOf(message.asks);
       turn = { id, parent: open?.id, question: message, answer: [], at, read };
-    } else if (message.answers?.length) {
+    } else if (message.answers?.length || message.failure) {
       const question = open?.question ?? { id: `before-${message.id}` };
       turn = {
         id,
@@ -167,12 +169,15 @@ export function fromForeign(chat: ForeignChat, leaveOut: LeaveOut): ImportedChat
     return { id: turn.id, parent: turn.parent, at: turn.at, events };
   });
   const opening = turns[0]?.question.asks?.find((part) => part.type === "text")?.text.slice(0, 60);
+  const instructions = ChatOptions.shape.instructions.safeParse(chat.instructions?.trim() || undefined);
+  if (!instructions.success) leaveOut(LEFT_OUT.context);
   return {
     origin: `${chat.app}:${safeId(chat.id ?? JSON.stringify([chat.createdAt, chat.title, turns[0]?.question]))}`,
     row: {
       title: chat.title?.trim() || opening || "Imported chat",
       titled: true,
       pinned: chat.pinned,
+      options: cleanOptions({ instructions: instructions.data }),
       archived: chat.archived,
       createdAt: new Date(createdAt),
       updatedAt: new Date(chat.updatedAt ?? turns.at(-1)?.at ?? createdAt),

@@ -22,6 +22,8 @@ import { readClaude } from "./claude.ts";
 import { fromForeign } from "./foreign-chat.ts";
 import { type ImportedChat, LEFT_OUT, type LeaveOut } from "./imported-chat.ts";
 import { jsonItems } from "./json-items.ts";
+import { isLibreChat, readLibreChat } from "./librechat.ts";
+import { isOpenWebUi, readOpenWebUi } from "./open-webui.ts";
 import { describeOtherFile, has, NOT_AN_EXPORT, WHAT_TO_CHOOSE } from "./other-files.ts";
 import { readSaywhen } from "./saywhen.ts";
 import { storeChat } from "./store-chat.ts";
@@ -44,6 +46,8 @@ function readerFor(
   if (has(item, "runs")) return (leaveOut) => readSaywhen(item, providers, leaveOut);
   if (has(item, "mapping")) return (leaveOut) => fromForeign(readChatGpt(item, archive.findAsset, leaveOut), leaveOut);
   if (has(item, "chat_messages")) return (leaveOut) => fromForeign(readClaude(item, leaveOut), leaveOut);
+  if (isOpenWebUi(item)) return (leaveOut) => fromForeign(readOpenWebUi(item, leaveOut), leaveOut);
+  if (isLibreChat(item)) return (leaveOut) => fromForeign(readLibreChat(item, leaveOut), leaveOut);
   return undefined;
 }
 

@@ -37,6 +37,8 @@ export const LEFT_OUT = {
   unusableFile: "Attachments that are not text, PDF or an image",
   madeFiles: "Files that ChatGPT's code made, which the export does not hold",
   sources: "Citations whose source the export does not name",
+  passages: "Passages of files that answers cited",
+  labels: "Folders, tags and ratings",
   edits: "Edits that could not be applied to their canvas or artifact",
   context: "Custom instructions and memories",
   projects: "Files of projects and memories",

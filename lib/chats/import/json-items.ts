@@ -8,6 +8,8 @@ import { NOT_AN_EXPORT } from "./other-files.ts";
 /** One chat is in memory at a time, with its files. */
 const LARGEST_CHAT = 512 * 2 ** 20;
 const DEEPEST = 500;
+/** LibreChat puts each message inside the one before, two levels down. */
+const DEEPEST_THREAD = 40_000;
 /** Of Saywhen's export. Another app's lists of these names are passed over. */
 const OWN_LISTS = ["projects", "projectFiles"];
 
@@ -25,14 +27,23 @@ function parserFor(start: string, onItem: (item: unknown) => void): JSONParser {
   const paths =
     root === "["
       ? ["$.*"]
-      : ["$", "$.format", "$.version", "$.chats.*", "$.conversations.*", ...OWN_LISTS.map((name) => `$.${name}.*`)];
+      : [
+          "$",
+          "$.conversationId",
+          "$.format",
+          "$.version",
+          "$.chats.*",
+          "$.conversations.*",
+          ...OWN_LISTS.map((name) => `$.${name}.*`),
+        ];
   const parser = new JSONParser({ paths });
   const stamp: Record<string, unknown> = {};
   let depth = 0;
   parser.onToken = ({ token }) => {
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
-    if (depth > DEEPEST) throw new Error(`it is nested more than ${DEEPEST} deep`);
+    const deepest = stamp.conversationId ? DEEPEST_THREAD : DEEPEST;
+    if (depth > deepest) throw new Error(`it is nested more than ${deepest} deep`);
   };
   parser.onValue = ({ key, value, parent, stack }) => {
     // The parser would keep every chat in its list.

@@ -1,5 +1,5 @@
-// Neither ChatGPT nor Claude documents its export, and both change it without notice. So a field that is missing,
-// null or of another type counts as absent, and costs no chat.
+// Other apps change their exports without notice. So a field that is missing, null or of another type counts as
+// absent, and costs no chat.
 import { z } from "zod";
 
 export const maybe = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>

@@ -1,6 +1,7 @@
 // Files that people choose in good faith, and that hold nothing which Saywhen can read.
 
-export const WHAT_TO_CHOOSE = "Choose the zip or conversations.json from ChatGPT or Claude, or JSON from Saywhen.";
+export const WHAT_TO_CHOOSE =
+  "Choose the zip or conversations.json from ChatGPT or Claude, or JSON from Open WebUI, LibreChat or Saywhen.";
 export const NOT_AN_EXPORT = `This is not an export of chats. ${WHAT_TO_CHOOSE}`;
 export const A_BACKUP = "A file from `saywhen backup` goes back in with `saywhen restore`.";
 
@@ -18,9 +19,6 @@ export function describeOtherFile(item: unknown): string | undefined {
     );
   }
   if (has(item, "format") && item.format === "saywhen-backup") return `This is a backup, not an export. ${A_BACKUP}`;
-  if (has(item, "conversationId") && (has(item, "messages") || has(item, "messagesTree"))) return exportOf("LibreChat");
-  const chat = has(item, "chat") ? item.chat : item;
-  if (has(chat, "history") && has(chat.history, "messages")) return exportOf("Open WebUI");
   // It has a `mapping` as ChatGPT's does, with other messages in it.
   if (has(item, "mapping") && has(item, "inserted_at")) return exportOf("DeepSeek");
   if (has(item, "header") && item.header === "Gemini Apps") return exportOf("Gemini");
