@@ -11,6 +11,6 @@ export type Remote<T> = { value?: T; error?: string; reload(): Promise<unknown> 
  * With `null`, nothing is asked.
  */
 export function useRemote<T>(path: string | null, options?: SWRConfiguration<T>): Remote<T> {
-  const { data, error, mutate } = useSWR<T>(path, api<T>, { dedupingInterval: 0, ...options });
+  const { data, error, mutate } = useSWR<T>(path, { fetcher: api<T>, dedupingInterval: 0, ...options });
   return { value: data, error: error && messageOf(error), reload: () => mutate() };
 }

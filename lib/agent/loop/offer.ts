@@ -38,5 +38,9 @@ export async function prepareOffer(job: Job, model: Model, system: string[]): Pr
     onWait: () => showActivity(job, { kind: "starting-tools" }),
   });
   showActivity(job, undefined);
-  return askExtensions<Offer>(job, { system, tools }, (extension, turn, offer) => extension.beforeStep?.(turn, offer));
+  // Merged, so that an extension which gives back only the text and the tools does not lose `given`.
+  return askExtensions<Offer>(job, { system, tools }, async (extension, turn, offer) => ({
+    ...offer,
+    ...(await extension.beforeStep?.(turn, offer)),
+  }));
 }
