@@ -12,6 +12,8 @@ export type RouteSpec = {
   access?: "user" | "admin" | "public";
   /** It is also served in someone else's app, by `createHandler`. */
   mounted?: boolean;
+  /** It is served there only if the agent's `builtIns` list one of these tools. */
+  mountedWith?: string[];
   /** The chat options that a request sets, which a host has to allow. The default is the fields of its body. */
   setsOptions?(body: unknown): string[];
   params?: z.ZodType;

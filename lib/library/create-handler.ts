@@ -3,6 +3,7 @@ import { routesOf } from "../compose.ts";
 import { driverError } from "../db/errors.ts";
 import { admission } from "../http/admission.ts";
 import { type Handler, handlerOf } from "../http/handler.ts";
+import type { Route } from "../http/route.ts";
 import { readSettings } from "../settings/read-settings.ts";
 import { onFirstUse } from "../util/on-first-use.ts";
 import { type ClientOption, guardOptions } from "./client-options.ts";
@@ -37,11 +38,14 @@ export function createHandler(agent: Agent, options: HandlerOptions): Handler {
   // A host has many people, who need the same protection from each other as accounts do.
   const settings = { ...given, limits: readSettings({ ...given.env, SAYWHEN_AUTH: "on" }).limits };
 
+  const isMounted = ({ spec }: Route): boolean =>
+    spec.mounted ?? spec.mountedWith?.some((tool) => own.builtIns?.includes(tool)) ?? false;
+
   const handler = onFirstUse(async (): Promise<Handler> => {
     const opened = await parts();
     const routes = routesOf({ ...opened, agent: opened.agentWith({ ...own, settings }) });
     return handlerOf({
-      routes: routes.filter(({ spec }) => spec.mounted).map(guard),
+      routes: routes.filter(isMounted).map(guard),
       basePath: basePath.replace(/\/+$/, ""),
       settings,
       admission: admission({

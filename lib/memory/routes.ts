@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { noContent, type Route, route } from "../http/route.ts";
 import { KeptMemory, Memory, MemoryBody, MemoryList } from "../protocol/memory.ts";
-import { MEMORY_SIZE } from "../protocol/memory-limits.ts";
+import { MEMORY_SIZE, MEMORY_TOOLS } from "../protocol/memory-limits.ts";
 import { IdPath } from "../protocol/paths.ts";
 import { shortId } from "./calls.ts";
 import { type MemoryStore, sizeOf } from "./store.ts";
@@ -9,11 +9,15 @@ import { type MemoryStore, sizeOf } from "./store.ts";
 const ADDED = { 200: { description: "The memory, or the one that had this text already.", schema: Memory } };
 const DONE = { 204: { description: "Done." } };
 
-// All are mounted: a host that offers `remember` has to let its people see and delete what it stored.
+// A host that offers `remember` has to let its people see and delete what it stored.
 export const memoryRoutes = (store: MemoryStore): Route[] => [
   route(
     "GET /api/memories",
-    { summary: "List your memories", mounted: true, replies: { 200: { description: "All.", schema: MemoryList } } },
+    {
+      summary: "List your memories",
+      mountedWith: MEMORY_TOOLS,
+      replies: { 200: { description: "All.", schema: MemoryList } },
+    },
     async ({ user }) => {
       const memories = await store.list(user.id);
       return Response.json({ memories, used: sizeOf(memories), size: MEMORY_SIZE } satisfies MemoryList);
@@ -21,12 +25,12 @@ export const memoryRoutes = (store: MemoryStore): Route[] => [
   ),
   route(
     "POST /api/memories",
-    { summary: "Add a memory", mounted: true, body: MemoryBody, replies: ADDED },
+    { summary: "Add a memory", mountedWith: MEMORY_TOOLS, body: MemoryBody, replies: ADDED },
     async ({ user, body }) => Response.json(await store.add(user.id, { id: shortId(randomUUID()), ...body })),
   ),
   route(
     "DELETE /api/memories",
-    { summary: "Delete all your memories", mounted: true, replies: DONE },
+    { summary: "Delete all your memories", mountedWith: MEMORY_TOOLS, replies: DONE },
     async ({ user }) => {
       await store.deleteAll(user.id);
       return noContent();
@@ -36,7 +40,7 @@ export const memoryRoutes = (store: MemoryStore): Route[] => [
     "GET /api/memories/{id}",
     {
       summary: "Read a memory, even one that a run has forgotten",
-      mounted: true,
+      mountedWith: MEMORY_TOOLS,
       params: IdPath,
       replies: { 200: { description: "The memory.", schema: KeptMemory } },
     },
@@ -46,7 +50,7 @@ export const memoryRoutes = (store: MemoryStore): Route[] => [
     "POST /api/memories/{id}",
     {
       summary: "Add a memory under an id of your choice",
-      mounted: true,
+      mountedWith: MEMORY_TOOLS,
       params: IdPath,
       body: MemoryBody,
       replies: ADDED,
@@ -57,7 +61,7 @@ export const memoryRoutes = (store: MemoryStore): Route[] => [
     "PATCH /api/memories/{id}",
     {
       summary: "Change a memory's text",
-      mounted: true,
+      mountedWith: MEMORY_TOOLS,
       params: IdPath,
       body: MemoryBody,
       replies: { 200: { description: "As it is now.", schema: Memory } },
@@ -66,7 +70,7 @@ export const memoryRoutes = (store: MemoryStore): Route[] => [
   ),
   route(
     "DELETE /api/memories/{id}",
-    { summary: "Delete a memory for good", mounted: true, params: IdPath, replies: DONE },
+    { summary: "Delete a memory for good", mountedWith: MEMORY_TOOLS, params: IdPath, replies: DONE },
     async ({ user, params }) => {
       await store.delete(user.id, params.id);
       return noContent();

@@ -110,6 +110,20 @@ test("only chats, runs and files are served", async () => {
   expect((await as("ada")("PUT", "/chats")).headers.get("allow")).toBe("GET");
 });
 
+test("memories are served too if the agent has memory, and its switches are the host's to allow", async () => {
+  const own = await newDataDir();
+  const remembering = await openAgent({ dataDir: own, env: server.env, builtIns: ["remember"] });
+  try {
+    const handler = createHandler(remembering, { authenticate: () => ({ id: "ada" }) });
+    expect(await json(handler(new Request("http://shop.test/api/memories")))).toMatchObject({ memories: [] });
+    for (const options of [{ memory: true }, { toolsOff: [] }, { serversOff: [] }])
+      expect(await status(as("ada")("PATCH", "/chats/switched", options))).toBe(403);
+  } finally {
+    await remembering.close();
+    rmSync(own, { recursive: true });
+  }
+});
+
 describe("a client's options", () => {
   const always = { callId: "call", answer: { approved: true, always: true } };
   test.each([
