@@ -4,12 +4,14 @@ import { parseArgs } from "node:util";
 import { openTestDatabase } from "../tests/support/database.ts";
 import { startModelServer } from "../tests/support/model-server.ts";
 import { measureBrowser } from "./browser.ts";
+import { beside, busyCore, heavyWork } from "./bystander.ts";
 import { measureCaching } from "./caching.ts";
 import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
 import { meterCpuMsPer1000Tokens, roundTrips, startMetered, usageReportMs } from "./metering.ts";
 import { measureProject } from "./projects.ts";
+import { measureProvider, STAND_INS, startProvider } from "./providers.ts";
 import { idleCpuMsPerMinute, restartWithSchedules } from "./schedules.ts";
 import { closingMs, measureRoute, underLoad, warmUp } from "./streams.ts";
 import { treeClosingMs } from "./sub-agents.ts";
@@ -57,6 +59,34 @@ const SECTIONS: Record<string, () => Promise<void>> = {
     const plain = await using(startPlainRoute(model), (subject) => measureRoute(subject, "disconnect", streams));
     compare("plain route", plain, "Saywhen", await withSaywhen((subject) => measureRoute(subject, "stop", streams)));
   },
+  async providers() {
+    const measure = (subject: Subject): Promise<Figures> => measureProvider(subject, Number(values.streams ?? 100));
+    for (const [api, standIn] of Object.entries(STAND_INS)) {
+      await using(startProvider(api, standIn), async ({ env }) => {
+        const plain = await using(startPlainRoute(model, env), measure);
+        compare(
+          `plain route, ${api}`,
+          plain,
+          "Saywhen",
+          await using(startSaywhen(model, values.postgres, env), measure),
+        );
+      });
+    }
+  },
+  bystander: () =>
+    withSaywhen(async (subject) => {
+      const works = { "a busy core": busyCore, ...heavyWork(subject) };
+      await warmUp(subject);
+      const rows: Record<string, Figures> = {};
+      let usualMs: number | undefined;
+      for (const [name, work] of Object.entries(works)) {
+        const figures = await beside(subject, work);
+        usualMs ??= figures.longestPauseMs;
+        const ratios = { pauseRatio: figures.longestPauseMs / usualMs, stopRatio: figures.longestStopMs / usualMs };
+        rows[name] = rounded({ ...figures, ...ratios });
+      }
+      console.table(rows);
+    }),
   "long-chat": () =>
     withSaywhen(async (subject) => {
       await warmUp(subject);

@@ -41,9 +41,11 @@ export async function closingMs({ url, model }: Subject, act: "stop" | "disconne
 }
 
 /** Each token is the time at which it was sent. */
+export const clockToken = (): string => `#${performance.now().toFixed(2)};`;
+
 const clockTokens: Step = async (request) => {
   for (let sent = 0; sent < TOKENS; sent++) {
-    request.text(`#${performance.now().toFixed(2)};`);
+    request.text(clockToken());
     await sleep(TOKEN_GAP_MS);
   }
   request.finish();
@@ -58,16 +60,32 @@ export type Load = {
 };
 
 /** Fails if a token is lost or repeated. `meanwhile` runs once all streams are open. */
-export async function underLoad(subject: Subject, streams: number, meanwhile?: () => Promise<unknown>): Promise<Load> {
+export function underLoad(subject: Subject, streams: number, meanwhile?: () => Promise<unknown>): Promise<Load> {
+  function open(): Stream {
+    const script = subject.model.script(clockTokens);
+    return { chatId: script.tag, forget: () => subject.model.forget(script) };
+  }
+  return loadWith(subject, streams, open, meanwhile);
+}
+
+/** A chat that the subject's model will answer with clock tokens. */
+type Stream = { chatId: string; forget?(): void };
+
+export async function loadWith(
+  subject: Subject,
+  streams: number,
+  open: () => Stream,
+  meanwhile?: () => Promise<unknown>,
+): Promise<Load> {
   const delays: number[] = [];
   const noteDelays = (line: string): void => {
     for (const [, sent] of line.matchAll(/#([\d.]+);/g)) delays.push(performance.now() - Number(sent));
   };
   const stream = async (index: number): Promise<void> => {
     await sleep((index / streams) * RAMP_MS);
-    const script = subject.model.script(clockTokens);
-    await post(subject.url, chatBody(script.tag), noteDelays).ended;
-    subject.model.forget(script);
+    const { chatId, forget } = open();
+    await post(subject.url, chatBody(chatId), noteDelays).ended;
+    forget?.();
   };
   const [cpuBefore, began] = [cpuMs(subject.pids), performance.now()];
   await Promise.all([

@@ -5,8 +5,9 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
+import type { FileRef } from "../lib/protocol/files.ts";
 import { estimateTokens } from "../lib/util/tokens.ts";
-import { call, say } from "../tests/support/model-server.ts";
+import { call, type Script, say } from "../tests/support/model-server.ts";
 import { medianOf, percentile, post } from "./client.ts";
 import type { Saywhen } from "./subjects.ts";
 
@@ -18,7 +19,7 @@ type TableFigures = Record<"megabytes" | "tokensOfTable" | "firstQueryMs" | "lat
 const totalsOf = (table: string): string =>
   `select month(day)::int as month, round(sum(amount) * 100)::double as cents from ${table} group by 1 order by 1`;
 
-function salesCsv(rows: number): string {
+export function salesCsv(rows: number): string {
   const days = Array.from({ length: 365 }, (_, day) => new Date(Date.UTC(2026, 0, day + 1)).toISOString().slice(0, 10));
   const line = (_: unknown, n: number): string =>
     `${days[n % 365]},${"NESW"[n % 4]},${(((n * 7919) % 99_991) / 100).toFixed(2)}\n`;
@@ -46,10 +47,11 @@ async function inDuckDbAlone(csv: string): Promise<Totals> {
   }
 }
 
-export async function measureTable({ app, model, url }: Saywhen, rows: number): Promise<TableFigures> {
-  const csv = salesCsv(rows);
-  const alone = await inDuckDbAlone(csv);
-  const { json: file } = await app.request("POST", "/api/files?name=sales.csv", csv);
+/** Attaches the table to a new chat, whose model then queries it again and again. */
+export async function askOfTable({ app, model, url }: Saywhen, csv: string | Buffer<ArrayBuffer>): Promise<Script> {
+  const file: FileRef = await (
+    await fetch(`${app.url}/api/files?name=sales.csv`, { method: "POST", body: csv })
+  ).json();
   const query = call(["run_sql", { query: totalsOf('"sales.csv"') }]);
   const script = model.script(...Array(1 + LATER_QUERIES).fill(query), say("Done"));
   const parts = [
@@ -57,7 +59,13 @@ export async function measureTable({ app, model, url }: Saywhen, rows: number): 
     { type: "file", url: `/api/files/${file.id}`, filename: file.name, mediaType: file.mediaType },
   ];
   await post(url, { id: randomUUID(), messages: [{ id: randomUUID(), role: "user", parts }] }).ended;
+  return script;
+}
 
+export async function measureTable(subject: Saywhen, rows: number): Promise<TableFigures> {
+  const csv = salesCsv(rows);
+  const alone = await inDuckDbAlone(csv);
+  const script = await askOfTable(subject, csv);
   const times: number[] = [];
   for (let step = 0; step <= LATER_QUERIES; step++) {
     const [asked, answered] = [await script.arrived(step), await script.arrived(step + 1)];

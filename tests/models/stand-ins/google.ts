@@ -1,10 +1,25 @@
 // Google's Gemini API, with a model that signs its calls.
 import { isToolName, type StandIn } from "./stand-in.ts";
 
-const isSignature = (text) => /^(google-secret-\d+|skip_thought_signature_validator)$/.test(text);
-const namesOf = (parts, kind) => parts.flatMap((part) => part[kind]?.name ?? []);
+type Part = {
+  text?: string;
+  thoughtSignature?: string;
+  functionCall?: { name: string };
+  functionResponse?: { name: string };
+};
+type GenerateBody = {
+  contents: { role: string; parts: Part[] }[];
+  tools?: { functionDeclarations: { name: string }[] }[];
+  generationConfig?: {
+    thinkingConfig?: { thinkingBudget?: number; thinkingLevel?: string; includeThoughts?: boolean };
+  };
+};
 
-export const google: StandIn = {
+const isSignature = (text = "") => /^(google-secret-\d+|skip_thought_signature_validator)$/.test(text);
+const namesOf = (parts: Part[], kind: "functionCall" | "functionResponse") =>
+  parts.flatMap((part) => part[kind]?.name ?? []);
+
+export const google: StandIn<GenerateBody> = {
   route: /^\/v1\/models\/[\w.-]+:streamGenerateContent\?alt=sse$/,
   model: "gemini-3-pro-preview",
   keyIn: (headers) => headers["x-goog-api-key"],
@@ -26,8 +41,8 @@ export const google: StandIn = {
     if (thinkingBudget === 0 && includeThoughts) return "there is nothing to include";
     const declared = tools.flatMap((tool) => tool.functionDeclarations);
     if (!declared.every(({ name }) => isToolName(name))) return "a tool's name is invalid";
-    if (contents.at(-1).role !== "user") return "the last turn must be the user's";
-    let open = [];
+    if (contents.at(-1)?.role !== "user") return "the last turn must be the user's";
+    let open: string[] = [];
     for (const [n, { role, parts }] of contents.entries()) {
       if (role !== (n % 2 ? "model" : "user")) return "the roles are out of turn";
       if (parts.length === 0 || parts.some((part) => part.text === "" && !part.thoughtSignature))

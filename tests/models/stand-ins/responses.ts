@@ -1,10 +1,22 @@
 // OpenAI's Responses API, as its reference has it for `store: false`.
 import { isToolName, type StandIn } from "./stand-in.ts";
 
-const sealed = (id) => `responses-secret-${id}`;
+type ResponsesBody = {
+  model: string;
+  input: Partial<Record<"type" | "id" | "role" | "call_id" | "encrypted_content", string>>[];
+  store?: boolean;
+  tools?: { name: string }[];
+  include?: string[];
+  reasoning?: { effort?: string; summary?: string };
+  temperature?: number;
+  prompt_cache_key?: string;
+};
+type Middle = [type: string, more: object];
 
-function reasoningFault({ model, reasoning, temperature }) {
-  const unsupported = (field) => `Unsupported parameter: '${field}' is not supported with this model.`;
+const sealed = (id = "") => `responses-secret-${id}`;
+
+function reasoningFault({ model, reasoning, temperature }: ResponsesBody) {
+  const unsupported = (field: string) => `Unsupported parameter: '${field}' is not supported with this model.`;
   if (model.startsWith("gpt-4")) return reasoning && unsupported(`reasoning.${Object.keys(reasoning)[0]}`);
   const [least, usual] = model === "gpt-5" ? ["minimal", "medium"] : ["none", "none"];
   const effort = reasoning?.effort ?? usual;
@@ -12,7 +24,7 @@ function reasoningFault({ model, reasoning, temperature }) {
   if (temperature !== undefined && effort !== "none") return unsupported("temperature");
 }
 
-export const responses: StandIn = {
+export const responses: StandIn<ResponsesBody> = {
   route: /^\/v1\/responses$/,
   model: "gpt-5",
   keyIn: (headers) => headers.authorization?.replace("Bearer ", ""),
@@ -40,9 +52,11 @@ export const responses: StandIn = {
   },
 
   events({ reasoning, text, calls = [] }, { include = [], reasoning: asked }, serial) {
-    const events = [{ type: "response.created", response: { id: `resp_${serial}`, created_at: 0, model: "gpt-5" } }];
+    const events: Record<string, unknown>[] = [
+      { type: "response.created", response: { id: `resp_${serial}`, created_at: 0, model: "gpt-5" } },
+    ];
     let output_index = 0;
-    const add = (item, middle, whole) => {
+    const add = (item: { id: string; [field: string]: unknown }, middle: Middle[], whole: object) => {
       const place = { item_id: item.id, output_index };
       events.push({ type: "response.output_item.added", output_index, item });
       events.push(...middle.map(([type, more]) => ({ type: `response.${type}`, ...place, ...more })));
@@ -50,16 +64,16 @@ export const responses: StandIn = {
     };
     if (reasoning) {
       const id = `rs_${serial}`;
-      const summary = [
+      const summary: Middle[] = [
         ["reasoning_summary_part.added", { summary_index: 0 }],
-        ...reasoning.map((delta) => ["reasoning_summary_text.delta", { summary_index: 0, delta }]),
+        ...reasoning.map((delta): Middle => ["reasoning_summary_text.delta", { summary_index: 0, delta }]),
         ["reasoning_summary_part.done", { summary_index: 0 }],
       ];
       const encrypted_content = include.includes("reasoning.encrypted_content") ? sealed(id) : null;
       add({ type: "reasoning", id, summary: [] }, asked?.summary ? summary : [], { encrypted_content });
     }
     if (text) {
-      const deltas = text.map((delta) => ["output_text.delta", { content_index: 0, delta }]);
+      const deltas = text.map((delta): Middle => ["output_text.delta", { content_index: 0, delta }]);
       add({ type: "message", id: `msg_${serial}`, role: "assistant" }, deltas, {});
     }
     for (const [n, [name, input]] of calls.entries()) {
