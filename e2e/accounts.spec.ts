@@ -86,6 +86,7 @@ test("an administrator adds, resets and removes a person", async ({ page, browse
     "Models",
     "General",
     "Memory",
+    "Tools",
     "Usage",
     "Data",
     "Account",
