@@ -63,6 +63,14 @@ test("a project takes a folder and instructions, is searched, and begins a chat"
   await expect(log).toContainText("At noon.");
   await expect(page.getByRole("link", { name: `Project: ${name}` })).toBeVisible();
   expect(JSON.stringify((await script.arrived(0)).body)).toContain("Answer as a harbour master.");
+
+  await page.getByRole("link", { name: `Project: ${name}` }).click();
+  await expect(page.getByRole("list", { name: "This project's chats" }).getByRole("link")).toHaveCount(1);
+  await box.fill("And the ebb?");
+  await page.request.delete(`/api${new URL(page.url()).pathname}`);
+  await page.reload();
+  await button("Take my message to a new chat").click();
+  await expect(box).toHaveValue("And the ebb?");
 });
 
 test("a chat moves into a project, is archived and back, and outlives the project", async ({ page, model }) => {

@@ -76,7 +76,7 @@ export function FilesSection({ projectId }: { projectId: string }): ReactNode {
                 hideLabel
                 type="search"
                 dir="auto"
-                placeholder="Search the files, with words or a question"
+                placeholder="Search the files"
                 maxLength={PROJECT_LIMITS.query}
                 value={query}
                 onChange={({ target }) => setQuery(target.value)}

@@ -42,7 +42,7 @@ function Group({ label, heading, group, children }: GroupProps): ReactNode {
       <div className="flex flex-col gap-2">
         <div className="flex flex-wrap items-center gap-2 text-sm">
           <div className="grow font-medium">{heading}</div>
-          {children}
+          <div className="flex gap-2">{children}</div>
         </div>
         <ul aria-label={label} className={cx(FILE_LIST, "max-h-64 overflow-y-auto")}>
           {group.map((upload) => (
