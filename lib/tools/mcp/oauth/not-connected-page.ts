@@ -6,7 +6,7 @@ const escaped = (text: string): string => text.replace(/[&<>]/g, (character) => 
 
 export function notConnectedPage({ code, message }: Refusal): Response {
   const page = `<!doctype html>
-<html lang="en">
+<html lang="en" style="background: Canvas">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
