@@ -9,6 +9,7 @@ import { measureCaching } from "./caching.ts";
 import { medianOf } from "./client.ts";
 import { measureLongChat, memoryOverRuns, storedBytes } from "./growth.ts";
 import { measureManyChats } from "./many-chats.ts";
+import { measureMcpPeople } from "./mcp-people.ts";
 import { meterCpuMsPer1000Tokens, roundTrips, startMetered, usageReportMs } from "./metering.ts";
 import { measureProject } from "./projects.ts";
 import { measureProvider, STAND_INS, startProvider } from "./providers.ts";
@@ -177,6 +178,10 @@ const SECTIONS: Record<string, () => Promise<void>> = {
         compare("no schedules", { idleCpuMsPerMinute: none }, "10,000", { idleCpuMsPerMinute: many });
       }),
     ),
+  async "mcp-people"() {
+    const [few = {}, many = {}] = await measureMcpPeople(values.postgres, [10, 100]);
+    console.table({ "10 people": rounded(few), "100 people": rounded(many) });
+  },
   async browser() {
     const { javascriptKB, ...groups } = await measureBrowser();
     const named = Object.entries(groups).flatMap(([group, figures]) =>
