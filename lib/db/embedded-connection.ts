@@ -19,9 +19,12 @@ const RESTART_GAP_MS = 2000;
 const withoutSurplus = (value: unknown): unknown =>
   value instanceof Uint8Array && value.byteLength < value.buffer.byteLength ? new Uint8Array(value) : value;
 
+/** Little outlives a query, so the usual 48 MB for new objects would only be garbage. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+
 async function connect(options: EmbeddedOptions): Promise<Connection> {
   // A worker inherits flags such as `--input-type`, which would stop it from starting.
-  const worker = new Worker(workerFile("embedded"), { workerData: options, execArgv: [] });
+  const worker = new Worker(workerFile("embedded"), { workerData: options, execArgv: [], resourceLimits });
   const waiting: ((reply: EmbeddedReply) => void)[] = [];
   let gone: EmbeddedReply | undefined;
   const fail = (message: string): void => {

@@ -1,11 +1,9 @@
-import { mkdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
 import { folderHasRoom } from "./disk-room.ts";
 import { type Driver, type Query, quoted } from "./driver.ts";
 import { keepConnected } from "./embedded-connection.ts";
+import { databaseFolder, makeDataDir } from "./embedded-folder.ts";
 import type { EmbeddedQuery } from "./embedded-messages.ts";
 import { lockFolder } from "./folder-lock.ts";
-import { syncFolder } from "./sync-folder.ts";
 
 /** PGlite has no background processes, so nothing else frees the space of dropped deltas or gathers statistics. */
 const UPKEEP_MS = 10_000;
@@ -16,18 +14,15 @@ const ROWS_BEFORE_UPKEEP = 2000;
 const NEEDS_UPKEEP = `select relname from pg_stat_user_tables
   where schemaname = current_schema() and n_dead_tup + n_mod_since_analyze > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
 
-async function makeFolder(path: string): Promise<void> {
-  const outermost = await mkdir(path, { recursive: true, mode: 0o700 });
-  for (let made = path; outermost && made.length >= outermost.length; made = dirname(made)) syncFolder(dirname(made));
-}
-
 export async function openEmbeddedDriver(dataDir: string, schema?: string): Promise<Driver> {
-  await makeFolder(resolve(dataDir));
+  await makeDataDir(dataDir);
   const unlock = await lockFolder(dataDir);
-  const keeper = await keepConnected({ folder: join(dataDir, "database"), schema }).catch(async (error: unknown) => {
-    await unlock();
-    throw error;
-  });
+  const keeper = await databaseFolder(dataDir)
+    .then((folder) => keepConnected({ folder, schema }))
+    .catch(async (error: unknown) => {
+      await unlock();
+      throw error;
+    });
 
   // There is one connection, so a transaction has it to itself until it ends.
   let turn: Promise<unknown> = Promise.resolve();

@@ -1,12 +1,12 @@
 // PGlite blocks its thread for every query, so it has one of its own, and Stop never waits behind it.
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite, parse, protocol, types } from "@electric-sql/pglite";
 import { JSON_TYPES, PLANNER_SETTINGS, quoted, TIME_TYPES } from "./driver.ts";
 import type { EmbeddedOptions, EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
+import { lastWordsIn } from "./last-words.ts";
 import { isBeingCopied } from "./live-copy.ts";
-import { syncFolder, syncTree } from "./sync-folder.ts";
 import { SyncedFiles } from "./synced-files.ts";
 
 type Messages = Awaited<ReturnType<PGlite["execProtocolStream"]>>;
@@ -17,7 +17,7 @@ const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
   Object.fromEntries(ids.map((id) => [id, (value: string) => value]));
 
 /** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
-const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=32MB"];
+const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=16MB"];
 
 /** `-F` switches syncing off. Postgres's usual `fdatasync` does nothing in PGlite. */
 const START_PARAMETERS = [
@@ -25,29 +25,14 @@ const START_PARAMETERS = [
   ...[...LIMITS, "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
 ];
 
-/** Postgres indents the further lines of a message, so no text that it quotes can pass for one of these. */
-const LAST_WORDS = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +(.*)|Aborted\(.*)/;
-
-/** Where a real Postgres would exit, as on a full disk, PGlite goes on and then loops for ever. So its thread exits. */
 function onStderr(line: string): boolean {
-  const words = LAST_WORDS.exec(line);
-  if (!words) return false;
-  parentPort?.postMessage({ crash: words[1] ?? line });
+  const crash = lastWordsIn(line);
+  if (crash === undefined) return false;
+  parentPort?.postMessage({ crash });
   process.exit(1);
 }
 
-/** A kill or a power cut during the first start leaves a folder that cannot be opened, so it gets its name only after. */
-async function initialise(folder: string): Promise<void> {
-  const unfinished = `${folder}.unfinished`;
-  rmSync(unfinished, { recursive: true, force: true });
-  await (await PGlite.create(unfinished, { onStderr })).close();
-  syncTree(unfinished);
-  renameSync(unfinished, folder);
-  syncFolder(dirname(folder));
-}
-
 async function open({ folder, schema }: EmbeddedOptions): Promise<PGlite> {
-  if (!existsSync(folder)) await initialise(folder);
   // Saywhen has a lock of its own. A power cut can leave this one empty, and Postgres would then never start.
   rmSync(join(folder, "postmaster.pid"), { force: true });
   const db = await PGlite.create({
