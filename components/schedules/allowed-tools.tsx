@@ -1,7 +1,12 @@
 import { type ReactNode, useState } from "react";
+import { groupsOf } from "@/components/composer/tool-groups.ts";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { useRemote } from "@/lib/client/use-remote.ts";
 import type { ToolList } from "@/lib/protocol/chat-tools.ts";
+
+/** What a built-in tool does, where the chat's menu of tools has plain words for it. */
+const purposeOf = (name: string, { tools }: ToolList): string | undefined =>
+  groupsOf(tools).find((group) => group.label !== name && group.tools.includes(name))?.label;
 
 export function AllowedTools({ chosen, onChange }: { chosen: string[]; onChange(chosen: string[]): void }): ReactNode {
   const remote = useRemote<ToolList>("/api/tools");
@@ -26,7 +31,9 @@ export function AllowedTools({ chosen, onChange }: { chosen: string[]; onChange(
                     onChange(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
                   }
                 />
-                {name}
+                <span>
+                  {name} <span className="text-muted text-xs">{purposeOf(name, list)}</span>
+                </span>
               </label>
             ))}
           </div>
