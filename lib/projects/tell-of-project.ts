@@ -49,7 +49,8 @@ function aboutFiles(facts: Facts | undefined): string {
   const more = facts.fileCount > names.length ? ` and ${facts.fileCount - names.length} more` : "";
   return (
     `The project's files are ${names.join(", ")}${more}. Their content is not given here. Your tools can read them ` +
-    "like this chat's own, but not change them. Look in them before you answer what they may bear on."
+    "like this chat's own, but not change them. Look in them before you answer what they may bear on. " +
+    "Links and charts in your answer reach only this chat's own files."
   );
 }
 

@@ -1,4 +1,5 @@
 // The terms by which a passage is found, and which a query asks for. A change here needs every block built again.
+import { stripVTControlCharacters } from "node:util";
 import { stemmer as arabic } from "@orama/stemmers/arabic";
 import { stemmer as english } from "@orama/stemmers/english";
 import { stemmer as greek } from "@orama/stemmers/greek";
@@ -27,8 +28,9 @@ function termsOfWord({ text, unspaced }: Word): string[] {
 }
 
 function termsOfStretch(stretch: string): string[] {
+  // A log's colour codes end in a letter, which would join the word after them.
+  const lower = stripVTControlCharacters(stretch).normalize().toLowerCase().replaceAll("ё", "е");
   // Russian is stemmed before it is folded, which would turn the й of its endings into и.
-  const lower = stretch.normalize().toLowerCase().replaceAll("ё", "е");
   return wordsOf(fold(lower.replace(/[а-я]{1,40}/g, (word) => russian(word)))).flatMap(termsOfWord);
 }
 
