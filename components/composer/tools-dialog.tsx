@@ -67,7 +67,7 @@ export default function ToolsDialog({ session, onClose }: { session: Session; on
   return (
     <Dialog
       title="Tools in this chat"
-      description="What is off cannot be used, by sub-agents either."
+      description="The model and its sub-agents can use only what is on."
       onClose={onClose}
     >
       {error && (

@@ -56,7 +56,10 @@ export default function MemoryChange({ turn, part, input }: CallBodyProps): Reac
           All memories
         </Link>
         {memory && !result.wasKnown && (
-          <UndoButton undo={undo} what={changes > 1 ? ` all ${changes} changes` : undefined} />
+          <UndoButton
+            undo={undo}
+            what={changes > 1 ? ` ${changes === 2 ? "both" : `all ${changes}`} changes` : undefined}
+          />
         )}
       </div>
       {undo.error && <Notice tone="error">{undo.error}</Notice>}

@@ -132,7 +132,8 @@ export function MemorySettings(): ReactNode {
               </Card>
               <div className="flex flex-wrap items-center gap-x-6 gap-y-3">
                 <Size {...list} />
-                <Button size="sm" disabled={list.memories.length === 0} onClick={() => setOpen({ dialog: "delete" })}>
+                {/* Even with an empty list, since it also erases what is kept only for Undo. */}
+                <Button size="sm" onClick={() => setOpen({ dialog: "delete" })}>
                   Delete all
                 </Button>
               </div>
