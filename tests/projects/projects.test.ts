@@ -200,7 +200,7 @@ describe.each(DATABASES)("on the %s database", (kind) => {
       hebrew: ["הגענו לנמל", "נמל"],
       russian: ["Новый маяк", "нового", "маяками"],
       french: ["L’écluse est fermée", "ECLUSE"],
-      log: ["The pump has \x1b[31mfailed\x1b[0m again after a long night", "fail"],
+      log: [`${"The pump is running.\n".repeat(30)}The pump has \x1b[31mfailed\x1b[0m`, "fail"],
       code: ["constructor __proto__", `" OR constructor:* & '); --\0\\`],
     };
     const project = await world
