@@ -26,6 +26,8 @@ import { openModels } from "./models/open-models.ts";
 import { addressesOf } from "./models/provider-addresses.ts";
 import { projectsCapability } from "./projects/capability.ts";
 import type { Profile } from "./protocol/providers.ts";
+import { pushCapability } from "./push/capability.ts";
+import { notifierOf } from "./push/notifier.ts";
 import { schedulesCapability } from "./schedules/capability.ts";
 import type { Settings } from "./settings/settings.ts";
 import { sourcesCapability } from "./sources/capability.ts";
@@ -57,22 +59,26 @@ const mcpCapability = ({ mcp, settings, accounts }: CoreServices): Capability =>
 });
 
 /** A line for each. Their extensions are asked in this order. */
-export const capabilitiesOf = (services: CoreServices): Capability[] => [
-  chatsCapability(services),
-  filesCapability(services),
-  projectsCapability(services),
-  tablesCapability(services),
-  sourcesCapability(services),
-  webSearchCapability(services),
-  accountsCapability(services),
-  spendingCapability(services),
-  gatewayCapability(services),
-  memoryCapability(services),
-  toolSwitchesCapability(services),
-  mcpCapability(services),
-  delegationCapability(),
-  schedulesCapability(services),
-];
+export function capabilitiesOf(services: CoreServices): Capability[] {
+  const notifier = notifierOf(services);
+  return [
+    chatsCapability(services),
+    filesCapability(services),
+    projectsCapability(services),
+    tablesCapability(services),
+    sourcesCapability(services),
+    webSearchCapability(services),
+    accountsCapability(services),
+    spendingCapability(services),
+    gatewayCapability(services),
+    memoryCapability(services),
+    toolSwitchesCapability(services),
+    mcpCapability(services),
+    delegationCapability(notifier.seen),
+    schedulesCapability(services, notifier),
+    pushCapability(services, notifier),
+  ];
+}
 
 export type Parts = CoreServices & { agent: Agent; capabilities: Capability[] };
 

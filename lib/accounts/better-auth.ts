@@ -93,7 +93,7 @@ export function openBetterAuth(
       });
       if (!found) return undefined;
       const { id, name, admin, suspended } = found.user;
-      return { id, name, admin, suspended };
+      return { id, name, admin, suspended, sessionId: found.session.id };
     },
   };
 }

@@ -14,4 +14,4 @@ export type Context = {
 };
 
 /** Whose key or session it is. That of someone who is suspended is kept, for the day when they are let back in. */
-export type Holder = User & { suspended: boolean };
+export type Holder = User & { suspended: boolean; sessionId?: string };

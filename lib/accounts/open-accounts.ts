@@ -25,6 +25,8 @@ export type Accounts = Pick<Secret, "seal" | "unseal"> & {
   identify(headers: Headers): Promise<User | undefined>;
   /** The same, but someone who is suspended gets a `Refusal` that says so. */
   admit(headers: Headers): Promise<User | undefined>;
+  /** The id of the request's session, if it came with a cookie and not with a key. */
+  sessionOf(headers: Headers): Promise<string | undefined>;
   /** For the server's start. Resolves to a warning for the log, if any. */
   prepareFirstAccount(): Promise<string | undefined>;
   profile(userId: string): Promise<Profile>;
@@ -114,6 +116,7 @@ export async function openAccounts({
   return {
     identify,
     admit,
+    sessionOf: async (headers) => (await holderOf(headers))?.sessionId,
     prepareFirstAccount: () => prepareFirstAccount(context, people),
     profile,
     seal: secret.seal,

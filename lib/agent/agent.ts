@@ -1,4 +1,6 @@
 // What every way in (HTTP, WebSocket, terminal, library) can ask of the agent. Commands throw a `Refusal`.
+import type { StoredRun } from "../db/read-runs.ts";
+import type { RunEvent } from "../log/events.ts";
 import type { MessageOptions } from "../protocol/chat-options.ts";
 import type { OfferedTool } from "../protocol/chat-tools.ts";
 import type { BranchFiles, FileInput, FileRef, FileVersion, UndoResult } from "../protocol/files.ts";
@@ -77,6 +79,9 @@ export interface ChatCommands {
   undo(runId: string, redo?: boolean): Promise<UndoResult>;
 }
 
+/** Events that are committed, and the run that now holds them. Only the run's owner knows `userId`. */
+export type Appended = { userId?: string; stored: StoredRun; events: RunEvent[] };
+
 export interface Agent {
   /** A chat that is someone else's is `not-found` to every command. */
   chat(id: string, userId: string): ChatCommands;
@@ -89,6 +94,8 @@ export interface Agent {
   stopOwn(credential: string | undefined, chatId?: string, runId?: string): void;
   /** Lets this process's runs follow a change of the user's `onDisconnect`, for one chat or for all. */
   rereadOnDisconnect(userId: string): Promise<void>;
+  /** Tells of each append by this process, so of each one once among all replicas. `listener` must not throw. */
+  onAppended(listener: (appended: Appended) => void): void;
   /** Ends this process's runs as `shutdown`, and refuses new ones. */
   close(): Promise<void>;
 }

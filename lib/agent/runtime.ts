@@ -7,7 +7,7 @@ import type { OnDisconnect } from "../protocol/messages.ts";
 import type { Profile } from "../protocol/providers.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { ToolSource } from "../tools/tool.ts";
-import type { AgentObserver } from "./agent.ts";
+import type { AgentObserver, Appended } from "./agent.ts";
 import type { BranchCache } from "./branch-cache.ts";
 import type { Extension } from "./extension.ts";
 import type { Attempt } from "./ownership/attempt.ts";
@@ -45,6 +45,7 @@ export type Runtime = AgentParts &
     clients: Set<BoundClient>;
     accepting: Set<Acceptance>;
     followed: Set<FollowedRun>;
+    appendListeners: Set<(appended: Appended) => void>;
     deltas: DeltaWriter;
     branches: BranchCache;
     /** The ids of chats that have had a message here lately, and so are not worth taking for new. */

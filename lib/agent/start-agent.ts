@@ -90,6 +90,7 @@ export function startAgent(parts: AgentParts): StartedAgent {
     clients: new Set(),
     accepting: new Set(),
     followed: new Set(),
+    appendListeners: new Set(),
     deltas: new DeltaWriter(parts.database, parts.settings.leaseSeconds * 1000, (error) =>
       runtime.observer.onError("storing text", error),
     ),
@@ -109,6 +110,7 @@ export function startAgent(parts: AgentParts): StartedAgent {
     activeRuns: (userId) => activeRuns(runtime, userId),
     stopOwn: (...target) => stopOwn(runtime, ...target),
     rereadOnDisconnect: (userId) => rereadOnDisconnect(runtime, userId),
+    onAppended: (listener) => void runtime.appendListeners.add(listener),
     async close() {
       runtime.closing = true;
       for (const title of runtime.titles.values()) title.abort();

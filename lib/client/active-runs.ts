@@ -2,6 +2,7 @@
 import type { ActiveRuns, RunAtAGlance } from "../protocol/waiting.ts";
 import { api } from "./api.ts";
 import { chatList } from "./chat-list.ts";
+import { chatIdIn } from "./navigation.ts";
 import { createStore } from "./store.ts";
 import { heldChats } from "./tab-chats.ts";
 
@@ -18,6 +19,14 @@ function show(runs: RunAtAGlance[]): void {
   }
 }
 
+/** Names the chat that is before the person's eyes, which then sends their devices no notification. */
+function watching(): string {
+  const chatId = !document.hidden && document.hasFocus() && chatIdIn(location.pathname);
+  return chatId && chatList.get().chats.some(({ id }) => id === chatId)
+    ? `?watching=${encodeURIComponent(chatId)}`
+    : "";
+}
+
 /** Reads them whenever the list of chats has been read, so never in a hidden tab. Returns how to end that. */
 export function followActiveRuns(): () => void {
   let [asked, shown] = [0, 0];
@@ -25,7 +34,7 @@ export function followActiveRuns(): () => void {
     // The list itself says that the server is out of reach.
     if (chatList.get().error) return;
     const number = ++asked;
-    const reply = await api<ActiveRuns>("/api/active").catch(() => undefined);
+    const reply = await api<ActiveRuns>(`/api/active${watching()}`).catch(() => undefined);
     if (!reply || number < shown) return;
     shown = number;
     show(reply.runs);

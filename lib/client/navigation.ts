@@ -1,15 +1,14 @@
 import { usePathname, useRouter } from "next/navigation";
 import { useCallback } from "react";
+import { chatPath } from "../protocol/chat-path.ts";
 import { type Hit, wantedHit } from "./search/wanted-hit.ts";
 import { drawerOpen } from "./sidebar.ts";
 
-/** With `callId`, the chat opens at that call's card. */
-export const chatPath = (id?: string, callId?: string): string =>
-  id ? `/chat/${encodeURIComponent(id)}${callId ? `?call=${encodeURIComponent(callId)}` : ""}` : "/";
+export { chatPath };
 
 export const projectPath = (id: string): string => `/projects/${encodeURIComponent(id)}`;
 
-function chatIdIn(path: string): string | undefined {
+export function chatIdIn(path: string): string | undefined {
   const segment = /^\/chat\/([^/]+)$/.exec(path)?.[1];
   return segment && decodeURIComponent(segment);
 }

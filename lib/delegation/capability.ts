@@ -1,6 +1,6 @@
 import type { Extension } from "../agent/extension.ts";
 import type { Capability } from "../capability.ts";
-import { delegationRoutes } from "./routes.ts";
+import { delegationRoutes, type OnWatching } from "./routes.ts";
 
 /** A sub-agent can delegate once more, and the next cannot. */
 const DEEPEST = 2;
@@ -17,8 +17,8 @@ const briefSubAgents: Extension = {
   },
 };
 
-export const delegationCapability = (): Capability => ({
-  routes: delegationRoutes,
+export const delegationCapability = (onWatching?: OnWatching): Capability => ({
+  routes: (agent) => delegationRoutes(agent, onWatching),
   tools: { delegate: { load: async () => (await import("./delegate-tool.ts")).delegateTool } },
   extensions: () => [briefSubAgents],
 });

@@ -1,9 +1,16 @@
 import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { type Route, route } from "../http/route.ts";
+import { Id } from "../protocol/ids.ts";
 import { ActiveRuns, Waiting } from "../protocol/waiting.ts";
 
-export const delegationRoutes = (agent: Agent): Route[] => [
+export type OnWatching = (userId: string, chatId: string) => Promise<void>;
+
+const ActiveQuery = z.object({
+  watching: Id.optional().describe("The chat that the person is looking at. What it has just done is not pushed."),
+});
+
+export const delegationRoutes = (agent: Agent, onWatching?: OnWatching): Route[] => [
   route(
     "GET /api/waiting",
     {
@@ -18,9 +25,13 @@ export const delegationRoutes = (agent: Agent): Route[] => [
     {
       summary: "List this person's runs that have not ended, cheaply enough to poll",
       mounted: true,
+      query: ActiveQuery,
       replies: { 200: { description: "Each with the number of hooks that wait in it.", schema: ActiveRuns } },
     },
-    async ({ user }) => Response.json(await agent.activeRuns(user.id)),
+    async ({ user, query: { watching } }) => {
+      const [active] = await Promise.all([agent.activeRuns(user.id), watching && onWatching?.(user.id, watching)]);
+      return Response.json(active);
+    },
   ),
   route(
     "POST /api/stop",

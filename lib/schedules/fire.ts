@@ -15,15 +15,21 @@ import type { FiringOutcome } from "../protocol/schedules.ts";
 import { closeFiring, closeUnlessStarted, isOpen, lockChat, NEXT_TRY, openFiring } from "./firings.ts";
 import { isFiringsRun, lockOwnSchedule, type ScheduleRow } from "./rows.ts";
 
-export type Firer = { database: Database; agent: Agent; onError(doing: string, error: unknown): void };
+export type Firer = {
+  database: Database;
+  agent: Agent;
+  onError(doing: string, error: unknown): void;
+  /** A firing has failed before it had a run that could tell of it. */
+  onFailedToStart?(schedule: ScheduleRow, why: string): void;
+};
 
 /** These pass: another replica was first, the person has too many runs or is suspended, or the server is stopping. */
 const PASSING: ErrorCode[] = ["conflict", "rate-limited", "signed-out", "unavailable"];
 
-function withScheduleLocked(database: Database, id: string, work: (tx: Orm) => Promise<void>): Promise<void> {
+function withScheduleLocked<T>(database: Database, id: string, work: (tx: Orm) => Promise<T>): Promise<T> {
   return database.transaction(async (tx) => {
     await tx.select({ id: schedules.id }).from(schedules).where(eq(schedules.id, id)).for("update");
-    await work(tx);
+    return work(tx);
   });
 }
 
@@ -36,7 +42,8 @@ function putInProject(database: Database, userId: string, chatId: string, projec
 }
 
 /** The run's id is the firing's, and a chat takes no second run with one id. So it starts once, whoever tries. */
-async function startRun({ database, agent, onError }: Firer, schedule: ScheduleRow, id: string): Promise<void> {
+async function startRun(firer: Firer, schedule: ScheduleRow, id: string): Promise<void> {
+  const { database, agent, onError } = firer;
   const { userId, text, timeZone, projectId } = schedule;
   try {
     if (projectId) await putInProject(database, userId, id, projectId);
@@ -46,9 +53,10 @@ async function startRun({ database, agent, onError }: Firer, schedule: ScheduleR
     if (isOutage(error) || PASSING.some((code) => isRefusal(error, code))) return;
     if (!isRefusal(error)) onError("starting a schedule's run", driverError(error));
     const why = isRefusal(error) ? error.message : "Saywhen could not start it. The server's log says why.";
-    await withScheduleLocked(database, schedule.id, (tx) =>
+    const hasFailed = await withScheduleLocked(database, schedule.id, (tx) =>
       closeUnlessStarted(tx, id, { status: "failed", error: why }),
     );
+    if (hasFailed) firer.onFailedToStart?.(schedule, why);
   }
 }
 

@@ -55,13 +55,20 @@ export async function closeFiring(tx: Orm, id: string, outcome: FiringOutcome): 
 export const lockChat = async (tx: Orm, id: string): Promise<boolean> =>
   (await tx.select({ id: chats.id }).from(chats).where(eq(chats.id, id)).for("update")).length > 0;
 
-/** Closes a firing unless it has a run. Its empty chat goes too, so that no replica can start one later. */
-export async function closeUnlessStarted(tx: Orm, id: string, outcome: FiringOutcome): Promise<void> {
+/**
+ * Closes a firing unless it has a run. Its empty chat goes too, so that no replica can start one later.
+ * True if it was this call that gave it `outcome`.
+ */
+export async function closeUnlessStarted(tx: Orm, id: string, outcome: FiringOutcome): Promise<boolean> {
   // A run begins by writing its chat's row, so once that is locked the next statement sees the run.
-  if (!(await lockChat(tx, id))) return closeFiring(tx, id, { status: "cancelled" });
-  if ((await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0) return;
+  if (!(await lockChat(tx, id))) {
+    await closeFiring(tx, id, { status: "cancelled" });
+    return false;
+  }
+  if ((await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0) return false;
   await tx.delete(chats).where(and(eq(chats.id, id), isNull(chats.headKey)));
   await closeFiring(tx, id, { ...outcome, neverStarted: true });
+  return true;
 }
 
 export async function dropIfNotStarted(tx: Orm, scheduleId: string): Promise<void> {

@@ -7,6 +7,7 @@ import * as routeFile from "../../app/api/[...path]/route.ts";
 import { METHODS, type Route } from "../../lib/http/route.ts";
 import type { RequestOptions } from "../support/app.ts";
 import { call, hang, say } from "../support/model-server.ts";
+import { newSubscription } from "../support/push-service.ts";
 import { routes } from "../support/routes.ts";
 import { appForFile, chatBody, signUp } from "./support.ts";
 
@@ -28,6 +29,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/waiting", "GET /api/active", "POST /api/stop", "GET /api/usage", "GET /api/budget"],
   ...["GET /api/schedules", "POST /api/schedules"],
   ...["GET /api/projects", "POST /api/projects"],
+  ...["GET /api/push", "POST /api/push"],
   "GET /api/mcp-connections",
   ...["GET /api/tools", "GET /api/memories", "POST /api/memories", "DELETE /api/memories", "POST /api/memories/{id}"],
   ...["GET /v1/models", "POST /v1/chat/completions"],
@@ -40,6 +42,7 @@ const REQUESTS_PER_MINUTE = 200;
 const running = appForFile(() => ({
   SAYWHEN_AUTH: "on",
   SAYWHEN_SIGNUP: "open",
+  SAYWHEN_FETCH_ALLOWED_HOSTS: new URL(running.model.url).host,
   SAYWHEN_MAX_REQUESTS_PER_MINUTE: String(REQUESTS_PER_MINUTE),
 }));
 
@@ -66,6 +69,7 @@ beforeAll(async () => {
   owned.fileId = (await running.app.request("POST", ofProject, "Secret file", owner)).json.id;
   owned.memories = (await running.app.request("POST", "/api/memories", { text: "Secret tag" }, owner)).json.id;
   owned.keys = (await running.app.request("POST", "/api/keys", { name: "Secret key" }, owner)).json.id;
+  owned.push = (await running.app.request("POST", "/api/push", newSubscription(running.model.url).json, owner)).json.id;
   const schedule = { text: "Secret tag", cron: "0 9 * * *", paused: true };
   owned.schedules = (await running.app.request("POST", "/api/schedules", schedule, owner)).json.id;
 });
@@ -85,6 +89,7 @@ function aim({ method, path, spec }: Route, options?: RequestOptions) {
     text: "Hello",
     title: "Mine",
     name: "Mine",
+    showsText: true,
     callId: "call",
     answer: { approved: true },
   };

@@ -8,10 +8,16 @@ import type { Delta, RunEvent } from "../../log/events.ts";
 import { applyDelta, applyEvent } from "../../log/run.ts";
 import { holdsCallOpen } from "../../log/schedule.ts";
 import type { CancelReason, Ending } from "../../protocol/receipt.ts";
+import type { Appended } from "../agent.ts";
 import { Feed, LOST, stamp } from "../streams/feed.ts";
 import type { DeltaSource, DeltaWriter } from "./delta-writer.ts";
 
-type Storage = { database: Database; deltas: DeltaWriter; settings: { leaseSeconds: number } };
+type Storage = {
+  database: Database;
+  deltas: DeltaWriter;
+  settings: { leaseSeconds: number };
+  appendListeners: Set<(appended: Appended) => void>;
+};
 
 /** A stretch of a run that this process owns: its one signal, and its writes, which are committed in order. */
 export class Attempt extends Feed implements DeltaSource {
@@ -106,7 +112,10 @@ export class Attempt extends Feed implements DeltaSource {
       for (;;) {
         this.#checkOwnership();
         const events = stamp(decision(this.run));
-        if (events.length === 0 || (await this.#append(events))) return;
+        if (events.length === 0) return;
+        if (!(await this.#append(events))) continue;
+        for (const tell of this.#runtime.appendListeners) tell({ userId: this.userId, stored: this.stored, events });
+        return;
       }
     });
   }

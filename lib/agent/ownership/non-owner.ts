@@ -68,6 +68,7 @@ export async function tryAppend(
   if (!appended) return false;
   stored.owner = appended.owner;
   for (const event of events) applyEvent(run, event);
+  for (const tell of runtime.appendListeners) tell({ stored, events });
   if (wasActive && run.end) runtime.observer.onSettled({ chatId, runId: run.id, receipt: toReceipt(run) });
   if (owner) {
     runtime.attempts.get(chatId)?.refresh();

@@ -1,30 +1,14 @@
-import { isIP } from "node:net";
-import { promisify } from "node:util";
-import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici";
-import { unlessAborted } from "../../util/unless-aborted.ts";
-import { isAllowedHost, isPublicAddress, privateAddressError, publicLookup } from "./addresses.ts";
+import { fetch, type Response } from "undici";
+import { type AddressRules, guardedAgent } from "./guarded-agent.ts";
 
 export type Download = { url: string; status: number; contentType: string; bytes: Uint8Array; cut: boolean };
-export type DownloadRules = { allowedHosts: string[]; proxy?: string; megabytes: number; redirects: number };
+export type DownloadRules = AddressRules & { megabytes: number; redirects: number };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const HEADERS = {
   "user-agent": "Mozilla/5.0 (compatible; Saywhen)",
   accept: "text/markdown, text/html;q=0.9, */*;q=0.8",
 };
-
-async function agentFor(url: URL, { allowedHosts, proxy }: DownloadRules, signal: AbortSignal): Promise<Dispatcher> {
-  if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
-  if (url.username || url.password) throw new Error("An address with a user name or password cannot be fetched.");
-  if (isAllowedHost(url, allowedHosts)) return proxy ? new ProxyAgent(proxy) : new Agent();
-  // A socket looks up no address that is given as a number.
-  const literal = url.hostname.replace(/^\[|\]$/g, "");
-  if (isIP(literal) && !isPublicAddress(literal)) throw privateAddressError(url.hostname);
-  if (!proxy) return new Agent({ connect: { lookup: publicLookup } });
-  // The proxy looks the name up again and may get another answer, so it has to refuse private addresses too.
-  await unlessAborted(promisify(publicLookup)(literal, { all: true }), signal);
-  return new ProxyAgent(proxy);
-}
 
 /** The limit counts bytes after decompression. */
 async function readUpTo(response: Response, limit: number): Promise<Pick<Download, "bytes" | "cut">> {
@@ -42,7 +26,7 @@ async function readUpTo(response: Response, limit: number): Promise<Pick<Downloa
 export async function download(first: URL, rules: DownloadRules, signal: AbortSignal): Promise<Download> {
   let url = first;
   for (let hop = 0; hop <= rules.redirects; hop++) {
-    const dispatcher = await agentFor(url, rules, signal);
+    const dispatcher = await guardedAgent(url, rules, signal);
     try {
       const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
       const { status, headers } = response;
