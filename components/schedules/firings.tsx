@@ -30,7 +30,7 @@ function FiringLine({ firing }: { firing: Firing }): ReactNode {
         <Badge tone={tone}>{label}</Badge>
         <span className="text-muted">{when}</span>
         {chatDeleted && <span className="text-muted">Its chat was deleted</span>}
-        {chatId && !chatDeleted && status !== "starting" && (
+        {!chatDeleted && status !== "starting" && (
           <ChatLink chatId={chatId} className="link" aria-label={`Open chat of ${when}`}>
             Open chat
           </ChatLink>
@@ -49,7 +49,7 @@ export function Firings({ firings: [latest, ...earlier] }: { firings: Firing[] }
       {earlier.length > 0 && (
         <Disclosure summary={`Earlier runs (${earlier.length})`}>
           {earlier.map((firing) => (
-            <FiringLine key={firing.chatId ?? firing.at} firing={firing} />
+            <FiringLine key={firing.chatId} firing={firing} />
           ))}
         </Disclosure>
       )}

@@ -20,6 +20,7 @@ import { NextTimes, TIMES_SHOWN } from "./next-times.tsx";
 const WHY_PAUSED: Partial<Record<PausedBy, string>> = {
   failures: `It paused itself after failing ${FAILURES_TO_PAUSE} times in a row. Resume it when the cause is fixed.`,
   import: "It came with an import. Check it, and then resume it.",
+  suspension: "It was paused when your account was suspended. Resume it if you still want it.",
 };
 
 function describeTimes({ cron, at = 0, timeZone }: Schedule): string {

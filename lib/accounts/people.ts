@@ -7,6 +7,7 @@ import { chats, runs } from "../db/schema/chats.ts";
 import type { Person, PersonBody, PersonChange, SignUp, WaysIn } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER } from "../protocol/providers.ts";
+import { pauseSchedulesOf } from "../schedules/suspension.ts";
 import type { Context } from "./context.ts";
 import { withLimitsChange } from "./limits.ts";
 import {
@@ -124,6 +125,7 @@ export function peopleIn({ settings, database, cache }: Context): People {
         .update(users)
         .set({ ...changed, updatedAt: new Date() })
         .where(eq(users.id, id));
+      if (suspended) await pauseSchedulesOf(tx, id);
       if (hash) {
         await storePassword(tx, id, hash);
         await tx.delete(sessions).where(eq(sessions.userId, id));

@@ -34,11 +34,11 @@ export type ScheduleChanges = z.infer<typeof ScheduleChanges>;
 export const NewSchedule = ScheduleChanges.extend({ text: Text });
 export type NewSchedule = z.infer<typeof NewSchedule>;
 
-export const PausedBy = z.enum(["person", "failures", "import"]);
+export const PausedBy = z.enum(["person", "failures", "import", "suspension"]);
 export type PausedBy = z.infer<typeof PausedBy>;
 
 export const Firing = z.object({
-  chatId: Id.optional().describe("Absent if it ended before its run could start."),
+  chatId: Id,
   chatDeleted: z.boolean().optional(),
   at: Moment,
   status: z.enum(["starting", ...RunStatus.options]),
@@ -47,8 +47,7 @@ export const Firing = z.object({
 });
 export type Firing = z.infer<typeof Firing>;
 
-/** `neverStarted`: it has no run, and so no chat. */
-export type FiringOutcome = Pick<Firing, "status" | "reason" | "error"> & { neverStarted?: true };
+export type FiringOutcome = Pick<Firing, "status" | "reason" | "error">;
 
 /** What a person has chosen. */
 export const SchedulePlan = z.object({

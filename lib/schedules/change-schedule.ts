@@ -1,10 +1,10 @@
 // Making, changing and deleting a schedule.
 import { randomUUID } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
+import { and, eq, gte, sql } from "drizzle-orm";
 import { cleanOptions } from "../db/chat-rows.ts";
 import type { Database, Orm } from "../db/database.ts";
 import { optionsOfProject } from "../db/project-rows.ts";
-import { schedules } from "../db/schema/schedules.ts";
+import { firings, schedules } from "../db/schema/schedules.ts";
 import { withChanges } from "../protocol/chat-options.ts";
 import { cronTimes } from "../protocol/cron.ts";
 import { messageOf, Refusal } from "../protocol/errors.ts";
@@ -16,10 +16,13 @@ import { lockOwnSchedule, type ScheduleRow } from "./rows.ts";
 
 const wrong = (field: string, message: string): Refusal => new Refusal("malformed", message, { facts: { field } });
 
+/** A request takes a while, and clocks differ. A time that is no older than this means "now". */
+const JUST_NOW_MS = 30_000;
+
 /** Refuses times that will never come. */
 function firstTime({ cron, at, timeZone }: ScheduleRow): Date {
   if (at) {
-    if (at.getTime() > Date.now()) return at;
+    if (at.getTime() > Date.now() - JUST_NOW_MS) return at;
     const advice = at.getFullYear() < 1971 ? '"at" is in milliseconds, not seconds.' : "Choose a later one.";
     throw wrong("at", `The time ${at.toISOString()} has passed. ${advice}`);
   }
@@ -56,7 +59,14 @@ function optionsWith(
   return withChanges(options, cleanOptions({ ...choice, allowedTools, maxCost }));
 }
 
-function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
+/** A single time that came during the pause is made up for. An imported one may have fired where it came from. */
+function timeAfterPause(row: ScheduleRow, hasFired: boolean): Date | null {
+  if (!row.at || row.pausedBy === "import") return firstTime(row);
+  return hasFired ? null : row.at;
+}
+
+/** `hasFired`: at or after its single time. */
+function changed(before: ScheduleRow, changes: ScheduleChanges, hasFired = false): ScheduleRow {
   const { text = before.text, projectId = before.projectId, paused = before.pausedBy !== null } = changes;
   const row = timesWith(before, changes);
   const hasNewTimes =
@@ -65,7 +75,9 @@ function changed(before: ScheduleRow, changes: ScheduleChanges): ScheduleRow {
     (row.cron !== null && row.timeZone !== before.timeZone);
   const resumes = !paused && before.pausedBy !== null;
   // Any other change leaves the next time alone, so that a firing which is due is not lost.
-  const nextAt = hasNewTimes || resumes || !(row.cron ?? row.at) ? firstTime(row) : before.nextAt;
+  let { nextAt } = before;
+  if (hasNewTimes || !(row.cron ?? row.at)) nextAt = firstTime(row);
+  else if (resumes) nextAt = timeAfterPause(row, hasFired);
   return {
     ...row,
     text: cleanText(text),
@@ -107,7 +119,12 @@ export function changeSchedule(
   return database.transaction(async (tx) => {
     const before = await lockOwnSchedule(tx, userId, id);
     if (changes.projectId) await optionsOfProject(tx, userId, changes.projectId);
-    await tx.update(schedules).set(changed(before, changes)).where(eq(schedules.id, id));
+    const sinceItsTime = before.at && and(eq(firings.scheduleId, id), gte(firings.firedAt, before.at));
+    const hasFired = Boolean(sinceItsTime && (await tx.$count(firings, sinceItsTime)));
+    await tx
+      .update(schedules)
+      .set(changed(before, changes, hasFired))
+      .where(eq(schedules.id, id));
     if (changes.paused) await dropIfNotStarted(tx, id);
   });
 }

@@ -12,19 +12,20 @@ import { cronTimes } from "../protocol/cron.ts";
 import { type ErrorCode, isRefusal, Refusal } from "../protocol/errors.ts";
 import type { Ending } from "../protocol/receipt.ts";
 import type { FiringOutcome } from "../protocol/schedules.ts";
-import { closeFiring, closeUnlessStarted, isOpen, lockChat, NEXT_TRY, openFiring } from "./firings.ts";
+import { failToStart } from "./fail-to-start.ts";
+import { closeFiring, isOpen, lockChat, NEXT_TRY, openFiring } from "./firings.ts";
 import { isFiringsRun, lockOwnSchedule, type ScheduleRow } from "./rows.ts";
 
 export type Firer = {
   database: Database;
   agent: Agent;
   onError(doing: string, error: unknown): void;
-  /** A firing has failed before it had a run that could tell of it. */
+  /** A firing has failed before its run could start, so no run tells of it. */
   onFailedToStart?(schedule: ScheduleRow, why: string): void;
 };
 
-/** These pass: another replica was first, the person has too many runs or is suspended, or the server is stopping. */
-const PASSING: ErrorCode[] = ["conflict", "rate-limited", "signed-out", "unavailable"];
+/** These pass: another replica was first, the person has too many runs, or the server is stopping. */
+const PASSING: ErrorCode[] = ["conflict", "rate-limited", "unavailable"];
 
 function withScheduleLocked<T>(database: Database, id: string, work: (tx: Orm) => Promise<T>): Promise<T> {
   return database.transaction(async (tx) => {
@@ -53,9 +54,7 @@ async function startRun(firer: Firer, schedule: ScheduleRow, id: string): Promis
     if (isOutage(error) || PASSING.some((code) => isRefusal(error, code))) return;
     if (!isRefusal(error)) onError("starting a schedule's run", driverError(error));
     const why = isRefusal(error) ? error.message : "Saywhen could not start it. The server's log says why.";
-    const hasFailed = await withScheduleLocked(database, schedule.id, (tx) =>
-      closeUnlessStarted(tx, id, { status: "failed", error: why }),
-    );
+    const hasFailed = await withScheduleLocked(database, schedule.id, (tx) => failToStart(tx, id, text, why));
     if (hasFailed) firer.onFailedToStart?.(schedule, why);
   }
 }

@@ -51,30 +51,21 @@ export async function closeFiring(tx: Orm, id: string, outcome: FiringOutcome): 
     .where(and(its, sql`failures >= ${FAILURES_TO_PAUSE} and next_at is not null`));
 }
 
-/** False if there is no such chat. */
-export const lockChat = async (tx: Orm, id: string): Promise<boolean> =>
-  (await tx.select({ id: chats.id }).from(chats).where(eq(chats.id, id)).for("update")).length > 0;
+/** A run begins by writing its chat's row, so none begins while that is locked. `undefined` if there is no such chat. */
+export const lockChat = async (tx: Orm, id: string): Promise<{ headKey: string | null } | undefined> =>
+  (await tx.select({ headKey: chats.headKey }).from(chats).where(eq(chats.id, id)).for("update"))[0];
 
-/**
- * Closes a firing unless it has a run. Its empty chat goes too, so that no replica can start one later.
- * True if it was this call that gave it `outcome`.
- */
-export async function closeUnlessStarted(tx: Orm, id: string, outcome: FiringOutcome): Promise<boolean> {
-  // A run begins by writing its chat's row, so once that is locked the next statement sees the run.
-  if (!(await lockChat(tx, id))) {
-    await closeFiring(tx, id, { status: "cancelled" });
-    return false;
-  }
-  if ((await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0) return false;
-  await tx.delete(chats).where(and(eq(chats.id, id), isNull(chats.headKey)));
-  await closeFiring(tx, id, { ...outcome, neverStarted: true });
-  return true;
-}
+export const hasRun = async (tx: Orm, id: string): Promise<boolean> =>
+  (await tx.$count(runs, and(eq(runs.chatId, id), eq(runs.id, id)))) > 0;
 
-export async function dropIfNotStarted(tx: Orm, scheduleId: string): Promise<void> {
+/** True if there was a firing without a run. Its empty chat goes too, so that no replica can start one later. */
+export async function dropIfNotStarted(tx: Orm, scheduleId: string): Promise<boolean> {
   const [open] = await tx
     .select({ id: firings.id })
     .from(firings)
     .where(and(eq(firings.scheduleId, scheduleId), isOpen));
-  if (open) await closeUnlessStarted(tx, open.id, { status: "cancelled", reason: "user" });
+  if (!open || !(await lockChat(tx, open.id)) || (await hasRun(tx, open.id))) return false;
+  await tx.delete(chats).where(and(eq(chats.id, open.id), isNull(chats.headKey)));
+  await tx.delete(firings).where(eq(firings.id, open.id));
+  return true;
 }

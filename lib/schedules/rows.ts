@@ -43,8 +43,8 @@ async function firingsBySchedule(orm: Orm, which: SQL | undefined): Promise<Map<
     .orderBy(desc(firings.firedAt));
   const found = new Map<string, Firing[]>();
   for (const { firing, chatId, runStatus } of rows) {
-    const { neverStarted, ...outcome } = firing.outcome ?? { status: runStatus ?? (chatId ? "starting" : "cancelled") };
-    const chat = neverStarted ? {} : { chatId: firing.id, ...(!chatId && { chatDeleted: true }) };
+    const outcome = firing.outcome ?? { status: runStatus ?? (chatId ? "starting" : "cancelled") };
+    const chat = { chatId: firing.id, ...(!chatId && { chatDeleted: true }) };
     const earlier = found.get(firing.scheduleId) ?? [];
     found.set(firing.scheduleId, [...earlier, { ...chat, at: firing.firedAt.getTime(), ...outcome }]);
   }

@@ -61,7 +61,7 @@ describe.each(DATABASES)("%s", (kind) => {
       [{ cron: "" }, /has none/],
       [{ cron: "0 0 30 2 *" }, /never comes/],
       [{ cron: YEARLY, timeZone: "Mars/Olympus" }, /"timeZone" must be a time zone/],
-      [{ at: Date.now() - 1000 }, /has passed/],
+      [{ at: Date.now() - 60_000 }, /has passed/],
       [{ at: Math.round(Date.now() / 1000) + 60 }, /milliseconds/],
       [{ cron: YEARLY, at: Date.now() + 60_000 }, /not both/],
       [{}, /Say when/],
@@ -168,13 +168,18 @@ describe.each(DATABASES)("%s", (kind) => {
   test("without its provider or its budget, a firing fails with that reason", async () => {
     const unconnected = await scheduled([], { provider: "gone", model: "old" });
     expect((await unconnected.fire("failed")).error).toContain("The provider of old is not connected");
-    const { script, fire } = await scheduled([], {}, { monthlyBudget: 0 });
-    expect(await fire("failed")).toEqual({
-      at: expect.any(Number),
-      status: "failed",
-      error: expect.stringMatching(/budget/),
-    });
-    expect(script.requests).toEqual([]);
+    const { person, script, fire } = await scheduled([], {}, { monthlyBudget: 0 });
+    const { chatId, error } = await fire("failed");
+    expect([error, script.requests]).toEqual([expect.stringMatching(/budget/), []]);
+    expect((await person.ok("GET", `/api/chat/${chatId}`)).messages).toMatchObject([
+      { role: "user", parts: [{ text: script.tag }] },
+      { metadata: { status: "failed", error } },
+    ]);
+    expect((await person.ok("GET", "/api/chats")).chats).toMatchObject([{ id: chatId, title: script.tag }]);
+    await team.admin.ok("PATCH", `/api/users/${person.id}`, { monthlyBudget: null });
+    const { messages } = await person.ok("GET", `/api/chat/${chatId}`);
+    const again = { id: chatId, trigger: "regenerate-message", messages: messages.slice(0, 1) };
+    expect([(await person.request("POST", "/api/chat", again)).status, script.requests.length]).toEqual([200, 1]);
   });
 
   test("it fires in its project, with that one's options beneath its own, and fails once the project is gone", async () => {
@@ -231,7 +236,7 @@ describe.each(DATABASES)("%s", (kind) => {
     for (const { person, path } of [deleted, running]) await person.ok("DELETE", path);
     await paused.letTimePass();
     await round();
-    expect((await paused.read()).firings).toEqual([{ at: expect.any(Number), status: "cancelled", reason: "user" }]);
+    expect((await paused.read()).firings).toEqual([]);
     expect(await running.person.ok("POST", "/api/stop")).toEqual({ stopped: 1 });
   });
 
@@ -245,6 +250,29 @@ describe.each(DATABASES)("%s", (kind) => {
     await orm().update(users).set({ suspended: false }).where(eq(users.id, person.id));
     await round();
     await reaches("completed");
+  });
+
+  test("a suspension pauses schedules until their owner resumes them, also one that was about to start", async () => {
+    const [yearly, once] = [await scheduled(), await scheduled([], { cron: null, at: Date.now() - 1000 })];
+    await dyingRound();
+    for (const { person, read } of [yearly, once]) {
+      for (const suspended of [true, false]) await team.admin.ok("PATCH", `/api/users/${person.id}`, { suspended });
+      expect(await read()).toMatchObject({ paused: true, pausedBy: "suspension", firings: [] });
+    }
+    await once.person.ok("PATCH", once.path, { paused: false });
+    await round();
+    await once.reaches("completed");
+  });
+
+  test("a single time that came during a pause fires on Resume, and only once", async () => {
+    const { person, id, path, script, reaches } = await scheduled([], { cron: null, at: Date.now(), paused: true });
+    await orm().update(schedules).set({ at: sql`now() - interval '1 day'` }).where(eq(schedules.id, id));
+    await round();
+    expect((await person.ok("PATCH", path, { paused: false })).firings).toEqual([]);
+    await round();
+    await reaches("completed");
+    await person.ok("PATCH", path, { paused: true });
+    expect([(await person.ok("PATCH", path, { paused: false })).next, script.requests.length]).toEqual([undefined, 1]);
   });
 
   test("a tool that is replaced is no longer allowed", async () => {
