@@ -169,6 +169,11 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     wiki.issuer = "https://other.test";
     const { status, text } = await here.request("ben", "POST", "/api/mcp/wiki/connect");
     expect([status, text, wiki.clients.size]).toEqual([409, expect.stringContaining("other.test"), 0]);
+    const answers = [`${wiki.url}/oauth`, "https://other.test"];
+    const changing = vi.spyOn(wiki, "issuer", "get").mockImplementation(() => answers.shift());
+    const second = await here.request("ben", "POST", "/api/mcp/wiki/connect");
+    expect([second.status, answers, wiki.clients.size]).toEqual([409, [], 0]);
+    changing.mockRestore();
     wiki.issuer = `${wiki.url}/oauth`;
     await connect("ben");
   });

@@ -87,19 +87,21 @@ function credentialsOf(registration: Registration, tokens: OAuthTokens): Credent
   };
 }
 
+const isOwn = ({ url }: OAuthTarget, issuer = ""): boolean => URL.parse(issuer)?.origin === new URL(url).origin;
+
 /**
  * Under revision 2025-03-26 a server is its own issuer, and some name that with a path. Metadata has to name the very
  * address that it was found for, so this lets such a difference pass, but only within the server's own origin.
  */
 async function discovering<T>(
-  { url }: OAuthTarget,
+  target: OAuthTarget,
   work: (skipIssuerMetadataValidation: boolean) => Promise<T>,
 ): Promise<T> {
   try {
     return await work(false);
   } catch (error) {
-    const isOwn = (issuer = ""): boolean => URL.parse(issuer)?.origin === new URL(url).origin;
-    if (error instanceof IssuerMismatchError && isOwn(error.expected) && isOwn(error.received)) return work(true);
+    if (error instanceof IssuerMismatchError && isOwn(target, error.expected) && isOwn(target, error.received))
+      return work(true);
     throw error;
   }
 }
@@ -126,6 +128,7 @@ export async function beginAuthorization(
   let resource: string | undefined;
   let url: URL | undefined;
   let codeVerifier = "";
+  let isLenient = false;
   const provider: OAuthClientProvider = {
     redirectUrl: redirectUri,
     clientMetadataUrl,
@@ -146,6 +149,10 @@ export async function beginAuthorization(
       client = registered;
     },
     saveDiscoveryState(found) {
+      const { authorizationServerUrl: asked, authorizationServerMetadata: { issuer = asked } = {} } = found;
+      // The second look is unchecked, and may have got another answer than the first.
+      if (isLenient && !(isOwn(target, asked) && isOwn(target, issuer)))
+        throw new Error(`Its sign-in service at ${asked} calls itself ${issuer}.`);
       discovered = found;
     },
     saveResourceUrl(found) {
@@ -159,15 +166,16 @@ export async function beginAuthorization(
     },
   };
   await talk(target, signal, (fetchFn) =>
-    discovering(target, (skipIssuerMetadataValidation) =>
-      auth(provider, {
+    discovering(target, (skipIssuerMetadataValidation) => {
+      isLenient = skipIssuerMetadataValidation;
+      return auth(provider, {
         skipIssuerMetadataValidation,
         serverUrl: target.url,
         resourceMetadataUrl: challenge.resourceMetadataUrl,
         scope: scope ?? computeScopeUnion(challenge.scope, ...moreScopes),
         fetchFn,
-      }),
-    ),
+      });
+    }),
   ).catch((error) => {
     const metadata = discovered?.authorizationServerMetadata;
     const cannotRegister = !client && metadata && !metadata.registration_endpoint;
