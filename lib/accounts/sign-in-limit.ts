@@ -14,11 +14,17 @@ function clientOf(address: string): string {
  * Counts an attempt before it is made, so that a burst cannot slip past, and in the database, which replicas share.
  * Returns the seconds to wait if it is one too many.
  */
-export async function countAttempt(orm: Orm, address: string, perMinute: number): Promise<number | undefined> {
+export async function countAttempt(
+  orm: Orm,
+  address: string,
+  perMinute: number,
+  way: "password" | "sso" = "password",
+): Promise<number | undefined> {
+  const client = way === "password" ? clientOf(address) : `${way} ${clientOf(address)}`;
   await orm.delete(attempts).where(lt(attempts.until, sql`now()`));
   const [row] = await orm
     .insert(attempts)
-    .values({ address: clientOf(address), count: 1, until: sql`now() + interval '1 minute'` })
+    .values({ address: client, count: 1, until: sql`now() + interval '1 minute'` })
     .onConflictDoUpdate({ target: attempts.address, set: { count: sql`${attempts.count} + 1` } })
     .returning({
       count: attempts.count,

@@ -26,6 +26,9 @@ const NEEDS_SESSION = ["/change-password", "/get-session", "/revoke-sessions", "
 /** Better Auth's other routes stay closed, and an upgrade opens no new ones. */
 const ROUTES = [...TAKES_PASSWORD, ...NEEDS_SESSION, "/sign-out", "/ok"];
 
+/** Each stores a row and asks the issuer, but guesses nothing, and a whole office may come from one address. */
+const SSO_STARTS_PER_ATTEMPT = 10;
+
 const SignUpBody = PersonBody.extend({ invitation: z.string().max(200).optional() });
 const SsoBody = z.object({ next: z.string().max(2000).optional() });
 const SignInBody = z.object({ email: Email, password: z.string(), rememberMe: z.boolean().optional() });
@@ -44,6 +47,12 @@ function refusal({ code, message, facts }: Refusal, theirCode: string = code): R
     { code: theirCode, message, error: { code, message, ...facts } },
     { status: STATUS_OF_CODE[code] },
   );
+}
+
+function tooMany(seconds: number): Response {
+  const response = refusal(new Refusal("rate-limited", `Too many attempts. Try again in ${seconds} s.`));
+  response.headers.set("retry-after", String(seconds));
+  return response;
 }
 
 async function inOurWords(response: Response): Promise<Response> {
@@ -95,22 +104,21 @@ export function openSignIn(context: Context, people: People, invitations: Invita
 
   async function handle(request: Request, body: unknown): Promise<Response> {
     const path = new URL(request.url).pathname.replace("/api/auth", "");
-    if (sso && path === SSO_BEGIN && request.method === "POST")
-      return sso.begin(request, check(SsoBody, body, "The body").next);
+    const address = request.headers.get(CLIENT_ADDRESS_HEADER) ?? "";
+    if (sso && path === SSO_BEGIN && request.method === "POST") {
+      const perMinute = SSO_STARTS_PER_ATTEMPT * settings.limits.signInsPerMinute;
+      const wait = await countAttempt(database.orm, address, perMinute, "sso");
+      return wait ? tooMany(wait) : sso.begin(request, check(SsoBody, body, "The body").next);
+    }
     if (sso && path === SSO_CALLBACK && request.method === "GET") {
       const holder = await holderOf(request.headers);
       return sso.finish(request, holder?.suspended ? undefined : holder?.id);
     }
     if (!ROUTES.includes(path)) throw new Refusal("not-found", "There is no such route.");
-    const address = request.headers.get(CLIENT_ADDRESS_HEADER) ?? "";
     const limited = TAKES_PASSWORD.includes(path);
     if (limited && !settings.auth.passwords) throw new Refusal("forbidden", "Passwords are off. Sign in with SSO.");
     const wait = limited && (await countAttempt(database.orm, address, settings.limits.signInsPerMinute));
-    if (wait) {
-      const response = refusal(new Refusal("rate-limited", `Too many attempts. Try again in ${wait} s.`));
-      response.headers.set("retry-after", String(wait));
-      return response;
-    }
+    if (wait) return tooMany(wait);
     const response = await serve(path, request, body);
     if (response.status >= 400) return inOurWords(response);
     if (limited && path !== SIGN_UP) await forgiveAttempt(database.orm, address);

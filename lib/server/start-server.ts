@@ -5,6 +5,7 @@ import { secretIn } from "../accounts/credentials.ts";
 import { openParts, routesOf } from "../compose.ts";
 import { admission } from "../http/admission.ts";
 import { type Handler, handlerOf } from "../http/handler.ts";
+import { proxyGlobalFetch } from "../models/transport/http.ts";
 import { addressOf } from "../settings/hosts.ts";
 import type { Settings } from "../settings/settings.ts";
 import { unknownVariables } from "../settings/variables.ts";
@@ -43,6 +44,8 @@ async function openApp(settings: Settings, port: number, dev: boolean): Promise<
   for (const name of unknownVariables(settings.env)) log.warn({ name }, "unknown setting, ignored");
   const { tracesUrl, env, limits } = settings;
   const stopTracing = tracesUrl ? (await import("./tracing.ts")).startTracing(tracesUrl, env) : undefined;
+  // Better Auth asks the issuer with the global `fetch`.
+  if (settings.auth.sso) await proxyGlobalFetch(env);
   // The embedded database opens in a thread of its own, while this one loads Next.js.
   const [parts, app] = await Promise.all([
     openParts({ settings, observer: logObserver(log), isServer: true }),

@@ -1,6 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { connect } from "node:net";
+import { getGlobalDispatcher, setGlobalDispatcher } from "undici";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type { Accounts } from "../../lib/accounts/open-accounts.ts";
 import { credentials } from "../../lib/db/schema/accounts.ts";
+import { proxyGlobalFetch } from "../../lib/models/transport/http.ts";
 import { LOCAL_USER } from "../../lib/protocol/providers.ts";
 import { DATABASES } from "../support/database.ts";
 import { type Claims, startIssuer } from "../support/issuer.ts";
@@ -130,6 +134,37 @@ describe.each(DATABASES)("single sign-on, on the %s database", (kind) => {
     expect((await signIn(accounts, claimsOf("ada"))).user).toMatchObject({ id: LOCAL_USER, admin: true });
     await accounts.people.change(id, { suspended: true });
     expect(await signIn(accounts, claimsOf("bob"))).toMatchObject(refused("suspended"));
+  });
+
+  test("one address can begin only so many sign-ins, and passwords are counted apart", async () => {
+    const accounts = await team({ SAYWHEN_MAX_SIGN_INS_PER_MINUTE: "1" });
+    const statuses = [];
+    for (let n = 0; n < 11; n++) statuses.push((await post(accounts, "sign-in/sso", {})).status);
+    expect(statuses).toEqual([...Array(10).fill(200), 429]);
+    expect((await post(accounts, "sign-in/email", personNamed("bob"))).status).toBe(401);
+  });
+
+  test("the issuer is asked through the proxy", async () => {
+    const accounts = await team();
+    const begun = await post(accounts, "sign-in/sso", {});
+    const back = await visitIssuer(begun.json.url, claimsOf("sam"));
+    const proxy = await listenOnLoopback((_, response) => response.writeHead(405).end());
+    let tunnelled = "";
+    proxy.server.on("connect", async (_, client) => {
+      const upstream = connect(Number(new URL(issuer.url).port), "127.0.0.1").on("error", () => {});
+      await once(upstream, "connect");
+      client.on("data", (bytes) => (tunnelled += bytes)).on("error", () => {});
+      client.pipe(upstream).pipe(client).write("HTTP/1.1 200 OK\r\n\r\n");
+    });
+    const direct = getGlobalDispatcher();
+    await proxyGlobalFetch({ HTTP_PROXY: proxy.origin });
+    onTestFinished(async () => {
+      await getGlobalDispatcher().destroy();
+      setGlobalDispatcher(direct);
+      await proxy.close();
+    });
+    expect((await comeBack(accounts, back, begun.cookie)).user?.name).toBe("sam");
+    for (const asked of ["GET /.well-known/", "POST /token", "GET /jwks"]) expect(tunnelled).toContain(asked);
   });
 
   test("what goes wrong at the issuer is named, and lets nobody in", async () => {

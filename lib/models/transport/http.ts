@@ -40,6 +40,12 @@ async function openDispatcher(env: Env): Promise<Dispatcher> {
   return new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy: env.no_proxy || env.NO_PROXY || "" });
 }
 
+/** For a library that takes no dispatcher: the process's `fetch` then goes the way that requests to providers go. */
+export async function proxyGlobalFetch(env: Env): Promise<void> {
+  if (!proxyIn(env, "HTTP_PROXY") && !proxyIn(env, "HTTPS_PROXY")) return;
+  (await import("undici")).setGlobalDispatcher(await openDispatcher(env));
+}
+
 function connectionFailure(error: Error, hasResponse: boolean): Failure {
   // With several addresses for one name, Node gives an AggregateError that has no message.
   const cause: Error & { code?: string } = error instanceof AggregateError ? error.errors[0] : error;
