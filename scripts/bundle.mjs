@@ -2,6 +2,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, context } from "esbuild";
+import { bundledPackages } from "./bundled-packages.mjs";
+import { carryPdfJs } from "./carried.mjs";
 import { root, runTool } from "./project.mjs";
 
 /** @type {import("esbuild").BuildOptions} */
@@ -11,7 +13,11 @@ const FOR_NODE = {
   platform: "node",
   format: "esm",
   target: "node20",
-  packages: "external",
+  plugins: [bundledPackages],
+  // Bundled CommonJS calls `require`, which a module does not have.
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
   logLevel: "warning",
 };
 
@@ -32,6 +38,7 @@ const FOR_REACT = {
   ...FOR_NODE,
   platform: "browser",
   target: "es2022",
+  banner: {},
   entryPoints: ["lib/client/react/index.ts"],
   outfile: "dist/react.js",
 };
@@ -53,6 +60,7 @@ const emptyDist = () => rmSync(join(root, "dist"), { recursive: true, force: tru
 export async function buildDist() {
   emptyDist();
   const declarations = runTool("typescript", ["tsc", "--project", "lib/library/tsconfig.types.json"]);
+  carryPdfJs();
   await Promise.all([build(PROGRAMS), build(FOR_REACT), bundleWorkers(), declarations]);
 }
 
@@ -62,5 +70,5 @@ export async function watchDist(onBuilt) {
   await (await context(workers())).watch();
   /** @type {import("esbuild").Plugin} */
   const notify = { name: "notify", setup: (it) => it.onEnd(({ errors }) => (errors.length ? undefined : onBuilt())) };
-  await (await context({ ...PROGRAMS, plugins: [notify] })).watch();
+  await (await context({ ...PROGRAMS, plugins: [bundledPackages, notify] })).watch();
 }

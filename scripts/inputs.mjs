@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { root } from "./project.mjs";
 
-const SHARED = ["package.json", "package-lock.json", "tsconfig.json"];
+const SHARED = ["package.json", "package-lock.json", "tsconfig.json", "scripts/carried.mjs"];
 
 /** @param {string} path */
 const statOf = (path) => statSync(path, { throwIfNoEntry: false });
@@ -40,7 +40,8 @@ function fingerprint(files) {
   return hash.digest("hex");
 }
 
-export const distInputs = () => fingerprint(filesIn([...SHARED, "lib", "scripts/bundle.mjs"]));
+export const distInputs = () =>
+  fingerprint(filesIn([...SHARED, "lib", "scripts/bundle.mjs", "scripts/bundled-packages.mjs"]));
 
 export function pageInputs() {
   const files = new Set(filesIn([...SHARED, "app", "components", "next.config.mjs", "postcss.config.mjs"]));

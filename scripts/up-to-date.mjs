@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { carryNext } from "./carried.mjs";
 import { distInputs, pageInputs } from "./inputs.mjs";
 import { install, isInstalled } from "./install.mjs";
 import { exclusively } from "./lock.mjs";
@@ -12,7 +13,10 @@ async function buildDist() {
   if (!(await succeeds(process.execPath, ["--eval", script]))) giveUp("The server could not be built.");
 }
 
-const buildPages = () => runTool("next", ["next", "build"], { NODE_ENV: "production" });
+async function buildPages() {
+  await runTool("next", ["next", "build"], { NODE_ENV: "production" });
+  carryNext();
+}
 
 /** A half's stamp holds the fingerprint of the inputs that it was last built from, if that build finished. */
 const HALVES = [

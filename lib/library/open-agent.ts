@@ -30,7 +30,7 @@ const USUAL_BUILT_INS = [
   "demo_send",
 ];
 
-/** What `createHandler` needs of an agent, and a program does not see. */
+/** @internal What `createHandler` needs of an agent. Its types name packages that a program does not have. */
 export type Inside = {
   settings: Settings;
   own: OwnParts;
@@ -40,6 +40,7 @@ export type Inside = {
 
 const insides = new WeakMap<Agent, Inside>();
 
+/** @internal */
 export function insideOf(agent: Agent): Inside {
   const inside = insides.get(agent);
   if (!inside) throw new TypeError("createHandler needs an agent. Did you await openAgent?");

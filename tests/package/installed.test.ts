@@ -1,9 +1,11 @@
 // It needs the registry and half a minute, so it runs only in CI.
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../lib/settings/package-root.ts";
+import { pdfOf } from "../chats/samples.ts";
+import { docxOf, paragraph } from "../files/samples.ts";
 import { startApp } from "../support/app.ts";
 import { newDataDir } from "../support/database.ts";
 import { call, hang, startModelServer } from "../support/model-server.ts";
@@ -29,7 +31,7 @@ async function succeed(command: string[], options: Parameters<typeof runProgram>
   return stdout;
 }
 
-test.runIf(process.env.CI)("the tarball serves the app, stops a run and imports", { timeout: 400_000 }, async () => {
+test.runIf(process.env.CI)("the tarball serves, stops, reads documents and imports", { timeout: 400_000 }, async () => {
   const cwd = mkdtempSync(join(tmpdir(), "saywhen-installed-"));
   const dataDir = await newDataDir();
   const model = await startModelServer();
@@ -45,6 +47,7 @@ test.runIf(process.env.CI)("the tarball serves the app, stops a run and imports"
   const [tarball] = readdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
   await succeed(["npm", "install", "--prefer-offline", "--no-audit", `./${tarball}`], { cwd, env });
+  expect(existsSync(join(cwd, "node_modules", "next")), "the package brings what it needs of Next.js").toBe(false);
   const contents = () => readdirSync(join(cwd, "node_modules", "saywhen"), { recursive: true }).sort();
   const installed = contents();
 
@@ -55,6 +58,7 @@ test.runIf(process.env.CI)("the tarball serves the app, stops a run and imports"
   for (const path of ["/", "/settings/models", "/api/openapi.json", ...new Set(assets)]) {
     expect((await app.request("GET", path)).status, path).toBe(200);
   }
+  expect((await app.request("GET", "/no-such-page")).status).toBe(404);
   const script = model.script(
     call(["run_javascript", { code: "6 * 7" }], ["run_sql", { query: "select 6 * 7" }]),
     hang("Half"),
@@ -67,9 +71,16 @@ test.runIf(process.env.CI)("the tarball serves the app, stops a run and imports"
     reason: "user",
     calls: [{ outcome: "done" }, { outcome: "done" }],
   });
+  for (const [name, body] of Object.entries({
+    "a.docx": docxOf(paragraph("High tide")),
+    "a.pdf": pdfOf(["High tide"]),
+  })) {
+    const saved = await fetch(`${app.url}/api/chats/installed/files?name=${name}`, { method: "PUT", body });
+    const { id } = await saved.json();
+    expect((await app.request("GET", `/api/files/${id}?text=1`)).text, name).toContain("High tide");
+  }
   expect(contents()).toEqual(installed);
 
-  rmSync(join(cwd, "node_modules", "next"), { recursive: true });
   writeFileSync(join(cwd, "program.ts"), PROGRAM);
   const tsc = join(packageRoot, "node_modules", ".bin", "tsc");
   await succeed([tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2023", "program.ts"], {

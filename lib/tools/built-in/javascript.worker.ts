@@ -1,6 +1,7 @@
 // Nothing here is disposed of: each script has a WebAssembly instance of its own, which is collected as a whole.
 import type { MessagePort } from "node:worker_threads";
-import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } from "quickjs-emscripten";
+import releaseSync from "@jitl/quickjs-wasmfile-release-sync";
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from "quickjs-emscripten-core";
 import type { FileWrite } from "../../protocol/files.ts";
 import { SANDBOX_CONSOLE } from "./sandbox-console.ts";
 import { installFiles } from "./sandbox-files.ts";
@@ -26,7 +27,7 @@ export default async function runScript({
     initial: 16 * PAGES_PER_MEGABYTE,
     maximum: megabytes * PAGES_PER_MEGABYTE,
   });
-  const quickJs = await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory }));
+  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(releaseSync, { wasmMemory }));
   const runtime = quickJs.newRuntime({ maxStackSizeBytes: 2 ** 21 });
   const context = runtime.newContext();
 

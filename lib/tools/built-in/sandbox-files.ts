@@ -1,5 +1,5 @@
 // The `files` that a script sees. What it writes stays in its thread until it has completed.
-import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten";
+import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
 import type { FileWrite } from "../../protocol/files.ts";
 import { cleanName } from "../../util/file-names.ts";
 import { askFor, FILE_LIMITS, type FileLine, type ListedFile } from "./script-files.ts";
