@@ -9,7 +9,7 @@ import { newDataDir } from "../support/database.ts";
 import { call, count, type Step, say, startModelServer } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
 
-const examples = ["aborts", "api", "library"].flatMap((page) => {
+const examples = ["building", "api"].flatMap((page) => {
   const blocks = readFileSync(join(packageRoot, "docs", `${page}.md`), "utf8").matchAll(/^```(js|sh)\n(.*?)^```/gms);
   return [...blocks].map(([, language, code], index) => ({ name: `${page}.md, ${index + 1}`, language, code: code! }));
 });

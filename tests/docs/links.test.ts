@@ -24,13 +24,24 @@ function leadsSomewhere(page: string, link: string) {
   );
 }
 
-test.for(["README.md", ...manual.map((name) => `docs/${name}`)])("what %s points to exists", (page) => {
-  const links = read(page).match(/(?<=\]\(|src(set)?=")(?!https?:)[^)"]+/g) ?? [];
-  const paths = read(page).match(/(?<=`)(lib|tests|app|components|scripts|bench|chaos)\/[\w./-]+(?=`)/g) ?? [];
-  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
-  expect(paths.filter((path) => !existsSync(join(packageRoot, path)))).toEqual([]);
-});
+test.for(["README.md", "CONTRIBUTING.md", "examples/next-app/README.md", ...manual.map((name) => `docs/${name}`)])(
+  "what %s points to exists",
+  (page) => {
+    const links = read(page).match(/(?<=\]\(|src(set)?=")(?!https?:)[^)"]+/g) ?? [];
+    const paths = read(page).match(/(?<=`)(lib|tests|app|components|scripts|bench|chaos)\/[\w./-]+(?=`)/g) ?? [];
+    expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
+    expect(paths.filter((path) => !existsSync(join(packageRoot, path)))).toEqual([]);
+  },
+);
 
 test("the README lists every page", () => {
   expect(manual.filter((name) => !read("README.md").includes(`(docs/${name})`))).toEqual([]);
+});
+
+test.for(["CONTRIBUTING.md", "docs/architecture.md"])("%s names every capability", (page) => {
+  const capabilities = readdirSync(join(packageRoot, "lib"))
+    .map((name) => `lib/${name}`)
+    .filter((folder) => existsSync(join(packageRoot, folder, "capability.ts")));
+  expect(capabilities).toContain("lib/chats");
+  expect(capabilities.filter((folder) => !read(page).includes(folder))).toEqual([]);
 });

@@ -1,9 +1,21 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packageRoot } from "../../lib/settings/package-root.ts";
 import { appForFile, signUp } from "../server/support.ts";
 import { call, say } from "../support/model-server.ts";
 import { routes } from "../support/routes.ts";
 
 const running = appForFile(() => ({ SAYWHEN_AUTH: "on" }));
+
+test("the manual lists every route", () => {
+  const page = readFileSync(join(packageRoot, "docs/api.md"), "utf8");
+  // As "`GET /path`", or with others on that path as "`GET`, `POST /path`".
+  const listed = [...page.matchAll(/((?:`[A-Z]+`, )*`[A-Z]+) (\/[^`]+)`/g)].flatMap(([, methods, path]) =>
+    methods!.match(/[A-Z]+/g)!.map((method) => `${method} ${path}`),
+  );
+  expect(routes.map(({ method, path }) => `${method} ${path}`).filter((it) => !listed.includes(it))).toEqual([]);
+});
 
 test("every route says what it replies with", () => {
   const vague = routes.filter(
