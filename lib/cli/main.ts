@@ -30,7 +30,7 @@ const COMMANDS: Record<string, Listed> = {
   },
   backup: {
     usage: "backup FILE",
-    about: "Save the whole database in a new FILE, or with - to a pipe. For the embedded one, stop the server first.",
+    about: "Save the whole database in a new FILE, or with - to a pipe. The server may be running.",
     load: () => import("./backup.ts"),
   },
   restore: {
