@@ -30,6 +30,7 @@ import { pushCapability } from "./push/capability.ts";
 import { notifierOf } from "./push/notifier.ts";
 import { schedulesCapability } from "./schedules/capability.ts";
 import type { Settings } from "./settings/settings.ts";
+import { sharingCapability } from "./sharing/capability.ts";
 import { sourcesCapability } from "./sources/capability.ts";
 import { spendingCapability } from "./spending/capability.ts";
 import { openMeter } from "./spending/open-meter.ts";
@@ -77,6 +78,7 @@ export function capabilitiesOf(services: CoreServices): Capability[] {
     delegationCapability(notifier.seen),
     schedulesCapability(services, notifier),
     pushCapability(services, notifier),
+    sharingCapability(services),
   ];
 }
 

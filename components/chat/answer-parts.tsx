@@ -5,7 +5,7 @@ import { memo, type ReactNode, useState } from "react";
 import { SubAgentCard } from "@/components/delegation/sub-agent-card.tsx";
 import { Prose } from "@/components/markdown/prose.tsx";
 import { cx } from "@/components/ui/cx.ts";
-import type { Session } from "@/lib/client/chat/session.ts";
+import { authorOf, type Session } from "@/lib/client/chat/session.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import type { ChatMessage } from "@/lib/protocol/messages.ts";
 import { AnswerPlace } from "./answer-place.tsx";
@@ -39,7 +39,7 @@ export function AnswerParts({ session, turn, answer, canAnswer }: Props): ReactN
       case "data-compaction":
         return <Fold key={at} label="Older turns were summarised for the model" text={part.data.summary} />;
       case "steering-message":
-        return <Steer key={at} text={textOf(part)} />;
+        return <Steer key={at} text={textOf(part)} who={authorOf(session)} />;
       case "dynamic-tool": {
         const call = calls.get(part.toolCallId);
         const card = { session, turn, part, canAnswer: canAnswer && receipt?.status === "blocked" };
@@ -80,7 +80,7 @@ const Fold = memo(function Fold({
   );
 });
 
-export function Steer({ text, waiting }: { text: string; waiting?: boolean }): ReactNode {
+export function Steer({ text, waiting, who }: { text: string; waiting?: boolean; who?: string }): ReactNode {
   return (
     <div className="flex flex-col items-end gap-1">
       <p dir="auto" className={cx(BUBBLE, waiting && "border border-edge border-dashed bg-transparent!")}>
@@ -88,7 +88,7 @@ export function Steer({ text, waiting }: { text: string; waiting?: boolean }): R
       </p>
       <p className="flex items-center gap-1 text-muted text-xs">
         <CornerDownRight className="size-3" />
-        {waiting ? "Reaches the model at its next step" : "You steered"}
+        {waiting ? "Reaches the model at its next step" : `${who} steered`}
       </p>
     </div>
   );

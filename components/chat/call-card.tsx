@@ -4,7 +4,7 @@ import { memo, type ReactNode, useState } from "react";
 import { LineCounts } from "@/components/files/line-counts.tsx";
 import { cx } from "@/components/ui/cx.ts";
 import { ProgressBar } from "@/components/ui/layout.tsx";
-import type { Session } from "@/lib/client/chat/session.ts";
+import { authorOf, type Session } from "@/lib/client/chat/session.ts";
 import type { Turn } from "@/lib/client/chat/turn.ts";
 import { onDemand } from "@/lib/client/on-demand.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -64,6 +64,7 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
   const title = view?.title(input, outcome === "done", part.output) ?? part.toolName;
   const body = { session, turn, input, part, call };
   const lines = view?.writesOneFile && changes?.[0]?.previous && changes[0].lines;
+  const isOwn = !session.shared;
   const wasStopped = outcome === "interrupted" || outcome === "not-started";
   const pastQuestions = hook?.kind === "question" ? questions.slice(0, -1) : questions;
 
@@ -100,18 +101,20 @@ function Card({ session, turn, part, call, canAnswer }: Props): ReactNode {
         )}
       </details>
       {view?.result && part.state === "output-available" && <Own view={view.result} {...body} />}
-      {part.state === "output-error" && serverToConnect(part.errorText) && <Own view={CONNECT_AGAIN} {...body} />}
-      {view?.unstarted && outcome === "not-started" && <Own view={view.unstarted} {...body} />}
+      {isOwn && part.state === "output-error" && serverToConnect(part.errorText) && (
+        <Own view={CONNECT_AGAIN} {...body} />
+      )}
+      {isOwn && view?.unstarted && outcome === "not-started" && <Own view={view.unstarted} {...body} />}
       {pastQuestions.map((asked, at) => (
-        <QuestionRecord key={at} asked={asked} />
+        <QuestionRecord key={at} asked={asked} who={authorOf(session)} />
       ))}
       {outcome === "running" && <LiveOutput turn={turn} callId={part.toolCallId} />}
-      {call && (hook || wasStopped) && (
+      {isOwn && call && (hook || wasStopped) && (
         <CallPrompt key={questions.length} place={questions.length} {...{ session, turn, call, input, canAnswer }} />
       )}
       {outcome === "denied" && part.approval?.reason && (
         <div className="px-3 py-2">
-          <Said lead="You said" words={part.approval.reason} />
+          <Said lead={`${authorOf(session)} said`} words={part.approval.reason} />
         </div>
       )}
       {files && files.length > 0 && !view?.writesOneFile && (

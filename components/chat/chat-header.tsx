@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { usePanel } from "@/components/files/panel-context.ts";
 import { MoveDialog, placeItems } from "@/components/projects/place-items.tsx";
 import { ProjectCrumb } from "@/components/projects/project-crumb.tsx";
+import { ShareDialog, shareItem } from "@/components/sharing/share-item.tsx";
 import { TopBar } from "@/components/shell/top-bar.tsx";
 import { ChatTotal } from "@/components/spending/chat-total.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
@@ -18,7 +19,7 @@ const OptionsDialog = overlayOnDemand(() => import("./options-dialog.tsx"));
 
 export function ChatHeader({ session }: { session: Session }): ReactNode {
   const { title, turns, context, loaded, first, projectId, archived } = useStore(session.state);
-  const [dialog, setDialog] = useState<"move" | "options">();
+  const [dialog, setDialog] = useState<"move" | "options" | "share">();
   const { branch, shown, show } = usePanel();
   const close = () => setDialog(undefined);
 
@@ -27,6 +28,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
   }, [title]);
 
   const onceBegun: MenuItem[] = [
+    ...(first ? [] : [shareItem(() => setDialog("share"))]),
     { label: "Files", icon: <FolderOpen />, onSelect: () => show({ view: "list" }) },
     { label: "Compact older turns", icon: <FoldVertical />, onSelect: () => compact(session) },
     ...(first ? [] : placeItems({ id: session.id, projectId, archived }, () => setDialog("move"))),
@@ -57,6 +59,7 @@ export function ChatHeader({ session }: { session: Session }): ReactNode {
       )}
       <Menu label="Chat menu" items={items} />
       {dialog === "options" && loaded && <OptionsDialog session={session} onClose={close} />}
+      {dialog === "share" && <ShareDialog chatId={session.id} onClose={close} />}
       {dialog === "move" && <MoveDialog chatId={session.id} projectId={projectId} onClose={close} />}
     </TopBar>
   );

@@ -25,8 +25,6 @@ const SQUARE = <StopMark className="mx-0.75 mt-1.75" />;
 export function Marker({ session, turn, receipt, offering, children }: Props): ReactNode {
   const { note, offer } = describeEnding(receipt) ?? {};
   if (!note) return children;
-  const failed = receipt.status === "failed";
-  const tone = receipt.reason === "user" ? STOPPED : failed ? "bg-danger-soft text-danger" : "bg-wash text-muted";
 
   function goOn(): void {
     focusMessageBox();
@@ -40,6 +38,33 @@ export function Marker({ session, turn, receipt, offering, children }: Props): R
     </Button>
   );
 
+  const advice = (
+    <>
+      {receipt.reason === "budget" && <p>Your message and all that was written before the cut are kept.</p>}
+      {receipt.reason === "provider" && (
+        <p className="whitespace-pre-wrap text-ink">
+          {receipt.error}{" "}
+          <Link href="/settings" prefetch={false} className="link whitespace-nowrap">
+            Model settings
+          </Link>
+        </p>
+      )}
+    </>
+  );
+
+  return (
+    <MarkerBand {...{ receipt, note, advice }}>
+      {offer && offering && (receipt.reason === "budget" ? <WithinBudget>{wayOn}</WithinBudget> : wayOn)}
+      {children && <div className="mt-1.5 -ml-1.75 min-w-0 basis-[calc(100%+--spacing(1.75))]">{children}</div>}
+    </MarkerBand>
+  );
+}
+
+type BandProps = { receipt: Receipt; note: string; advice?: ReactNode; children?: ReactNode };
+
+export function MarkerBand({ receipt, note, advice, children }: BandProps): ReactNode {
+  const failed = receipt.status === "failed";
+  const tone = receipt.reason === "user" ? STOPPED : failed ? "bg-danger-soft text-danger" : "bg-wash text-muted";
   return (
     <div className={cx(BAND, tone)}>
       <div className="flex min-w-0 grow basis-54 gap-2.5 py-1">
@@ -52,19 +77,10 @@ export function Marker({ session, turn, receipt, offering, children }: Props): R
               <span className="inline-block">{fact}</span>
             </span>
           ))}
-          {receipt.reason === "budget" && <p>Your message and all that was written before the cut are kept.</p>}
-          {receipt.reason === "provider" && (
-            <p className="whitespace-pre-wrap text-ink">
-              {receipt.error}{" "}
-              <Link href="/settings" prefetch={false} className="link whitespace-nowrap">
-                Model settings
-              </Link>
-            </p>
-          )}
+          {advice}
         </div>
       </div>
-      {offer && offering && (receipt.reason === "budget" ? <WithinBudget>{wayOn}</WithinBudget> : wayOn)}
-      {children && <div className="mt-1.5 -ml-1.75 min-w-0 basis-[calc(100%+--spacing(1.75))]">{children}</div>}
+      {children}
     </div>
   );
 }

@@ -14,7 +14,7 @@ export function Said({ lead, words }: { lead: string; words?: string }): ReactNo
 }
 
 /** A question that no longer waits, and what became of it. */
-export function QuestionRecord({ asked }: { asked: AskedQuestion }): ReactNode {
+export function QuestionRecord({ asked, who }: { asked: AskedQuestion; who: string }): ReactNode {
   const { message, answer, declined, reason } = asked;
   return (
     <div className="space-y-1 px-3 py-2">
@@ -22,9 +22,9 @@ export function QuestionRecord({ asked }: { asked: AskedQuestion }): ReactNode {
         {message}
       </p>
       {answer === undefined ? (
-        <Said lead={declined ? "You declined to answer" : "Not answered"} words={reason} />
+        <Said lead={declined ? `${who} declined to answer` : "Not answered"} words={reason} />
       ) : (
-        <Said lead="You said" words={answerInWords(asked, answer)} />
+        <Said lead={`${who} said`} words={answerInWords(asked, answer)} />
       )}
     </div>
   );

@@ -5,7 +5,7 @@ import { Button, IconButton } from "@/components/ui/button.tsx";
 import { CopyButton } from "@/components/ui/copy-button.tsx";
 import { setEdit } from "@/lib/client/chat/outbox.ts";
 import { editMessage } from "@/lib/client/chat/runs.ts";
-import type { Session } from "@/lib/client/chat/session.ts";
+import { authorOf, type Session } from "@/lib/client/chat/session.ts";
 import { type Turn, textOf } from "@/lib/client/chat/turn.ts";
 import { isComposing } from "@/lib/client/shortcuts.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -36,7 +36,7 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
 
   return (
     <div className="flex flex-col items-end gap-1">
-      <span className="sr-only">You:</span>
+      <span className="sr-only">{authorOf(session)}:</span>
       {files.length > 0 && (
         <div className="mb-1 flex max-w-full flex-wrap items-end justify-end gap-2">
           {files.map(({ url, filename, mediaType, providerMetadata }) => (
@@ -60,16 +60,18 @@ export const UserMessage = memo(function UserMessage({ session, turn, message, b
       )}
       {!editing && text && <Bubble text={text} />}
       <div className="flex pointer-fine:opacity-0 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
-        <CopyButton text={text} label="Copy your message" />
-        <IconButton
-          ref={editButton}
-          size="sm"
-          label="Edit"
-          disabled={busy}
-          onClick={() => change(editing ? undefined : text)}
-        >
-          <Pencil />
-        </IconButton>
+        <CopyButton text={text} label={session.shared ? "Copy the message" : "Copy your message"} />
+        {!session.shared && (
+          <IconButton
+            ref={editButton}
+            size="sm"
+            label="Edit"
+            disabled={busy}
+            onClick={() => change(editing ? undefined : text)}
+          >
+            <Pencil />
+          </IconButton>
+        )}
       </div>
     </div>
   );

@@ -63,6 +63,8 @@ const furthest = (shown: ChatMessage | undefined, next: ChatMessage): ChatMessag
 export function SubAgentTranscript({ session, turn, call, showAnswer }: Props): ReactNode {
   const [answer, onAnswer] = useReducer(furthest, undefined);
   const chunks = useStore(turn.live, (live) => live.subAgents[call.id]);
+  const shared = session.shared?.subAgents[call.id];
+  if (shared) return showAnswer(shared);
   const status = call.child?.status;
   const path = `/api/chat/${session.id}/runs/${turn.runId}/calls/${call.id}`;
   return (

@@ -22,7 +22,7 @@ export function Problem({ kind, problem }: { kind: DrawingKind; problem: string 
   // Mermaid goes on to quote the line, and to point at the place in it.
   const [first, ...quoted] = problem.split("\n");
   return (
-    <Notice tone="warn" action={session && <FixButton session={session} message={message} />}>
+    <Notice tone="warn" action={session && !session.shared && <FixButton session={session} message={message} />}>
       <p className="font-medium">This {kind} could not be drawn.</p>
       <p>{first}</p>
       {quoted.length > 0 && <pre className="mt-1 whitespace-pre-wrap text-muted text-xs">{quoted.join("\n")}</pre>}

@@ -10,6 +10,12 @@ export type TextPlace = { session: Session; startedAt: number; written: FileRef[
 /** Absent outside an answer, as in a document in the panel. */
 export const TextPlaceContext = createContext<TextPlace | undefined>(undefined);
 
+async function versionsOf({ id, shared }: Session, name: string): Promise<FileVersion[]> {
+  if (shared) return shared.versions.find((file) => file.name === name)?.versions ?? [];
+  const query = new URLSearchParams({ name });
+  return (await api<{ versions: FileVersion[] }>(`/api/chats/${id}/files/versions?${query}`)).versions;
+}
+
 /** A file as it was when the text was written, so that an old answer goes on showing what it spoke of. */
 export async function fileAt(
   place: TextPlace | undefined,
@@ -20,9 +26,7 @@ export async function fileAt(
   if (!place) return current;
   const own = findFile(place.written, current?.name ?? name);
   if (own) return own;
-  const query = new URLSearchParams({ name: current?.name ?? name.slice(0, 255) });
-  const { versions } = await api<{ versions: FileVersion[] }>(`/api/chats/${place.session.id}/files/versions?${query}`);
-  return versionAt(versions, place.startedAt) ?? current;
+  return versionAt(await versionsOf(place.session, current?.name ?? name.slice(0, 255)), place.startedAt) ?? current;
 }
 
 /** Changes whenever `fileAt` may give another file. */

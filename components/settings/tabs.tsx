@@ -12,6 +12,7 @@ const TABS: { label: string; folder: string; isShown?(viewer: Viewer): boolean }
   { label: "Memory", folder: "memory" },
   { label: "Tools", folder: "tools" },
   { label: "Usage", folder: "usage" },
+  { label: "Sharing", folder: "sharing" },
   { label: "Data", folder: "data" },
   { label: "Account", folder: "account" },
   { label: "People", folder: "people", isShown: ({ admin, accounts }) => admin && accounts },

@@ -1,6 +1,7 @@
 import { Braces, FileDown, Hand, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { MoveDialog, placeItems } from "@/components/projects/place-items.tsx";
+import { ShareDialog, shareItem } from "@/components/sharing/share-item.tsx";
 import { IconButton } from "@/components/ui/button.tsx";
 import { ChatLink } from "@/components/ui/chat-link.tsx";
 import { cx } from "@/components/ui/cx.ts";
@@ -29,7 +30,7 @@ async function togglePin({ id, pinned }: ChatSummary): Promise<void> {
 type Props = { chat: ChatSummary; current: boolean; runsHere: boolean };
 
 export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere }: Props): ReactNode {
-  const [dialog, setDialog] = useState<"rename" | "move" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "move" | "share" | "delete">();
   const status = runsHere ? "running" : chat.active?.status;
   const title = chat.title || "Untitled chat";
   const items: MenuItem[] = [
@@ -39,6 +40,7 @@ export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere
       icon: chat.pinned ? <PinOff /> : <Pin />,
       onSelect: () => togglePin(chat).catch(toastError),
     },
+    shareItem(() => setDialog("share")),
     ...placeItems(chat, () => setDialog("move")),
     { label: "Export as Markdown", icon: <FileDown />, download: `${chatUrl(chat.id)}/export?format=markdown` },
     { label: "Export as JSON", icon: <Braces />, download: `${chatUrl(chat.id)}/export?format=json` },
@@ -88,7 +90,8 @@ export const ChatListItem = memo(function ChatListItem({ chat, current, runsHere
       {dialog === "move" && (
         <MoveDialog chatId={chat.id} projectId={chat.projectId} onClose={() => setDialog(undefined)} />
       )}
-      {dialog && dialog !== "move" && (
+      {dialog === "share" && <ShareDialog chatId={chat.id} onClose={() => setDialog(undefined)} />}
+      {(dialog === "rename" || dialog === "delete") && (
         <ChatDialog
           kind={dialog}
           id={chat.id}

@@ -52,7 +52,8 @@ export async function exposureOf(database: Database, chatId: string, runs?: Run[
     orm.select().from(exposedChats).where(eq(exposedChats.chatId, chatId)),
     orm.$count(imports, eq(imports.chatId, chatId)),
   ]);
-  if (imported > 0) return "imported";
+  // A copy of a shared chat is stored as an import is.
+  if (imported > 0 && marked?.cause !== "copied") return "imported";
   if (marked) return marked.cause;
   return (runs ?? (await loadChatRuns(database, chatId)).map(({ run }) => run)).map(causeInRun).find(Boolean);
 }

@@ -46,7 +46,8 @@ export const hasText = ({ kind }: Pick<FileRef, "kind">): boolean => kind !== "i
 /** How a stored file is asked for: to be saved, or as the text that was read from it. With neither, to be shown. */
 export type FileForm = { download?: boolean; text?: boolean };
 
-export const fileUrl = (id: string): string => `/api/files/${id}`;
+/** A file that is read through a shared link has its address for an id. */
+export const fileUrl = (id: string): string => (id.startsWith("/api/shares/") ? id : `/api/files/${id}`);
 
 /** What the model gets of an attachment that does not go whole, and how the person is told of it. */
 export const ABRIDGED_NOTES = {

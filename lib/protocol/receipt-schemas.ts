@@ -6,7 +6,16 @@ const text = z.string();
 const count = z.number().min(0);
 
 export const RunStatus = z.enum(["running", "blocked", "completed", "cancelled", "failed"]);
-export const CancelReason = z.enum(["user", "disconnected", "timeout", "aborted", "superseded", "shutdown", "budget"]);
+export const CancelReason = z.enum([
+  "user",
+  "disconnected",
+  "timeout",
+  "aborted",
+  "superseded",
+  "shutdown",
+  "budget",
+  "shared",
+]);
 const LimitReason = z.enum(["length", "step-limit", "cost-limit"]);
 const FailReason = z.enum(["provider", "lost"]);
 

@@ -35,3 +35,8 @@ export function setPagePolicy({ headers }: IncomingMessage, response: ServerResp
   response.setHeader("content-security-policy", policy);
   response.setHeader("referrer-policy", "same-origin");
 }
+
+export function setSharedPagePolicy(response: ServerResponse): void {
+  response.setHeader("referrer-policy", "no-referrer");
+  response.setHeader("x-robots-tag", "noindex, nofollow");
+}

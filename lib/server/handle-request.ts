@@ -4,7 +4,7 @@ import type { Handler } from "../http/handler.ts";
 import { refuseOtherOrigins } from "../http/origin.ts";
 import { decodePath } from "../http/router.ts";
 import { PAGE_FRAME_PATH } from "../protocol/page-frame.ts";
-import { setCommonPolicy, setPagePolicy } from "./browser-policy.ts";
+import { setCommonPolicy, setPagePolicy, setSharedPagePolicy } from "./browser-policy.ts";
 import { noteClient, pathOf, refuseOtherHosts } from "./gate.ts";
 import type { NextApp } from "./next-app.ts";
 import { requestOf, serveWith } from "./node-adapter.ts";
@@ -38,7 +38,8 @@ export async function handleRequest(
   app: NextApp,
 ): Promise<void> {
   const path = pathOf(request);
-  logWhenDone(request, response, path, parts);
+  // Whoever has a shared link's address can read its chat, so the log does not get it.
+  logWhenDone(request, response, path.replace(/^(\/share|\/api\/shares)\/[^/]+/, "$1/…"), parts);
   setCommonPolicy(response);
   try {
     refuseOtherHosts(request, parts.settings);
@@ -49,6 +50,7 @@ export async function handleRequest(
     if (request.headers.origin !== undefined) refuseOtherOrigins(requestOf(request), parts.settings.listedHosts);
     if (path === PAGE_FRAME_PATH) return servePageFrame(response);
     setPagePolicy(request, response, app.dev);
+    if (path.startsWith("/share/")) setSharedPagePolicy(response);
     await app.handle(request, response);
   } catch (error) {
     const failure = failureOf(error, parts.onError);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Database } from "../db/database.ts";
+import type { Database, Orm } from "../db/database.ts";
 import { findFile, noSuchFile, piecesOf } from "../files/file-rows.ts";
 import { type Route, route } from "../http/route.ts";
 import { IdPath } from "../protocol/paths.ts";
@@ -22,22 +22,35 @@ const TableReply = z.object({
   sheets: z.array(z.string()).optional(),
 }) satisfies z.ZodType<TableRows>;
 
+export const TABLE_SPEC = {
+  query: TableQuery,
+  replies: { 200: { description: "Its columns and first rows.", schema: TableReply } },
+};
+
+export async function readTable(
+  orm: Orm,
+  ownerId: string,
+  fileId: string,
+  { sheet, rows }: z.infer<typeof TableQuery>,
+  reader: { userId: string; signal: AbortSignal },
+): Promise<Response> {
+  const file = await findFile(orm, ownerId, fileId);
+  if (!file) throw noSuchFile();
+  const source = { id: file.id, name: file.name, content: () => piecesOf(orm, file) };
+  const claim = { ...reader, priority: "upload" } as const;
+  return Response.json(await runJob("preview", [source], { sheet, room: { ...ROOM, rows } }, claim));
+}
+
 export const tableRoutes = (database: Database): Route[] => [
   route(
     "GET /api/files/{id}/table",
     {
+      ...TABLE_SPEC,
       summary: "Read the first rows of a CSV, TSV, JSON or Parquet file or a workbook, as SQL sees them",
       mounted: true,
       params: IdPath,
-      query: TableQuery,
-      replies: { 200: { description: "Its columns and first rows.", schema: TableReply } },
     },
-    async ({ request, user, params, query: { sheet, rows } }) => {
-      const file = await findFile(database.orm, user.id, params.id);
-      if (!file) throw noSuchFile();
-      const source = { id: file.id, name: file.name, content: () => piecesOf(database.orm, file) };
-      const claim = { userId: user.id, signal: request.signal, priority: "upload" } as const;
-      return Response.json(await runJob("preview", [source], { sheet, room: { ...ROOM, rows } }, claim));
-    },
+    ({ request, user, params, query }) =>
+      readTable(database.orm, user.id, params.id, query, { userId: user.id, signal: request.signal }),
   ),
 ];

@@ -38,6 +38,9 @@ test("real replies fit their schemas, and have no field that those lack", async 
     ["POST", "/api/chat/{id}/stop", {}],
     ["POST", "/api/chat/{id}/undo", { runId: "first" }],
     ["PUT", "/api/chats/{id}/files?name=a.txt", { mine: true }],
+    ["PUT", "/api/chats/{id}/files?name=b.json", { b: 1 }],
+    ["POST", "/api/chats/{id}/share", {}],
+    ["POST", "/api/shares/{id}/copy"],
     ["POST", "/api/files?name=b.json", { b: 1 }],
     ["POST", "/api/mcp", { json: JSON.stringify({ notes: { command: "none", disabled: true } }) }],
     ["POST", "/api/schedules", { text: "Plan the day.", cron: "0 9 1 1 *", maxCost: 1 }],
@@ -64,6 +67,9 @@ test("real replies fit their schemas, and have no field that those lack", async 
       admin,
     );
     ids.calls ??= reply.json.metadata.calls[1].id;
+    if (path.endsWith("/share")) ids.shares ??= reply.json.id;
+    // The table that is read is the chat's own, since a link opens no other.
+    if (path.endsWith("/files?name=b.json")) ids.files ??= reply.json.id;
     if (method === "POST" && reply.json.id) ids[path.split(/[/?]/)[2]!] ??= reply.json.id;
     expect(reply.status, `${method} ${path}: ${reply.text}`).toBe(200);
     expect(spec.replies![200]!.schema!.parse(reply.json), `${method} ${path}`).toEqual(reply.json);

@@ -20,6 +20,8 @@ const PUBLIC = [
   "GET /api/health",
   "GET /api/openapi.json",
   "GET /api/mcp/{name}/callback",
+  // These decide by the link who may read.
+  ...["GET /api/shares/{id}", "GET /api/shares/{id}/files/{fileId}", "GET /api/shares/{id}/files/{fileId}/table"],
 ];
 
 /** These name nothing of anyone else's. Every other route for users has to say 404 to a stranger. */
@@ -31,6 +33,7 @@ const ONLY_ONES_OWN = [
   ...["GET /api/projects", "POST /api/projects"],
   ...["GET /api/push", "POST /api/push"],
   "GET /api/mcp-connections",
+  "GET /api/shares",
   ...["GET /api/tools", "GET /api/memories", "POST /api/memories", "DELETE /api/memories", "POST /api/memories/{id}"],
   ...["GET /v1/models", "POST /v1/chat/completions"],
 ];

@@ -28,6 +28,7 @@ const NOTES: Record<NonNullable<Receipt["reason"]> | "running" | "blocked", stri
   aborted: "A program cancelled this answer.",
   superseded: "A new message came while this answer was waiting.",
   shutdown: "This answer stopped when the server did.",
+  shared: "This answer was shared before it was finished.",
   provider: "This answer failed.",
   lost: "This answer was cut off when the server was lost.",
 };

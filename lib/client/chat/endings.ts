@@ -16,6 +16,7 @@ const NOTES: Record<NonNullable<Receipt["reason"]>, string> = {
   "step-limit": "Paused at the limit of steps for one answer",
   "cost-limit": "Paused at the cost limit for one answer",
   budget: "Stopped because your budget for the month was spent",
+  shared: "Shared before this answer was finished",
   lost: "Cut off when the server went down or lost its database",
   provider: "The model could not answer",
 };

@@ -4,6 +4,7 @@ import type { FileRef } from "../../protocol/files.ts";
 import type { ChatOptions } from "../../protocol/messages.ts";
 import type { ProjectOptions } from "../../protocol/projects.ts";
 import { isActive, type Receipt } from "../../protocol/receipt.ts";
+import type { SharedChat } from "../../protocol/sharing.ts";
 import { type Draft, EMPTY_DRAFT, type Outgoing } from "../drafts.ts";
 import { createStore, patch, type Store } from "../store.ts";
 import { type ActiveStatus, setRunningHere } from "../tab-chats.ts";
@@ -73,6 +74,8 @@ export type Session = {
   /** The latest request for the transcript. */
   loading?: Promise<void>;
   retry?: ReturnType<typeof setTimeout>;
+  /** It is a shared copy, to be read only. This holds all that the views would otherwise ask the server for. */
+  shared?: SharedChat;
 };
 
 export function createSession(id: string, isNew: boolean): Session {
@@ -104,6 +107,9 @@ export function createSession(id: string, isNew: boolean): Session {
 
 export const chatApi = ({ id }: Session, path = ""): string => `/api/chat/${encodeURIComponent(id)}${path}`;
 export const chatsApi = ({ id }: Session, path = ""): string => `/api/chats/${encodeURIComponent(id)}${path}`;
+
+/** Who wrote the chat's messages, as the start of a sentence. */
+export const authorOf = ({ shared }: Session): string => (shared ? "The author" : "You");
 
 export const lastTurn = (session: Session): Turn | undefined => session.state.get().turns.at(-1);
 

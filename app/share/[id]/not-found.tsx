@@ -1,0 +1,4 @@
+/** The layout has the words. */
+export default function ClosedLink(): null {
+  return null;
+}
