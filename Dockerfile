@@ -13,6 +13,7 @@ COPY --from=build /app/.next .next
 COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
 COPY --from=build /app/drizzle drizzle
+COPY --from=build /app/public public
 RUN install -d -o node -g node /data
 USER node
 ENV HOST=0.0.0.0 PORT=3000 SAYWHEN_DATA_DIR=/data

@@ -9,6 +9,9 @@ export const metadata: Metadata = {
   title: { default: "Saywhen", template: "%s · Saywhen" },
   description: "An AI chat in which Stop means stop, and nothing is lost.",
   referrer: "same-origin",
+  manifest: "/manifest.webmanifest",
+  icons: { icon: "/icon.svg", apple: "/icons/apple.png" },
+  appleWebApp: { title: "Saywhen", statusBarStyle: "default" },
 };
 
 export const viewport: Viewport = {

@@ -85,6 +85,7 @@ test("an administrator adds, resets and removes a person", async ({ page, browse
   await expect(bob.getByRole("navigation", { name: "Settings" }).getByRole("link")).toHaveText([
     "Models",
     "General",
+    "Notifications",
     "Memory",
     "Tools",
     "Usage",

@@ -44,7 +44,7 @@ export const distInputs = () =>
   fingerprint(filesIn([...SHARED, "lib", "scripts/bundle.mjs", "scripts/bundled-packages.mjs"]));
 
 export function pageInputs() {
-  const files = new Set(filesIn([...SHARED, "app", "components", "next.config.mjs", "postcss.config.mjs"]));
+  const files = new Set(filesIn([...SHARED, "app", "components", "public", "next.config.mjs", "postcss.config.mjs"]));
   for (const file of files) for (const imported of importsOf(file)) files.add(imported);
   return fingerprint(files);
 }

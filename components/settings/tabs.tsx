@@ -9,6 +9,7 @@ type Viewer = { admin: boolean; accounts: boolean };
 const TABS: { label: string; folder: string; isShown?(viewer: Viewer): boolean }[] = [
   { label: "Models", folder: "models" },
   { label: "General", folder: "general" },
+  { label: "Notifications", folder: "notifications" },
   { label: "Memory", folder: "memory" },
   { label: "Tools", folder: "tools" },
   { label: "Usage", folder: "usage" },

@@ -6,6 +6,7 @@ import { keepDraftsFor } from "@/lib/client/drafts.ts";
 import { useOpenChat } from "@/lib/client/navigation.ts";
 import { guardGestures } from "@/lib/client/one-gesture.ts";
 import { keepPageFor } from "@/lib/client/page-user.ts";
+import { useServiceWorker } from "@/lib/client/push/use-service-worker.ts";
 import { shortcutsOpen, useShortcut } from "@/lib/client/shortcuts.ts";
 import { drawerOpen, showSidebar, sidebarCollapsed, WIDE_WINDOW } from "@/lib/client/sidebar.ts";
 import { useStore } from "@/lib/client/use-store.ts";
@@ -22,6 +23,7 @@ export function Shell({ userId, userName, startsCollapsed, children }: Props): R
   // Before the effects in which views send their first requests.
   useLayoutEffect(() => keepPageFor(userId), [userId]);
   useEffect(guardGestures, []);
+  useServiceWorker();
   const open = useStore(drawerOpen);
   const collapsed = useStore(sidebarCollapsed) ?? startsCollapsed;
   const openChat = useOpenChat();

@@ -1,6 +1,5 @@
 import { z } from "zod";
 
-export const MOST_DEVICES = 10;
 export const LONGEST_ENDPOINT = 2000;
 
 const showsText = z.boolean().describe("Whether its notifications hold the chat's title and some of its text.");

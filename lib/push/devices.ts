@@ -3,7 +3,8 @@ import { and, eq, isNull, ne, not, type SQL, sql } from "drizzle-orm";
 import type { CoreServices } from "../capability.ts";
 import { pushDevices } from "../db/schema/push.ts";
 import { Refusal } from "../protocol/errors.ts";
-import { MOST_DEVICES, type NewDevice } from "../protocol/push.ts";
+import type { NewDevice } from "../protocol/push.ts";
+import { MOST_DEVICES } from "../protocol/push-limits.ts";
 import { cleanText } from "../util/text.ts";
 
 export type DeviceRow = typeof pushDevices.$inferSelect;

@@ -1,0 +1,2 @@
+// Apart from the schemas, so that the page need not load those.
+export const MOST_DEVICES = 10;
