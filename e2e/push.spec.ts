@@ -1,7 +1,16 @@
 import { call, hang } from "../tests/support/model-server.ts";
 import { startPushService } from "../tests/support/push-service.ts";
 import { chatPage, expectAccessible } from "./chat-page.ts";
-import { expect, test } from "./fixtures.ts";
+import { test as base, expect } from "./fixtures.ts";
+
+// The usual context is a private window, in which nothing can be installed.
+const test = base.extend({
+  async context({ playwright, launchOptions }, use) {
+    const context = await playwright.chromium.launchPersistentContext("", launchOptions);
+    await use(context);
+    await context.close();
+  },
+});
 
 test("the app installs, notifies of the chat that is out of view, and a tap opens its card", async ({
   page,
@@ -10,8 +19,9 @@ test("the app installs, notifies of the chat that is out of view, and a tap open
   ownApp,
 }) => {
   const service = await startPushService();
-  const { url, request } = await ownApp({ ...model.env, ...service.env });
-  const inbox = service.subscribe((await request("GET", "/api/push")).json.publicKey);
+  const app = await ownApp({ ...model.env, ...service.env });
+  const { url } = app;
+  const inbox = service.subscribe((await app.request("GET", "/api/push")).json.publicKey);
   // Chromium would subscribe at Google, so its subscription alone is a stand-in.
   await context.grantPermissions(["notifications"], { origin: url });
   await context.addInitScript((json) => {
@@ -35,9 +45,8 @@ test("the app installs, notifies of the chat that is out of view, and a tap open
   await page.getByRole("button", { name: "Send a test" }).click();
   await expect(page.getByText("Sent. If nothing appears")).toBeVisible();
   await expectAccessible(page);
-  const { installabilityErrors } = await devTools.send("Page.getInstallabilityErrors");
-  // A test's window is always a private one.
-  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+  expect((await devTools.send("Page.getAppManifest")).url).toBe(`${url}/manifest.webmanifest`);
+  expect(await devTools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
 
   const watched = model.script(call(["ask_user", { question: "Coffee?" }]), hang("Grinding"));
   await page.goto(`${url}/chat/${watched.tag}`);
@@ -46,7 +55,7 @@ test("the app installs, notifies of the chat that is out of view, and a tap open
   await expect(log).toContainText("Coffee?");
   // It asks later, so the watched chat's push would have come before its own.
   const away = model.script(call(["ask_user", { question: "Tea?" }]));
-  const { metadata } = (await request("POST", "/api/run", { chatId: away.tag, text: away.tag })).json;
+  const { metadata } = (await app.request("POST", "/api/run", { chatId: away.tag, text: away.tag })).json;
   const path = `/chat/${away.tag}?call=${metadata.calls[0].id}`;
   await expect.poll(() => inbox.got.map((push) => push.path)).toEqual(["/settings/notifications", path]);
 

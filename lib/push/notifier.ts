@@ -3,11 +3,12 @@ import { setMaxListeners } from "node:events";
 import type { Agent, Appended } from "../agent/agent.ts";
 import type { CoreServices } from "../capability.ts";
 import { driverError } from "../db/errors.ts";
+import { GRACE_MS } from "../protocol/push-limits.ts";
 import { sendDue, tell } from "./deliver.ts";
 import { subscribers } from "./devices.ts";
 import { resealKeys } from "./keys.ts";
 import { type News, topicsOf } from "./news.ts";
-import { addPending, dropPending, GRACE_MS } from "./pending.ts";
+import { addPending, dropPending } from "./pending.ts";
 
 /** For what a replica left behind when it stopped. */
 const SWEEP_MS = 30_000;

@@ -5,10 +5,8 @@ import type { Database } from "../db/database.ts";
 import { loadRuns } from "../db/read-runs.ts";
 import { chats } from "../db/schema/chats.ts";
 import { pendingPushes } from "../db/schema/push.ts";
+import { GRACE_MS } from "../protocol/push-limits.ts";
 import { type News, newsOf } from "./news.ts";
-
-/** A page asks about a running chat every 1.5 seconds. */
-export const GRACE_MS = 5000;
 
 /** False if the chat's person has no device. */
 export async function addPending({ orm }: Database, runKey: string, topics: string[]): Promise<boolean> {
