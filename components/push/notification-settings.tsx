@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/layout.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
-import { readBrowserState } from "@/lib/client/push/this-browser.ts";
+import { type BrowserState, readBrowserState } from "@/lib/client/push/this-browser.ts";
 import { useRemote } from "@/lib/client/use-remote.ts";
 import type { PushOverview } from "@/lib/protocol/push.ts";
 import { OtherDevices } from "./other-devices.tsx";
@@ -11,7 +11,7 @@ import { ThisDevice } from "./this-device.tsx";
 export function NotificationSettings(): ReactNode {
   const server = useRemote<PushOverview>("/api/push");
   // Read like the server's side, so also on coming back from the browser's own settings.
-  const browser = useRemote("this browser's notifications", { fetcher: readBrowserState });
+  const browser = useRemote<BrowserState>("this browser's notifications", { fetcher: readBrowserState });
   const reload = (): Promise<unknown> => Promise.all([server.reload(), browser.reload()]);
   const value = server.value && browser.value && { ...server.value, ...browser.value };
   const isThis = ({ endpoint }: { endpoint: string }): boolean => endpoint === value?.endpoint;
@@ -22,7 +22,7 @@ export function NotificationSettings(): ReactNode {
         title="Notifications"
         description="Hear when a chat that you are not looking at needs you, or has its answer. Each device has its own switch."
       >
-        <Loaded remote={{ value, error: server.error, reload }}>
+        <Loaded remote={{ value, error: value ? undefined : server.error, reload }}>
           {({ publicKey, obstacle, devices }) => (
             <ThisDevice publicKey={publicKey} obstacle={obstacle} device={devices.find(isThis)} reload={reload} />
           )}

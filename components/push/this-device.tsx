@@ -34,7 +34,7 @@ export function ThisDevice({ publicKey, obstacle, device, reload }: Props): Reac
           hint={
             busy && !device
               ? "Waiting for your browser…"
-              : "They travel encrypted through your browser's push service, which learns when one is sent."
+              : "Notifications travel encrypted through your browser's push service, which learns when one is sent."
           }
           checked={Boolean(device)}
           disabled={Boolean(obstacle)}
