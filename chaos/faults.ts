@@ -1,17 +1,20 @@
 // What goes wrong during a round.
 import { setTimeout as sleep } from "node:timers/promises";
 import { diceFor } from "./dice.ts";
-import { LEASE_MS, type Replica, type World } from "./world.ts";
+import type { Replica } from "./witnessed.ts";
+import { LEASE_MS, type World } from "./world.ts";
 
 /** Long enough for a run that goes on spending through it to be found out. */
 const LONG_OUTAGE_MS = LEASE_MS + 4000;
 
 async function restart(replica: Replica, end: () => Promise<unknown>): Promise<void> {
   replica.state = "dead";
+  replica.life.endedAt = replica.workingMs;
   await end();
   // Any free port: the old one may be another program's by now.
   replica.app.env.PORT = "0";
   await replica.app.start();
+  replica.life = {};
   replica.state = "awake";
 }
 

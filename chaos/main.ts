@@ -8,7 +8,7 @@ const OPTIONS = {
   seed: { usual: randomInt(1_000_000), most: 1e9, about: "of the first round; each later one takes the next" },
   rounds: { usual: 1, most: 1000, about: "each on a new database" },
   runs: { usual: 300, most: 20_000, about: "at least, in each round" },
-  users: { usual: 24, most: 200, about: "chats at the same time" },
+  users: { usual: 24, most: 500, about: "chats at the same time" },
   seconds: { usual: 240, most: 3600, about: "after which a round starts nothing new" },
 };
 type Name = keyof typeof OPTIONS;
@@ -67,6 +67,5 @@ for (let seed = firstSeed; seed < firstSeed + rounds && !isInterrupted; seed++) 
 for (const what of Object.keys(total).sort()) console.log(`${String(total[what]).padStart(7)}  ${what}`);
 const isComplete = !isInterrupted && (total.runs ?? 0) >= rounds * runs;
 if (findingCount > 0) console.log(`${findingCount} findings.`);
-else
-  console.log(isComplete ? "All three promises held." : "No findings, but it ended before it had made all its runs.");
+else console.log(isComplete ? "No findings." : "No findings, but it ended before it had made all its runs.");
 process.exit(findingCount === 0 && isComplete ? 0 : 1);

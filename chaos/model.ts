@@ -1,53 +1,95 @@
 // What the model does in a run. No word and no call's label comes twice, so each can be traced.
-import { setTimeout as sleep } from "node:timers/promises";
 import { labTool } from "../tests/support/mcp-lab.ts";
-import { call, type ModelRequest, type Step } from "../tests/support/model-server.ts";
+import type { Step } from "../tests/support/model-server.ts";
 import { type Dice, diceFor } from "./dice.ts";
-import type { Witnessed, World } from "./world.ts";
+import { Speaker } from "./speaker.ts";
+import { newRun, type Served, treeOf, type Witnessed, type WitnessedChat } from "./witnessed.ts";
+import type { World } from "./world.ts";
 
-const WORD_GAP_MS = 25;
-const TOOLS = ["write", "write", "read", "read", "publish", "publish", "stubborn", "ask"];
+const LAB_TOOLS = ["write", "write", "read", "read", "publish", "publish", "stubborn", "ask"];
+/** Few, so that runs write over each other's files. */
+export const FILE_NAMES = ["a.md", "b.md"];
+/** How many steps with calls come before the last, and the share of them that delegate, at each depth. */
+const DEPTHS = [
+  { steps: [0, 0, 1, 1, 2], delegating: 0.2 },
+  { steps: [0, 1, 1], delegating: 0.3 },
+  { steps: [0, 1], delegating: 0 },
+] as const;
 
-/** In the user's message, so that the model knows which run a request is for. */
-export const markOf = (run: Witnessed): string => `[${run.id}]`;
+type Scene = { world: World; chat: WitnessedChat; run: Witnessed; speaker: Speaker; dice: Dice };
 
-export const replicaOf = ({ headers }: ModelRequest): string | undefined => headers.authorization?.split(" ")[1];
+/** A user's message or a sub-agent's task. It tells the model which run a request is for. */
+export const markOf = (chat: WitnessedChat, run: Witnessed): string => `${chat.tag} [${run.id}]`;
 
-async function speak(request: ModelRequest, name: string, words: number): Promise<void> {
-  for (let word = 0; word < words && request.isOpen; word++) {
-    request.text(`${name}.${word} `);
-    await sleep(WORD_GAP_MS);
+function callLab({ world, run, speaker, dice }: Scene, label: string): void {
+  run.labels.push(label);
+  const hold = dice.chance(0.5);
+  if (hold) world.releaseIn(dice.between(50, 900), label);
+  speaker.call(labTool(dice.pick(LAB_TOOLS)))(JSON.stringify({ label, hold }));
+}
+
+function delegate({ chat, run, speaker, dice }: Scene, label: string): void {
+  const child = newRun(label, run.isEndless && dice.chance(0.6), run);
+  speaker.call("delegate")(JSON.stringify({ task: markOf(chat, child) }));
+}
+
+async function writeFile({ run, speaker, dice }: Scene, label: string, words: number): Promise<void> {
+  const send = speaker.call("write_file");
+  send(`{"name":"${dice.pick(FILE_NAMES)}","content":"`);
+  await speaker.words(label, words, (word) => {
+    run.writes.set(label, (run.writes.get(label) ?? "") + word);
+    send(word);
+  });
+  if (speaker.served.request.isOpen) send('"}');
+}
+
+async function someCalls(scene: Scene, name: string, delegates: boolean): Promise<void> {
+  const { speaker, dice } = scene;
+  for (let index = dice.between(1, 3); index > 0 && speaker.served.request.isOpen; index--) {
+    const label = `${name}-${index}`;
+    if (delegates) delegate(scene, label);
+    else if (dice.chance(0.25)) await writeFile(scene, label, dice.between(1, 8));
+    else callLab(scene, label);
   }
 }
 
-function someCalls(world: World, run: Witnessed, name: string, dice: Dice): Step {
-  const calls = Array.from({ length: dice.between(1, 3) }, (_, index): [string, object] => {
-    const label = `${name}-${index}`;
-    run.labels.push(label);
-    const hold = dice.chance(0.5);
-    if (hold) world.releaseIn(dice.between(50, 900), label);
-    return [labTool(dice.pick(TOOLS)), { label, hold }];
-  });
-  return call(...calls);
+async function goOnForEver(scene: Scene, name: string): Promise<void> {
+  const { run, speaker, dice } = scene;
+  // A model that has fallen silent gives its run no write that could fail, and is paid all the same.
+  // But it would never use up a budget.
+  const words = !run.top.budget && dice.chance(0.3) ? dice.between(0, 5) : Number.POSITIVE_INFINITY;
+  if (words > 5 && dice.chance(0.3)) await writeFile(scene, `${name}-1`, words);
+  else await speaker.speak(name, words);
 }
 
-/** Answers the requests of one chat, whose runs so far are `runs`. */
-export function modelFor(world: World, runs: Witnessed[]): Step {
+/** Answers the requests of a chat's runs and sub-agents. */
+export function modelFor(world: World, chat: WitnessedChat): Step {
   return async (request) => {
     const said = request.texts("user").join();
-    const run = runs.reduce((a, b) => (said.lastIndexOf(markOf(b)) > said.lastIndexOf(markOf(a)) ? b : a));
-    const step = run.requests.push(request) - 1;
+    const placeOf = (run: Witnessed): number => said.lastIndexOf(markOf(chat, run));
+    const run = chat.runs.flatMap(treeOf).reduce((a, b) => (placeOf(b) > placeOf(a) ? b : a));
+    const speaker = new Speaker(world, request, run);
+    chat.served.push(speaker.served);
+    const step = run.served.push(speaker.served) - 1;
     const name = `${run.id}-${step}`;
     const dice = diceFor(world.seed, "model", name);
-    if (step < diceFor(world.seed, "steps", run.id).pick([0, 0, 1, 1, 2])) {
-      await speak(request, name, dice.between(0, 8));
-      if (request.isOpen) someCalls(world, run, name, dice)(request);
-    } else if (run.isEndless) {
-      // A model that has fallen silent gives its run no write that could fail, and is paid all the same.
-      await speak(request, name, dice.chance(0.3) ? dice.between(0, 5) : Number.POSITIVE_INFINITY);
-    } else {
-      await speak(request, name, dice.between(3, 40));
-      if (request.isOpen) request.finish();
-    }
+    const scene = { world, chat, run, speaker, dice };
+    const { steps, delegating } = DEPTHS[run.depth as 0 | 1 | 2];
+    if (step < diceFor(world.seed, "steps", run.id).pick<number>(steps)) {
+      await speaker.speak(name, dice.between(0, 8));
+      await someCalls(scene, name, dice.chance(delegating));
+    } else if (run.isEndless) return goOnForEver(scene, name);
+    else await speaker.speak(name, dice.between(3, run.depth > 0 ? 15 : 30));
+    speaker.finish();
+  };
+}
+
+/** Answers with so many words and no call, as for a title or a firing. */
+export function plainModel(world: World, served: Served[], words = 1): Step {
+  return async (request) => {
+    const speaker = new Speaker(world, request);
+    served.push(speaker.served);
+    await speaker.speak("plain", words);
+    speaker.finish();
   };
 }

@@ -1,14 +1,19 @@
 // One impatient person, who starts chat after chat.
 import { setTimeout as sleep } from "node:timers/promises";
-import { isActive } from "../lib/protocol/receipt.ts";
+import { isActive, type ReceiptCall } from "../lib/protocol/receipt.ts";
 import { atMost } from "../lib/util/at-most.ts";
 import { pollFor } from "../lib/util/poll-for.ts";
 import { answering, saying, type View } from "../tests/support/view.ts";
+import { setBudget, takeBudgetAway } from "./budgets.ts";
 import { diceFor } from "./dice.ts";
-import { markOf, modelFor, replicaOf } from "./model.ts";
+import { undoAndRedo } from "./files.ts";
+import { markOf, modelFor, plainModel } from "./model.ts";
+import type { Person } from "./people.ts";
 import { anyReplica, openStream, PATIENCE_MS, reload, steer, stop, type Turn } from "./requests.ts";
 import { CLOSE_WITHIN_MS } from "./spending.ts";
-import type { Replica, Witnessed, World } from "./world.ts";
+import type { Replica } from "./witnessed.ts";
+import { newRun, type WitnessedChat } from "./witnessed.ts";
+import type { World } from "./world.ts";
 
 const RUNS_PER_CHAT = 5;
 
@@ -21,15 +26,28 @@ function openTab(turn: Turn, body: object): Tab {
 
 const replyOf = ({ view }: Tab): Promise<number | undefined> => atMost(PATIENCE_MS, view.replied);
 
+const hasEndedWithin = (ms: number, view: View): Promise<boolean | undefined> =>
+  atMost(
+    Math.max(0, ms),
+    view.ended.then(() => true),
+  );
+
+/** The body of a request that answers the hook of this call, which may be a sub-agent's. */
+function answerTo({ world, chat, run, dice }: Turn, { id, hook, asking }: ReceiptCall, options: object): object {
+  const answer = hook?.kind === "approval" ? dice.chance(0.8) : { colour: "green" };
+  const askerId = asking?.id ?? id;
+  if (answer === true) run.approvedCalls.add(askerId);
+  const what = typeof answer === "boolean" ? "an approval" : "a question";
+  world.count(`user: answered ${what}${asking ? " of a sub-agent" : ""}`);
+  return answering(chat.id, run.id, askerId, answer, options);
+}
+
 /** Answers the first hook that waits, at times from two tabs at once. Gives the tab whose answer counted. */
 async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<Tab | undefined> {
   const { world, run, dice } = turn;
   const waiting = view.receipt?.status === "blocked" && view.receipt.calls.find(({ hook }) => hook);
   if (!waiting) return undefined;
-  const answer = waiting.hook?.kind === "approval" ? dice.chance(0.8) : { colour: "green" };
-  if (answer === true) run.approvedCalls.add(waiting.id);
-  world.count(typeof answer === "boolean" ? "user: answered an approval" : "user: answered a question");
-  const body = answering(run.chatId, run.id, waiting.id, answer, options);
+  const body = answerTo(turn, waiting, options);
   const tabs = Array.from({ length: dice.pick([1, 1, 2]) }, () => openTab(turn, body));
   await Promise.all(tabs.map(replyOf));
   const accepted = tabs.filter((tab) => tab.view.status === 200);
@@ -37,26 +55,33 @@ async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<T
   return accepted[0];
 }
 
+/** A sub-agent can be answered while others work, and so before the stream of `tab` ends. */
+async function answerEarly(turn: Turn, { view }: Tab, options: object, watchers: View[]): Promise<void> {
+  while (!(await hasEndedWithin(100, view))) {
+    const waiting = view.receipt?.status === "running" && view.receipt.calls.find(({ asking }) => asking);
+    if (!waiting) continue;
+    turn.world.count("user: answered while sub-agents worked");
+    watchers.push(openTab(turn, answerTo(turn, waiting, options)).view);
+    return;
+  }
+}
+
 /** Reads and answers until the run is over, or `ms` have passed. Gives the tab that is still streaming then. */
 async function attend(turn: Turn, first: Tab, options: object, ms: number): Promise<Tab | undefined> {
   const deadline = performance.now() + ms;
   for (let tab: Tab | undefined = first; tab; tab = await answerHook(turn, tab, options)) {
-    const hasEnded = await atMost(
-      Math.max(0, deadline - performance.now()),
-      tab.view.ended.then(() => true),
-    );
-    if (!hasEnded) return tab;
+    if (!(await hasEndedWithin(deadline - performance.now(), tab.view))) return tab;
   }
   return undefined;
 }
 
 /** The wait gives a disconnect that stops nothing the time to be found out. */
-async function closeTab({ run }: Turn, { replica, view }: Tab, stopsRun: boolean): Promise<void> {
+async function closeTab({ world, run }: Turn, { replica, view }: Tab, stopsRun: boolean): Promise<void> {
   view.leave();
   if (!stopsRun) return sleep(300);
-  run.leftReplica = replica.name;
+  run.leftReplica = replica;
   const isSpending = (): boolean =>
-    run.requests.some((request) => request.isOpen && replicaOf(request) === replica.name);
+    [...world.serving].some((served) => served.run?.top === run && served.replica === replica);
   await pollFor(CLOSE_WITHIN_MS + 1000, () => !isSpending());
 }
 
@@ -71,17 +96,20 @@ async function meddle(turn: Turn, watchers: View[]): Promise<void> {
   }
 }
 
-async function takeTurn(turn: Turn, tag: string): Promise<void> {
-  const { world, run, dice } = turn;
-  const plan = dice.pick(run.isEndless ? ["stop", "stop", "leave"] : ["wait", "wait", "wait", "stop", "leave"]);
+async function takeTurn(turn: Turn): Promise<void> {
+  const { world, chat, run, dice } = turn;
+  const plans = run.isEndless ? ["stop", "stop", "leave"] : ["wait", "wait", "wait", "stop", "leave"];
+  const plan = run.budget ? "wait" : dice.pick(plans);
   const options = { onDisconnect: dice.chance(0.25) ? "continue" : "stop" };
   // Some stay long enough to be there through a whole outage.
   const interest = dice.chance(0.08) ? 9000 : dice.between(0, 1500);
-  const first = openTab(turn, saying(run.chatId, `${tag} ${markOf(run)}`, { ...options, runId: run.id }));
+  const first = openTab(turn, saying(chat.id, markOf(chat, run), { ...options, runId: run.id }));
   const watchers: View[] = [];
   const [tab] = await Promise.all([
     attend(turn, first, options, plan === "wait" ? PATIENCE_MS : interest),
     meddle(turn, watchers),
+    plan === "wait" && atMost(PATIENCE_MS, answerEarly(turn, first, options, watchers)),
+    run.budget && dice.chance(0.4) && takeBudgetAway(turn, run.budget),
   ]);
   if (tab && plan === "wait") world.report("health", run.id, `It was still streaming after ${PATIENCE_MS / 1000} s.`);
   // Leaving a run that is to continue before it is known to exist could leave one that nobody knows of.
@@ -106,20 +134,27 @@ async function takeTurn(turn: Turn, tag: string): Promise<void> {
   if (wasRefused) await sleep(400);
 }
 
-export async function useTheApp(world: World, user: number, goesOn: () => boolean): Promise<void> {
-  for (let chat = 0; goesOn(); chat++) {
-    const runs: Witnessed[] = [];
+/** Whoever has an account of their own is at times given a budget that the next run will use up. */
+export async function useTheApp(world: World, user: number, person: Person, goesOn: () => boolean): Promise<void> {
+  let hasBudget = false;
+  for (let number = 0; goesOn(); number++) {
     const script = world.model.script();
-    script.otherwise = modelFor(world, runs);
-    const chatId = `u${user}c${chat}`;
-    while (runs.length < RUNS_PER_CHAT && goesOn()) {
-      const id = `${chatId}r${runs.length}`;
+    const chat: WitnessedChat = { id: `u${user}c${number}`, person, tag: script.tag, runs: [], served: [] };
+    script.otherwise = modelFor(world, chat);
+    script.task.otherwise = plainModel(world, chat.served);
+    world.chats.push(chat);
+    while (chat.runs.length < RUNS_PER_CHAT && goesOn()) {
+      const id = `${chat.id}r${chat.runs.length}`;
       const dice = diceFor(world.seed, "user", id);
-      const nothingYet = { exists: false, sightings: [], acceptedSteers: [], requests: [], labels: [] };
-      const run: Witnessed = { id, chatId, isEndless: dice.chance(0.35), approvedCalls: new Set(), ...nothingYet };
-      runs.push(run);
-      world.runs.push(run);
-      await takeTurn({ world, run, dice }, script.tag);
+      const getsBudget = person !== world.admin && dice.chance(0.5);
+      const run = newRun(id, getsBudget || dice.chance(0.35));
+      const turn = { world, person, dice, chat, run };
+      if (getsBudget) run.budget = { tokens: dice.between(20, 150), isTakenAway: false };
+      if (getsBudget || hasBudget) await setBudget(turn, run.budget?.tokens);
+      hasBudget = getsBudget;
+      chat.runs.push(run);
+      await takeTurn(turn);
+      await undoAndRedo(turn);
     }
   }
 }

@@ -1,38 +1,15 @@
 // What a round runs on, all of it on loopback and in temporary folders, and what the round has seen.
-import type { Receipt } from "../lib/protocol/receipt.ts";
-import { type App, startApp } from "../tests/support/app.ts";
+import { startApp } from "../tests/support/app.ts";
 import { openMcpLab } from "../tests/support/mcp-lab.ts";
-import { type ModelRequest, startModelServer } from "../tests/support/model-server.ts";
+import { startModelServer } from "../tests/support/model-server.ts";
 import { startPostgres } from "../tests/support/postgres.ts";
+import { signUp } from "./people.ts";
+import type { Replica, Served, WitnessedChat, WitnessedSchedule } from "./witnessed.ts";
 
 export const LEASE_MS = 2000;
 
-/** Its name is also its API key, which tells the model whose request it has. */
-export type Replica = { name: string; app: App; state: "awake" | "frozen" | "dead" };
-
-export type Check = "words" | "calls" | "spending" | "health";
+export type Check = "words" | "calls" | "spending" | "children" | "schedules" | "ledger" | "files" | "health";
 export type Finding = { check: Check; about: string; what: string };
-
-/** What the user and the model know of a run, without asking the database. */
-export type Witnessed = {
-  id: string;
-  chatId: string;
-  /** Whether the model's last step goes on until somebody ends it. */
-  isEndless: boolean;
-  /** A client was told of it. */
-  exists: boolean;
-  /** The answer's text as each stream and each reload showed it. */
-  sightings: { text: string; receipt?: Receipt }[];
-  acceptedSteers: string[];
-  approvedCalls: Set<string>;
-  /** The reply to Stop, which promises that the run is over. */
-  stopReceipt?: Receipt;
-  /** The replica whose stream the user closed, having asked for that to stop the run. */
-  leftReplica?: string;
-  requests: ModelRequest[];
-  /** The label of each call that the model made. */
-  labels: string[];
-};
 
 export type World = Awaited<ReturnType<typeof openWorld>>;
 
@@ -53,9 +30,15 @@ export async function openWorld(seed: number) {
     const lab = await held(openMcpLab());
     const model = await held(startModelServer());
     const postgres = await held(startPostgres());
+    const databaseUrl = await postgres.newDatabase();
     const env = {
       ...model.env,
-      DATABASE_URL: await postgres.newDatabase(),
+      DATABASE_URL: databaseUrl,
+      SAYWHEN_AUTH: "on",
+      SAYWHEN_SIGNUP: "open",
+      SAYWHEN_MAX_RUNS_PER_USER: "off",
+      SAYWHEN_MAX_REQUESTS_PER_MINUTE: "1000000",
+      SAYWHEN_MAX_SIGN_INS_PER_MINUTE: "1000",
       SAYWHEN_MCP_CONFIG: lab.configFile,
       SAYWHEN_LEASE_SECONDS: String(LEASE_MS / 1000),
     };
@@ -64,9 +47,13 @@ export async function openWorld(seed: number) {
         name,
         app: await held(startApp({ ...env, OPENAI_API_KEY: name })),
         state: "awake",
+        awakeMs: 0,
+        workingMs: 0,
+        life: {},
       }),
     );
     await Promise.allSettled(starting);
+    const replicas = (await Promise.all(starting)) as [Replica, Replica];
     const findings: Finding[] = [];
     const tally: Record<string, number> = {};
     return {
@@ -76,9 +63,14 @@ export async function openWorld(seed: number) {
       releaseIn: (ms: number, label: string): void => void setTimeout(() => isOpen && lab.release(label), ms).unref(),
       model,
       postgres,
-      replicas: await Promise.all(starting),
+      databaseUrl,
+      replicas,
+      admin: await signUp(replicas[0].app, "admin"),
       isDatabaseUp: true,
-      runs: [] as Witnessed[],
+      chats: [] as WitnessedChat[],
+      schedules: [] as WitnessedSchedule[],
+      /** The requests that the model has open. */
+      serving: new Set<Served>(),
       findings,
       tally,
       report: (check: Check, about: string, what: string): void => void findings.push({ check, about, what }),

@@ -7,7 +7,15 @@ test.runIf(hasPostgres)("a short round of chaos breaks no promise", { timeout: 2
   const { findings, tally } = await playRound({ seed: 1, runs: 60, users: 12, signal });
   expect(findings).toEqual([]);
   // A round in which nothing worked would have no findings either.
-  const expected = ["run: completed", "run: cancelled: user", "run: failed: lost", "call: done"];
+  const expected = [
+    "run: completed",
+    "run: cancelled: user",
+    "run: failed: lost",
+    "call: done",
+    "sub-agents",
+    "firings",
+    "ledger: exact rows",
+  ];
   expect(Object.keys(tally)).toEqual(
     expect.arrayContaining([...expected, ...FAULT_NAMES.map((name) => `fault: ${name}`)]),
   );

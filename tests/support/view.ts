@@ -14,6 +14,8 @@ export class View {
   text = "";
   /** What running calls have printed. */
   output = "";
+  /** By call id, at any depth: a sub-agent's text, or a draft's input. */
+  readonly inCalls = new Map<string, string>();
   receipt: Receipt | undefined;
   /** The stream ended with `[DONE]`, and was not cut. */
   isWhole = false;
@@ -52,6 +54,15 @@ export class View {
     if (chunk.type === "text-delta") this.text += chunk.delta;
     if (chunk.type === "data-output") this.output += chunk.data.text;
     if ("messageMetadata" in chunk && chunk.messageMetadata) this.receipt = chunk.messageMetadata;
+    this.#takeInCall(chunk);
+  }
+
+  #takeInCall(chunk: ChatChunk, subAgent?: string) {
+    const add = (id: string, text: string) => this.inCalls.set(id, (this.inCalls.get(id) ?? "") + text);
+    if (chunk.type === "text-delta" && subAgent) add(subAgent, chunk.delta);
+    if (chunk.type === "tool-input-delta") add(chunk.toolCallId, chunk.inputTextDelta);
+    if (chunk.type !== "data-subagent") return;
+    for (const inner of chunk.data.chunks) this.#takeInCall(inner as ChatChunk, chunk.data.callId);
   }
 }
 
