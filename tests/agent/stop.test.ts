@@ -203,8 +203,10 @@ describe.each(DATABASES)("ending a run, on the %s database", (kind) => {
       return run();
     });
     chatId = chat.id;
+    // With a file, the chat is read before anything is stored.
+    const message = { parts: [{ type: "file" as const, filename: "notes.txt", url: `data:text/plain,${chat.id}` }] };
     for (const _ of ["during", "before"])
-      await expect(chat.begin("Go", { signal: caller.signal })).rejects.toBe(reason);
+      await expect(chat.begin("", { message, signal: caller.signal })).rejects.toBe(reason);
     await expect(chat.commands.transcript()).rejects.toMatchObject({ code: "not-found" });
     expect(chat.script.requests).toEqual([]);
   });

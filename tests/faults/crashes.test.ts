@@ -1,5 +1,5 @@
 // The built app, ended at the worst moments.
-import { appendFileSync, cpSync, existsSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
@@ -128,7 +128,8 @@ test("a kill while the embedded database is made, and one in its migration, need
   const dataDir = newFolder();
   const env = { SAYWHEN_DATA_DIR: dataDir };
   const has = (path: string) => () => existsSync(join(dataDir, path));
-  await killWhileStarting(await unstarted(env), has("database.unfinished"));
+  const isBeingMade = () => readdirSync(dataDir).some((name) => name.startsWith("database.unfinished"));
+  await killWhileStarting(await unstarted(env), isBeingMade);
   expect(has("database")()).toBe(false);
   await killWhileStarting(await unstarted(env, stallingCopy()), has("database/stalled"));
   await goesOn(await servers.app(env), servers.model.script());
