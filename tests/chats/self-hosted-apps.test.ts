@@ -108,6 +108,13 @@ test("Open WebUI's marks inside a code block stay code, and reasoning that was c
   ]);
 });
 
+test("reasoning in a model's own tags is kept apart, but only at the start of an answer", () => {
+  expect(partsOfContent("<think>\nHm.\n</think>\n\nWrite <think>so</think>.", () => {})).toEqual([
+    { kind: "reasoning", text: "Hm." },
+    { kind: "text", text: "Write <think>so</think>." },
+  ]);
+});
+
 const ROOT = "00000000-0000-0000-0000-000000000000";
 const FERRY = [
   { messageId: "q", parentMessageId: ROOT, isCreatedByUser: true, text: "Ferry?", createdAt: "2025-05-01T10:00:00Z" },

@@ -32,8 +32,13 @@ function unquoted(text: string): string {
   return plain.replace(/^> ?/gm, "");
 }
 
-export function partsOfContent(content: string, leaveOut: LeaveOut): AnswerPart[] {
-  const parts: AnswerPart[] = [];
+/** Where Open WebUI did not recognise a model's reasoning, it stored that as it came. */
+const MODELS_OWN_TAGS = /^\s*<(think|thinking)>(.*?)<\/\1>/s;
+
+export function partsOfContent(answer: string, leaveOut: LeaveOut): AnswerPart[] {
+  const [tagged = "", , thought = ""] = MODELS_OWN_TAGS.exec(answer) ?? [];
+  const content = answer.slice(tagged.length);
+  const parts: AnswerPart[] = [{ kind: "reasoning", text: thought }];
   let from = 0;
   for (const { 0: whole, 2: type, 3: inside = "", index } of content.matchAll(CODE_OR_DETAILS)) {
     if (!type) continue;
