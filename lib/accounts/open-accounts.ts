@@ -1,5 +1,6 @@
 import type { Database } from "../db/database.ts";
 import { documentsIn } from "../db/documents.ts";
+import { resealAuthorizations } from "../db/mcp-authorizations.ts";
 import type { Me, ModelCatalog, Preferences, PreferencesBody, WaysIn } from "../protocol/accounts.ts";
 import { Refusal } from "../protocol/errors.ts";
 import { LOCAL_USER, type Profile, type User } from "../protocol/providers.ts";
@@ -63,7 +64,7 @@ export async function openAccounts({
   const secret = await openSecret(settings.auth.secret, documents);
   const cache = openCache(database);
   const context: Context = { settings, database, cache, secret, onError };
-  if (settings.auth.secret) await resealKeys(context);
+  if (settings.auth.secret) await Promise.all([resealKeys(context), resealAuthorizations(database, secret.reseal)]);
   const providers = providersIn(context);
   const people = peopleIn(context);
   const invitations = invitationsIn(context);

@@ -8,6 +8,21 @@ const CHANNEL = "saywhen_mcp_authorizations";
 const unchanged = ({ id, sealed }: Pick<Authorization, "id" | "sealed">): SQL | undefined =>
   and(eq(table.id, id), eq(table.sealed, sealed));
 
+/** `reseal` gives `undefined` for tokens that can stay as they are. Those that are being refreshed are sealed anew anyway. */
+export async function resealAuthorizations(
+  { orm }: Database,
+  reseal: (sealed: string) => string | undefined,
+): Promise<void> {
+  for (const row of await orm.select({ id: table.id, sealed: table.sealed }).from(table)) {
+    const sealed = reseal(row.sealed);
+    if (sealed)
+      await orm
+        .update(table)
+        .set({ sealed })
+        .where(and(unchanged(row), isNull(table.refreshingUntil)));
+  }
+}
+
 export function authorizationsIn(database: Database): AuthorizationStore {
   const { orm } = database;
   const { id, userId, server, fingerprint, standing } = table;

@@ -164,6 +164,17 @@ describe.each(DATABASES)("on the %s database", (kind) => {
     expect(json.error.message).toMatch(/administrator.*localhost\/api\/mcp\/wiki\/callback.*clientId/);
   });
 
+  test("tokens move under AUTH_SECRET as soon as there is one", async () => {
+    await newTeam();
+    const [store, stored] = [authorizationsIn(database), documentsIn(database)];
+    const sealed = (await openSecret(undefined, stored)).seal("tokens");
+    await store.save({ id: "one", userId: "ben", server: "notes", fingerprint: "", sealed, standing: "connected" });
+    const AUTH_SECRET = "a secret of thirty-two characters";
+    await openAccounts({ settings: readSettings({ AUTH_SECRET }), database });
+    await database.orm.delete(documents);
+    expect((await openSecret(AUTH_SECRET, stored)).unseal((await store.find("ben", "notes")).sealed)).toBe("tokens");
+  });
+
   test("an issuer may add a path to the server's own origin, and not claim another", async () => {
     const { wiki, here, connect } = await newTeam();
     wiki.issuer = "https://other.test";
