@@ -1,5 +1,6 @@
 // What goes wrong during a round.
 import { setTimeout as sleep } from "node:timers/promises";
+import { pollWhileWorking } from "./clocks.ts";
 import { diceFor } from "./dice.ts";
 import type { Replica } from "./witnessed.ts";
 import { LEASE_MS, type World } from "./world.ts";
@@ -50,7 +51,9 @@ export async function causeFaults(world: World, wantsMore: () => boolean, signal
   const dice = diceFor(world.seed, "faults");
   for (let pass = 0; ; pass++) {
     for (const [name, cause] of dice.shuffled(Object.entries(FAULTS))) {
-      await sleep(dice.between(600, 2000));
+      // A short round has no time to spare. In a long one, runs must also get as far as their calls and sub-agents.
+      if (pass === 0) await sleep(dice.between(600, 2000));
+      else await pollWhileWorking(world, dice.between(1000, 5000), () => signal.aborted || !wantsMore());
       if (signal.aborted || (pass > 0 && !wantsMore())) return;
       await cause(world, dice.pick(world.replicas));
       world.count(`fault: ${name}`);

@@ -1,4 +1,4 @@
-// `npm run chaos`. docs/faults.md says what a round does and checks.
+// `npm run chaos`. docs/chaos.md says what a round does and checks.
 import { randomInt } from "node:crypto";
 import { parseArgs } from "node:util";
 import { messageOf } from "../lib/protocol/errors.ts";

@@ -48,7 +48,7 @@ async function someCalls(scene: Scene, name: string, delegates: boolean): Promis
   for (let index = dice.between(1, 3); index > 0 && speaker.served.request.isOpen; index--) {
     const label = `${name}-${index}`;
     if (delegates) delegate(scene, label);
-    else if (dice.chance(0.25)) await writeFile(scene, label, dice.between(1, 8));
+    else if (dice.chance(0.25)) await writeFile(scene, label, dice.between(1, 6));
     else callLab(scene, label);
   }
 }
@@ -76,10 +76,10 @@ export function modelFor(world: World, chat: WitnessedChat): Step {
     const scene = { world, chat, run, speaker, dice };
     const { steps, delegating } = DEPTHS[run.depth as 0 | 1 | 2];
     if (step < diceFor(world.seed, "steps", run.id).pick<number>(steps)) {
-      await speaker.speak(name, dice.between(0, 8));
+      await speaker.speak(name, dice.between(0, 4));
       await someCalls(scene, name, dice.chance(delegating));
     } else if (run.isEndless) return goOnForEver(scene, name);
-    else await speaker.speak(name, dice.between(3, run.depth > 0 ? 15 : 30));
+    else await speaker.speak(name, dice.between(3, run.depth > 0 ? 8 : 15));
     speaker.finish();
   };
 }

@@ -3,13 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatMessage } from "../lib/protocol/messages.ts";
 import type { App } from "../tests/support/app.ts";
 import { textOf, View } from "../tests/support/view.ts";
+import { HOPELESS_MS, PATIENCE_MS, pollWhileWorking } from "./clocks.ts";
 import type { Dice } from "./dice.ts";
 import type { Person } from "./people.ts";
 import type { Replica, Witnessed, WitnessedChat } from "./witnessed.ts";
 import type { World } from "./world.ts";
 
-/** Far longer than any fault lasts. */
-export const PATIENCE_MS = 30_000;
+const RETRY_MS = 300;
 
 export type Visitor = { world: World; person: Person; dice: Dice };
 export type Turn = Visitor & { chat: WitnessedChat; run: Witnessed };
@@ -21,7 +21,7 @@ export const anyReplica = ({ world, dice }: Visitor): Replica =>
 
 /** `undefined` if the connection failed. */
 export function ask(visitor: Visitor, method: string, path: string, body?: object): Promise<Reply | undefined> {
-  const options = { headers: visitor.person.headers, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { headers: visitor.person.headers, signal: AbortSignal.timeout(HOPELESS_MS) };
   return anyReplica(visitor)
     .app.request(method, path, body, options)
     .catch(() => undefined);
@@ -29,7 +29,7 @@ export function ask(visitor: Visitor, method: string, path: string, body?: objec
 
 /** Asks until a replica has its database. Only for what does no harm when it is done twice. */
 export async function insist(visitor: Visitor, method: string, path: string, body?: object): Promise<Reply> {
-  for (const deadline = Date.now() + 4 * PATIENCE_MS; Date.now() < deadline; await sleep(150)) {
+  for (const deadline = Date.now() + HOPELESS_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const reply = await ask(visitor, method, path, body);
     if (reply && reply.status < 500) return reply;
   }
@@ -64,13 +64,14 @@ export async function steer(turn: Turn): Promise<void> {
 /** Presses Stop until it is answered. */
 export async function stop(turn: Turn): Promise<void> {
   const { world, chat, run } = turn;
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(150)) {
+  async function press(): Promise<boolean> {
     const reply = await ask(turn, "POST", `/api/chat/${chat.id}/stop`, { runId: run.id });
-    if (reply?.status === 404 && !run.exists) return;
-    if (reply?.status !== 200) continue;
+    if (reply?.status !== 200) return reply?.status === 404 && !run.exists;
     run.exists = true;
     run.stopReceipt ??= reply.json;
-    return;
+    return true;
   }
-  world.report("spending", run.id, `No replica answered Stop in ${PATIENCE_MS / 1000} s.`);
+  if (!(await pollWhileWorking(world, PATIENCE_MS, press, RETRY_MS))) {
+    world.report("spending", run.id, "No replica answered Stop.");
+  }
 }

@@ -29,7 +29,7 @@ async function makeSchedule(visitor: Visitor, when: object): Promise<Made | unde
   const { world, person, dice } = visitor;
   const script = world.model.script();
   const witnessed: WitnessedSchedule = { text: script.tag, person, served: [], chatIds: [] };
-  script.otherwise = plainModel(world, witnessed.served, dice.between(1, 20));
+  script.otherwise = plainModel(world, witnessed.served, dice.between(1, 10));
   script.task.otherwise = plainModel(world, witnessed.served);
   world.schedules.push(witnessed);
   const reply = await ask(visitor, "POST", "/api/schedules", { text: script.tag, ...when });

@@ -4,7 +4,7 @@ import type { ModelRequest } from "../tests/support/model-server.ts";
 import type { Replica, Served, Witnessed } from "./witnessed.ts";
 import type { World } from "./world.ts";
 
-const WORD_GAP_MS = 25;
+const WORD_GAP_MS = 50;
 const CHARACTERS_PER_TOKEN = 4;
 /** Only the model knows of these, so no estimate can pass for its count. */
 const HIDDEN_TOKENS = 3;

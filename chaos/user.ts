@@ -5,11 +5,12 @@ import { atMost } from "../lib/util/at-most.ts";
 import { pollFor } from "../lib/util/poll-for.ts";
 import { answering, saying, type View } from "../tests/support/view.ts";
 import { setBudget, takeBudgetAway } from "./budgets.ts";
+import { patiently } from "./clocks.ts";
 import { diceFor } from "./dice.ts";
 import { undoAndRedo } from "./files.ts";
 import { markOf, modelFor, plainModel } from "./model.ts";
 import type { Person } from "./people.ts";
-import { anyReplica, openStream, PATIENCE_MS, reload, steer, stop, type Turn } from "./requests.ts";
+import { anyReplica, openStream, reload, steer, stop, type Turn } from "./requests.ts";
 import { CLOSE_WITHIN_MS } from "./spending.ts";
 import type { Replica } from "./witnessed.ts";
 import { newRun, type WitnessedChat } from "./witnessed.ts";
@@ -24,13 +25,9 @@ function openTab(turn: Turn, body: object): Tab {
   return { replica, view: openStream(turn, replica, body) };
 }
 
-const replyOf = ({ view }: Tab): Promise<number | undefined> => atMost(PATIENCE_MS, view.replied);
+const replyOf = ({ world }: Turn, { view }: Tab): Promise<number | undefined> => patiently(world, view.replied);
 
-const hasEndedWithin = (ms: number, view: View): Promise<boolean | undefined> =>
-  atMost(
-    Math.max(0, ms),
-    view.ended.then(() => true),
-  );
+const endOf = (view: View): Promise<boolean> => view.ended.then(() => true);
 
 /** The body of a request that answers the hook of this call, which may be a sub-agent's. */
 function answerTo({ world, chat, run, dice }: Turn, { id, hook, asking }: ReceiptCall, options: object): object {
@@ -49,7 +46,7 @@ async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<T
   if (!waiting) return undefined;
   const body = answerTo(turn, waiting, options);
   const tabs = Array.from({ length: dice.pick([1, 1, 2]) }, () => openTab(turn, body));
-  await Promise.all(tabs.map(replyOf));
+  await Promise.all(tabs.map((tab) => replyOf(turn, tab)));
   const accepted = tabs.filter((tab) => tab.view.status === 200);
   if (accepted.length > 1) world.report("calls", run.id, `Two answers to the hook of ${waiting.id} both counted.`);
   return accepted[0];
@@ -57,7 +54,7 @@ async function answerHook(turn: Turn, { view }: Tab, options: object): Promise<T
 
 /** A sub-agent can be answered while others work, and so before the stream of `tab` ends. */
 async function answerEarly(turn: Turn, { view }: Tab, options: object, watchers: View[]): Promise<void> {
-  while (!(await hasEndedWithin(100, view))) {
+  while (!(await atMost(100, endOf(view)))) {
     const waiting = view.receipt?.status === "running" && view.receipt.calls.find(({ asking }) => asking);
     if (!waiting) continue;
     turn.world.count("user: answered while sub-agents worked");
@@ -66,11 +63,13 @@ async function answerEarly(turn: Turn, { view }: Tab, options: object, watchers:
   }
 }
 
-/** Reads and answers until the run is over, or `ms` have passed. Gives the tab that is still streaming then. */
-async function attend(turn: Turn, first: Tab, options: object, ms: number): Promise<Tab | undefined> {
-  const deadline = performance.now() + ms;
+/** Reads and answers until the run is over, or the user loses interest after `ms`. Gives the tab that is still streaming then. */
+async function attend(turn: Turn, first: Tab, options: object, ms?: number): Promise<Tab | undefined> {
+  const began = performance.now();
   for (let tab: Tab | undefined = first; tab; tab = await answerHook(turn, tab, options)) {
-    if (!(await hasEndedWithin(deadline - performance.now(), tab.view))) return tab;
+    const left = ms === undefined ? undefined : Math.max(0, began + ms - performance.now());
+    const end = endOf(tab.view);
+    if (!(await (left === undefined ? patiently(turn.world, end) : atMost(left, end)))) return tab;
   }
   return undefined;
 }
@@ -106,12 +105,15 @@ async function takeTurn(turn: Turn): Promise<void> {
   const first = openTab(turn, saying(chat.id, markOf(chat, run), { ...options, runId: run.id }));
   const watchers: View[] = [];
   const [tab] = await Promise.all([
-    attend(turn, first, options, plan === "wait" ? PATIENCE_MS : interest),
+    attend(turn, first, options, plan === "wait" ? undefined : interest),
     meddle(turn, watchers),
-    plan === "wait" && atMost(PATIENCE_MS, answerEarly(turn, first, options, watchers)),
+    plan === "wait" && patiently(world, answerEarly(turn, first, options, watchers)),
     run.budget && dice.chance(0.4) && takeBudgetAway(turn, run.budget),
   ]);
-  if (tab && plan === "wait") world.report("health", run.id, `It was still streaming after ${PATIENCE_MS / 1000} s.`);
+  if (tab && plan === "wait") {
+    const state = { reply: tab.view.status, budget: run.budget, receipt: tab.view.receipt };
+    world.report("health", run.id, `It never stopped streaming: ${JSON.stringify(state)}`);
+  }
   // Leaving a run that is to continue before it is known to exist could leave one that nobody knows of.
   const leaves = tab && plan === "leave" && (options.onDisconnect === "stop" || tab.view.runId);
   if (leaves) {
@@ -125,9 +127,9 @@ async function takeTurn(turn: Turn): Promise<void> {
   const wasRefused = first.view.status !== undefined && first.view.status !== 200;
   if ((tab && !leaves) || !(isOver || wasRefused)) await stop(turn);
   // Stop gives up on a run that a frozen replica has not started yet.
-  if (!run.exists && tab && !leaves && (await replyOf(tab)) === 200) await stop(turn);
+  if (!run.exists && tab && !leaves && (await replyOf(turn, tab)) === 200) await stop(turn);
   const views = [...watchers, ...(tab ? [tab.view] : [])];
-  if (!(await atMost(PATIENCE_MS, Promise.all(views.map(({ ended }) => ended))))) {
+  if (!(await patiently(world, Promise.all(views.map(({ ended }) => ended))))) {
     world.report("health", run.id, "A stream stayed open after its run had ended.");
     for (const view of views) view.leave();
   }
@@ -149,7 +151,7 @@ export async function useTheApp(world: World, user: number, person: Person, goes
       const getsBudget = person !== world.admin && dice.chance(0.5);
       const run = newRun(id, getsBudget || dice.chance(0.35));
       const turn = { world, person, dice, chat, run };
-      if (getsBudget) run.budget = { tokens: dice.between(20, 150), isTakenAway: false };
+      if (getsBudget) run.budget = { tokens: dice.between(10, 80), isTakenAway: false };
       if (getsBudget || hasBudget) await setBudget(turn, run.budget?.tokens);
       hasBudget = getsBudget;
       chat.runs.push(run);

@@ -1,5 +1,8 @@
 // What a round runs on, all of it on loopback and in temporary folders, and what the round has seen.
-import { startApp } from "../tests/support/app.ts";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App, SAYWHEN } from "../tests/support/app.ts";
 import { openMcpLab } from "../tests/support/mcp-lab.ts";
 import { startModelServer } from "../tests/support/model-server.ts";
 import { startPostgres } from "../tests/support/postgres.ts";
@@ -12,6 +15,9 @@ export type Check = "words" | "calls" | "spending" | "children" | "schedules" | 
 export type Finding = { check: Check; about: string; what: string };
 
 export type World = Awaited<ReturnType<typeof openWorld>>;
+
+/** Empty: `startApp` would copy an embedded database into it, which a replica has no use for. */
+const newFolder = (): string => mkdtempSync(join(tmpdir(), "saywhen-chaos-"));
 
 export async function openWorld(seed: number) {
   const closers: (() => unknown)[] = [];
@@ -45,7 +51,7 @@ export async function openWorld(seed: number) {
     const starting = ["replica-a", "replica-b"].map(
       async (name): Promise<Replica> => ({
         name,
-        app: await held(startApp({ ...env, OPENAI_API_KEY: name })),
+        app: await (await held(new App({ ...env, OPENAI_API_KEY: name }, newFolder(), SAYWHEN))).start(),
         state: "awake",
         awakeMs: 0,
         workingMs: 0,
