@@ -89,6 +89,7 @@ test("an administrator adds, resets and removes a person", async ({ page, browse
     "Memory",
     "Tools",
     "Usage",
+    "Sharing",
     "Data",
     "Account",
   ]);
