@@ -122,6 +122,12 @@ test("only the known few routes are public", () => {
   expect(withAccess("public").map(nameOf).sort()).toEqual(PUBLIC.toSorted());
 });
 
+test("what installing needs is served to the signed-out, since browsers ask for it without cookies", async () => {
+  const { icons } = (await running.app.request("GET", "/manifest.webmanifest")).json;
+  for (const path of [...icons.map(({ src }) => src), "/icons/apple.png", "/icons/badge.png", "/service-worker.js"])
+    expect((await running.app.request("GET", path)).headers.get("content-type"), path).toMatch(/png|javascript/);
+});
+
 test("the OpenAPI document covers every route", async () => {
   const { paths } = (await running.app.request("GET", "/api/openapi.json")).json;
   for (const { method, path, spec } of routes)
