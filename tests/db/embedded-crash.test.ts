@@ -10,8 +10,8 @@ import { count } from "../support/model-server.ts";
 const rig = useRig("embedded");
 
 /** Puts a folder where the log's next file belongs, and moves on to that file. Gives the repair. */
-async function blockTheLog() {
-  const { orm, settings } = rig.database;
+async function blockTheLog(orm = rig.database.orm) {
+  const { settings } = rig.database;
   await orm.execute(sql`select pg_switch_wal()`);
   await orm.execute(sql`select pg_logical_emit_message(true, 'test', 'begins the file')`);
   const [next] = await orm.execute<{ name: string }>(
@@ -43,8 +43,9 @@ test("a run gives up when the database crashes, and it comes back with all that 
 test("a transaction that a crash interrupts does not go on in the restarted database", async () => {
   const { orm, transaction } = rig.database;
   await orm.execute(sql`create table notes (text text)`);
-  const repair = await blockTheLog();
   const failure = await transaction(async (inside) => {
+    // Only now, or a checkpoint might meet it first.
+    const repair = await blockTheLog(inside);
     await inside.execute(sql`insert into notes select md5(n::text) from generate_series(1, 200000) n`).catch(repair);
     await inside.execute(sql`insert into notes values ('the second half')`);
   }).catch((error) => error);
@@ -56,5 +57,5 @@ test("a transaction that a crash interrupts does not go on in the restarted data
 test("a value that reads like Postgres's last words is only a value", async () => {
   const words = "\n2026-01-01 00:00:00.000 UTC [42] PANIC:  no\nAborted()";
   const failure = await rig.database.prepared("select $1::int", [words]).catch((error) => error);
-  expect(failure.code).toBe("22P02");
+  expect(failure.code, failure.message).toBe("22P02");
 });

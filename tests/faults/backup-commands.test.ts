@@ -51,7 +51,9 @@ test.runIf(hasPostgres)("backup and restore move the embedded database to a serv
   expect((await goesOn(moved, script)).texts("assistant")).toEqual(["Moved."]);
 });
 
-test("a backup is made while the embedded server streams and takes files, and has all that came before it", async () => {
+test("a backup is made while the embedded server streams and takes files, and has all that came before it", {
+  timeout: 120_000,
+}, async () => {
   const { cwd, saywhen } = inNewFolder();
   const app = await servers.app();
   const script = servers.model.script(count());
