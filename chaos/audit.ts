@@ -45,7 +45,9 @@ function checkCalls(world: World, stored: Stored, times: Times): void {
   const unlisted = new Set(run.labels);
   for (const { part, outcome } of callsOf(stored)) {
     if (!part.toolName.startsWith(labTool(""))) continue;
-    const label = labelOf(part);
+    const label = labelOf(part) ?? "";
+    // A call before a draft is shown with it, and a kill can come before its input is stored.
+    if (!label && outcome === "not-started") continue;
     const starts = times("started", label);
     world.count(`call: ${outcome}`);
     if (!unlisted.delete(label)) report(`${label} is stored more often than the model asked for it.`);
@@ -71,8 +73,11 @@ function checkReceipts({ report }: World, { run, receipt }: Stored): void {
   for (const { receipt: seen } of run.sightings) {
     // A stream says "lost" unstored when its database is gone, and Stop makes a disconnect the user's.
     if (!seen || isActive(seen.status) || seen.reason === "lost" || seen.reason === "disconnected") continue;
-    // An ending that could not be stored yet has no time.
-    if (!isDeepStrictEqual({ endedAt: receipt.endedAt, ...seen }, receipt)) {
+    // An ending that could not be stored yet has no time. It has its owner's count of the last request, and nobody knows
+    // yet whether that will be stored, or the estimate of a replica that has only the log.
+    const unsettled = { endedAt: undefined, usage: undefined, cost: undefined, context: undefined };
+    const ignored = seen.endedAt === undefined ? unsettled : {};
+    if (!isDeepStrictEqual({ ...seen, ...ignored }, { ...receipt, ...ignored })) {
       report("calls", run.id, `A user saw ${JSON.stringify(seen)}, and ${JSON.stringify(receipt)} is stored.`);
     }
   }

@@ -16,7 +16,7 @@ export type Stored = {
 };
 export type StoredCall = { part: DynamicToolUIPart; outcome?: Outcome };
 
-export const labelOf = ({ input }: DynamicToolUIPart): string => (input as { label: string }).label;
+export const labelOf = ({ input }: DynamicToolUIPart): string | undefined => (input as { label?: string }).label;
 
 export const callsOf = ({ answer, receipt }: Stored): StoredCall[] =>
   answer.parts
