@@ -80,8 +80,7 @@ async function endEveryMinute(visitor: Visitor, made: Made): Promise<void> {
   if (!isDeepStrictEqual(fired, due.slice(0, FIRINGS_KEPT))) {
     visitor.world.report("schedules", text, `It was due in the minutes [${due}], and fired in [${fired}].`);
   }
-  // Pausing drops a firing whose run has not begun.
-  made.witnessed.timesDue = due.length - Number(firings[0]?.status === "cancelled" && !firings[0].chatId);
+  made.witnessed.timesDue = due.length;
 }
 
 /** Each of the `planners` has a schedule for every minute, and makes one after another that fires once. */

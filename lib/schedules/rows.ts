@@ -4,7 +4,7 @@ import type { Orm } from "../db/database.ts";
 import { chats, runs } from "../db/schema/chats.ts";
 import { firings, schedules } from "../db/schema/schedules.ts";
 import { Refusal } from "../protocol/errors.ts";
-import type { Firing, Schedule, SchedulePlan } from "../protocol/schedules.ts";
+import type { Schedule, SchedulePlan } from "../protocol/schedules.ts";
 
 export type ScheduleRow = typeof schedules.$inferSelect;
 
@@ -32,35 +32,43 @@ export const planOf = ({ id, text, cron, at, timeZone, projectId, options }: Sch
   ...options,
 });
 
-async function firingsBySchedule(orm: Orm, which: SQL | undefined): Promise<Map<string, Firing[]>> {
+type Progress = Pick<Schedule, "paused" | "pausedBy" | "next" | "firings">;
+
+/** In one statement: with two, a time that had just come could be gone from `next` and not yet among the firings. */
+async function progressBySchedule(orm: Orm, which: SQL | undefined): Promise<Map<string, Progress>> {
+  const { id, nextAt, pausedBy } = schedules;
   const rows = await orm
-    .select({ firing: firings, chatId: chats.id, runStatus: runs.status })
-    .from(firings)
-    .innerJoin(schedules, eq(schedules.id, firings.scheduleId))
+    .select({ id, nextAt, pausedBy, firing: firings, chatId: chats.id, runStatus: runs.status })
+    .from(schedules)
+    .leftJoin(firings, eq(firings.scheduleId, schedules.id))
     .leftJoin(chats, and(eq(chats.id, firings.id), eq(chats.userId, schedules.userId)))
     .leftJoin(runs, isFiringsRun)
     .where(which)
     .orderBy(desc(firings.firedAt));
-  const found = new Map<string, Firing[]>();
-  for (const { firing, chatId, runStatus } of rows) {
+  const found = new Map<string, Progress>();
+  for (const { id, nextAt, pausedBy, firing, chatId, runStatus } of rows) {
+    const progress = found.get(id) ?? {
+      paused: pausedBy !== null,
+      pausedBy: pausedBy ?? undefined,
+      next: nextAt?.getTime(),
+      firings: [],
+    };
+    found.set(id, progress);
+    if (!firing) continue;
     const outcome = firing.outcome ?? { status: runStatus ?? (chatId ? "starting" : "cancelled") };
     const chat = { chatId: firing.id, ...(!chatId && { chatDeleted: true }) };
-    const earlier = found.get(firing.scheduleId) ?? [];
-    found.set(firing.scheduleId, [...earlier, { ...chat, at: firing.firedAt.getTime(), ...outcome }]);
+    progress.firings.push({ ...chat, at: firing.firedAt.getTime(), ...outcome });
   }
   return found;
 }
 
 async function schedulesWhere(orm: Orm, which: SQL | undefined): Promise<Schedule[]> {
-  const fired = await firingsBySchedule(orm, which);
   const rows = await orm.select().from(schedules).where(which).orderBy(desc(schedules.createdAt), schedules.id);
-  return rows.map((row) => ({
-    ...planOf(row),
-    paused: row.pausedBy !== null,
-    pausedBy: row.pausedBy ?? undefined,
-    next: row.nextAt?.getTime(),
-    firings: fired.get(row.id) ?? [],
-  }));
+  const progress = await progressBySchedule(orm, which);
+  return rows.flatMap((row) => {
+    const its = progress.get(row.id);
+    return its ? { ...planOf(row), ...its } : [];
+  });
 }
 
 /** Newest first. */
