@@ -26,6 +26,12 @@ const ROWS = `
 
 const sum = <T>(items: T[], amount: (item: T) => number): number => items.reduce((all, item) => all + amount(item), 0);
 
+/** Enough to tell a row that died with its replica from one that was never made. */
+function storyOf({ run, replica, life, arrivedAt, closedAt, request, output }: Served): string {
+  const times = `came at ${arrivedAt} and ${request.cutOff ? "was cut" : "ended"} at ${closedAt} after ${output.length} pieces`;
+  return `That of ${run?.id ?? request.body.model} ${times}; ${replica.name} lived until ${life.endedAt ?? "the end"}.`;
+}
+
 /** A completed run has read all its answers to their end, so its receipt has the model's own count. */
 export function checkUsage(world: World, stored: Stored): void {
   const tree = allOf(stored);
@@ -46,8 +52,10 @@ function checkRows(world: World, about: string, rows: Row[], served: Served[], r
     (life.endedAt ?? readAt.get(replica) ?? 0) - WRITTEN_WITHIN_MS;
   const isOwedExactly = (each: Served): boolean =>
     Boolean(each.wasRead && each.reportedOutput) && (each.closedAt ?? 0) + READ_WITHIN_MS <= storedUntil(each);
-  // Where two have the same count, the row goes to the one that must have one.
-  const rest = served.toSorted((a, b) => Number(isOwedExactly(b)) - Number(isOwedExactly(a)));
+  const isOwed = (each: Served): boolean => each.arrivedAt <= storedUntil(each);
+  // Two can have the same count, as when a title is asked for again after a kill. A row goes to the one that must have it.
+  const claimOf = (each: Served): number => Number(isOwed(each)) + Number(isOwedExactly(each));
+  const rest = served.toSorted((a, b) => claimOf(b) - claimOf(a));
   for (const { input, output, usd, estimated } of rows) {
     world.count(`ledger: ${estimated ? "estimated" : "exact"} rows`);
     if (Math.abs(usd - output * USD_PER_TOKEN) > 1e-9) report(`${output} tokens cost $${usd}.`);
@@ -60,7 +68,7 @@ function checkRows(world: World, about: string, rows: Row[], served: Served[], r
     report(`The model's count of ${reportedOutput} is in no row.`);
 
   const estimates = rows.filter(({ estimated }) => estimated);
-  const owed = rest.filter((each) => each.arrivedAt <= storedUntil(each));
+  const owed = rest.filter(isOwed);
   const least = sum(owed, (each) => {
     const until = Math.min(storedUntil(each), (each.closedAt ?? 0) - READ_WITHIN_MS);
     return Math.floor(each.output.findLast(({ at }) => at <= until)?.tokens ?? 0);
@@ -71,7 +79,9 @@ function checkRows(world: World, about: string, rows: Row[], served: Served[], r
     report(`Its estimates have ${output} tokens of output, and not ${least} to ${most}.`);
   // There may be more rows: a request that is stopped on its way is counted, and never arrives.
   if (estimates.length < owed.length || input < LEAST_SHARE_OF_INPUT * sum(owed, (each) => each.inputTokens)) {
-    report(`${owed.length} requests were cut, and ${estimates.length} rows estimate ${input} tokens of input.`);
+    report(
+      `${owed.length} requests were cut, and ${estimates.length} rows estimate ${input} tokens of input. ${owed.map(storyOf).join(" ")}`,
+    );
   }
 }
 
