@@ -166,5 +166,7 @@ test("an answer's details name the model, the time and the tokens, and the meter
     "1,200 read, 300 written",
     /^Unknown: no price/,
     "Completed",
+    ...Array(3).fill("None"),
+    /^ask_user, run_javascript/,
   ]);
 });
