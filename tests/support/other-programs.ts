@@ -56,7 +56,7 @@ export async function startProgram(program: string, configure: (folder: string, 
 
 /** nginx with the manual's own configuration, as `adapt` changes it. It may write more files into `folder`. */
 export function startNginx(adapt: (site: string, folder: string, port: number) => string) {
-  const manual = readFileSync(join(packageRoot, "docs", "deploying.md"), "utf8");
+  const manual = readFileSync(join(packageRoot, "docs", "running.md"), "utf8");
   return startProgram("nginx", (folder, port) => {
     const site = adapt(/```nginx\n([^`]+)```/.exec(manual)![1]!, folder, port);
     const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path ${use};`);
