@@ -1,4 +1,4 @@
-// The ledger, held against the model's own count, with the allowances of docs/spending.md and no others.
+// The ledger, held against the model's own count, with the allowances of docs/models.md and no others.
 import type { UsageReport } from "../lib/protocol/spending.ts";
 import { USD_PER_TOKEN } from "./budgets.ts";
 import { pollWhileWorking } from "./clocks.ts";

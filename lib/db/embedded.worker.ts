@@ -18,11 +18,13 @@ const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
 
 /** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
 const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=16MB"];
+/** Filling a new file of the log with zeros would hold every stream up for a tenth of a second. */
+const SYNCING = ["wal_sync_method=fsync", "wal_init_zero=off"];
 
 /** `-F` switches syncing off. Postgres's usual `fdatasync` does nothing in PGlite. */
 const START_PARAMETERS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-  ...[...LIMITS, "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
+  ...[...LIMITS, ...SYNCING].flatMap((setting) => ["-c", setting]),
 ];
 
 function onStderr(line: string): boolean {
@@ -87,27 +89,40 @@ async function reply(work: Promise<unknown[]>): Promise<void> {
 
 /** A look costs as much as a query does, so it is taken only once the database has worked for this long. */
 const WORK_BETWEEN_LOOKS_MS = 20;
-const LOG_BYTES_BEFORE_CHECKPOINT = 16 * 2 ** 20;
-const LOG_IS_LONG = `select from pg_control_checkpoint()
-  where pg_current_wal_insert_lsn() - redo_lsn > ${LOG_BYTES_BEFORE_CHECKPOINT}`;
+/** A checkpoint holds every stream up, so it waits for a lull, unless the log gets much longer. */
+const LULL_MS = 200;
+const LOG_BYTES = { inLull: 16 * 2 ** 20, atMost: 40 * 2 ** 20 };
+const LOG_LENGTH = "select (pg_current_wal_insert_lsn() - redo_lsn)::float8 from pg_control_checkpoint()";
 let workedMs = 0;
+let lull: NodeJS.Timeout | undefined;
 
 /** Only a checkpoint lets Postgres reuse its log, and PGlite has no background process that would make one. */
-async function checkpointIfDue(db: PGlite): Promise<void> {
-  if (db.closed || db.isInTransaction() || workedMs < WORK_BETWEEN_LOOKS_MS) return;
+async function checkpointIfDue(db: PGlite, dueAt: number): Promise<void> {
+  if (db.closed || db.isInTransaction()) return;
   workedMs = 0;
-  const due = await runPrepared(db, { statement: LOG_IS_LONG, parameters: [], shape: "prepared" });
-  if (due.length > 0 && !isBeingCopied(dirname(options.folder))) await db.exec("checkpoint");
+  const [[bytes]] = (await runPrepared(db, { statement: LOG_LENGTH, parameters: [], shape: "prepared" })) as [[number]];
+  if (bytes > dueAt && !isBeingCopied(dirname(options.folder))) await db.exec("checkpoint");
+  else if (bytes > LOG_BYTES.inLull) lull ??= setTimeout(onLull, LULL_MS);
 }
 
 const opening = open(options);
 let last = reply(opening.then(() => []));
+
+/** One that fails, as on a full disk, loses nothing and is tried again. */
+const tryCheckpoint = (dueAt: number): Promise<void> =>
+  opening.then((db) => checkpointIfDue(db, dueAt)).catch(() => {});
+
+function onLull(): void {
+  lull = undefined;
+  last = last.then(() => tryCheckpoint(LOG_BYTES.inLull));
+}
+
 parentPort?.on("message", (request: EmbeddedRequest) => {
+  lull?.refresh();
   last = last.then(async () => {
     const began = performance.now();
     await reply(opening.then((db) => run(db, request)));
     workedMs += performance.now() - began;
-    // One that fails, as on a full disk, loses nothing and is tried again.
-    await opening.then(checkpointIfDue).catch(() => {});
+    if (workedMs >= WORK_BETWEEN_LOOKS_MS) await tryCheckpoint(LOG_BYTES.atMost);
   });
 });

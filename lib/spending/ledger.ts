@@ -12,6 +12,8 @@ const ROUNDS_PER_FULL_WRITE = 5;
 const URGENT_SHARE = 0.002;
 /** A request's first write waits this long, so that the commit of a quick first token does not queue behind it. */
 const FIRST_WRITE_MS = 50;
+/** Among more requests than this, the last write waits as well, and shares its statement with others. */
+const CROWD = 20;
 /**
  * A budget is read every second round, so another replica's spending cuts a stream here within three rounds. Behind a
  * pooler, only this tells a stream that its person has just been given a budget.
@@ -42,7 +44,7 @@ export class Ledger {
   readonly #onError: (error: unknown) => void;
   readonly #entries = new Set<Entry>();
   #rounds: NodeJS.Timeout | undefined;
-  #firstWrites: NodeJS.Timeout | undefined;
+  #soon: NodeJS.Timeout | undefined;
   #running: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
   #round = 0;
@@ -62,15 +64,20 @@ export class Ledger {
     this.#entries.add(entry);
     count(entry);
     this.#rounds ??= setInterval(() => this.flush(++this.#round % ROUNDS_PER_FULL_WRITE === 0), ROUND_MS).unref();
-    this.#firstWrites ??= setTimeout(() => {
-      this.#firstWrites = undefined;
-      this.#exchange();
-    }, FIRST_WRITE_MS).unref();
+    this.#exchangeSoon();
     return () => {
       entry.isOpen = false;
       count(entry);
-      this.#exchange();
+      if (this.#entries.size > CROWD) this.#exchangeSoon();
+      else this.#exchange();
     };
+  }
+
+  #exchangeSoon(): void {
+    this.#soon ??= setTimeout(() => {
+      this.#soon = undefined;
+      this.#exchange();
+    }, FIRST_WRITE_MS).unref();
   }
 
   /** Counts all streams, writes all or the urgent ones, and cuts those who may spend no more. It never rejects. */
