@@ -17,14 +17,12 @@ const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
   Object.fromEntries(ids.map((id) => [id, (value: string) => value]));
 
 /** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
-const LIMITS = ["min_wal_size=32MB", "max_wal_size=64MB", "shared_buffers=16MB"];
-/** Filling a new file of the log with zeros would hold every stream up for a tenth of a second. */
-const SYNCING = ["wal_sync_method=fsync", "wal_init_zero=off"];
+const LIMITS = ["min_wal_size=64MB", "max_wal_size=64MB", "shared_buffers=16MB"];
 
 /** `-F` switches syncing off. Postgres's usual `fdatasync` does nothing in PGlite. */
 const START_PARAMETERS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-  ...[...LIMITS, ...SYNCING].flatMap((setting) => ["-c", setting]),
+  ...[...LIMITS, "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
 ];
 
 function onStderr(line: string): boolean {
