@@ -68,7 +68,8 @@ export class Ledger {
     return () => {
       entry.isOpen = false;
       count(entry);
-      if (this.#entries.size > CROWD) this.#exchangeSoon();
+      // The embedded database takes one statement at a time, and the answer's end should go first.
+      if (this.#database.kind === "embedded" || this.#entries.size > CROWD) this.#exchangeSoon();
       else this.#exchange();
     };
   }
