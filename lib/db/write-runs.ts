@@ -4,7 +4,7 @@ import { fileEventNumbers } from "../log/files.ts";
 import { draftClosedBy, statusAfter } from "../log/run.ts";
 import { isActive } from "../protocol/receipt.ts";
 import { allowing } from "./chat-rows.ts";
-import type { Database } from "./database.ts";
+import type { Database, Parameter } from "./database.ts";
 import { arrayLiteral, type StoredRun } from "./read-runs.ts";
 import { findSlot, type RunLimit, withSlot } from "./run-slots.ts";
 
@@ -40,22 +40,34 @@ const APPEND_AND_ALLOW = appending(
   "and exists (select from chats where id = chat_id for no key update)",
   `, allowed as (update chats set ${allowing("$10")} where id = (select chat_id from run))`,
 );
+const APPEND_WITH_DELTA = appending(
+  "",
+  ", begun as (insert into deltas (run_key, draft, kind, start, text) select key, $10::text, $11::text, $12::int, $13::text from run)",
+);
+
+/** `allow` names tools that its chat allows from then on, and `delta` follows the events. */
+type Beside = { allow?: string[]; delta?: undefined } | { allow?: undefined; delta?: Delta };
+
+function statementFor({ allow = [], delta }: Beside): [string, ...Parameter[]] {
+  if (delta) return [APPEND_WITH_DELTA, delta.id, delta.kind, delta.offset, JSON.stringify(delta.text)];
+  return allow.length > 0 ? [APPEND_AND_ALLOW, JSON.stringify(allow)] : [APPEND];
+}
 
 /**
  * Appends to the run as `stored` has it. False, with nothing changed, if it has another event or owner by now.
- * With `letGo` it has no owner afterwards, as a run that ends never has. `allow` names tools that its chat allows from
- * then on.
+ * With `letGo` it has no owner afterwards, as a run that ends never has.
  */
 export async function appendEvents(
   database: Database,
   stored: StoredRun,
   events: RunEvent[],
-  { letGo = false, allow = [] }: { letGo?: boolean; allow?: string[] } = {},
+  { letGo = false, ...beside }: { letGo?: boolean } & Beside = {},
 ): Promise<{ owner: string | null } | false> {
   const status = events.reduce(statusAfter, stored.run.status);
   const owner = !isActive(status) || letGo ? null : stored.owner;
   const closed = events.flatMap((event) => draftClosedBy(event) ?? []);
-  const rows = await database.prepared(allow.length > 0 ? APPEND_AND_ALLOW : APPEND, [
+  const [statement, ...more] = statementFor(beside);
+  const rows = await database.prepared(statement, [
     stored.key,
     stored.run.events.length,
     events.length,
@@ -65,7 +77,7 @@ export async function appendEvents(
     packEvents(events),
     arrayLiteral(closed),
     arrayLiteral(fileEventNumbers(events, stored.run.events.length)),
-    ...(allow.length > 0 ? [JSON.stringify(allow)] : []),
+    ...more,
   ]);
   return rows.length > 0 && { owner };
 }

@@ -127,7 +127,9 @@ function request(job: Job, model: Model, tools: Tool[], step: PreparedStep): Pro
     const { steers, tokens: promptTokens, given } = step;
     // The request does not wait for this commit. Its deltas do, because an attempt's writes keep their order.
     attempt
-      .decide(() => [{ type: "step.started", model: name, origin, steers, promptTokens, window, price, given }])
+      .decide(() => [{ type: "step.started", model: name, origin, steers, promptTokens, window, price, given }], {
+        withFirstText: true,
+      })
       .catch(() => attempt.lose());
     let result: StepResult;
     try {

@@ -19,6 +19,9 @@ type Storage = {
   appendListeners: Set<(appended: Appended) => void>;
 };
 
+/** Only a model on the same machine answers within this. */
+const FIRST_TEXT_MS = 5;
+
 /** A stretch of a run that this process owns: its one signal, and its writes, which are committed in order. */
 export class Attempt extends Feed implements DeltaSource {
   readonly userId: string;
@@ -40,6 +43,8 @@ export class Attempt extends Feed implements DeltaSource {
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
   #deltasCommitted: Promise<void> | undefined;
+  /** Set while a decision waits for text to share its commit. */
+  #endWait: ((delta?: Delta) => void) | undefined;
 
   constructor(
     { runtime, userId }: { runtime: Storage; userId: string },
@@ -94,7 +99,8 @@ export class Attempt extends Feed implements DeltaSource {
     const add = (): void => {
       this.#deltasCommitted = this.#runtime.deltas.add(this, { id, kind, offset, text });
     };
-    if (this.#queued > 0) this.#inOrder(add);
+    if (this.#endWait) this.#endWait({ id, kind, offset, text });
+    else if (this.#queued > 0) this.#inOrder(add);
     else add();
   }
 
@@ -104,19 +110,36 @@ export class Attempt extends Feed implements DeltaSource {
     this.announce();
   }
 
-  /** Commits what `decision` gives. If another process has appended meanwhile, it decides again on the new state. */
-  decide(decision: Decision): Promise<void> {
+  /**
+   * Commits what `decision` gives. If another process has appended meanwhile, it decides again on the new state.
+   * With `withFirstText`, text that comes at once goes into the same commit, and so need not wait for a second.
+   */
+  decide(decision: Decision, { withFirstText = false } = {}): Promise<void> {
+    this.#endWait?.();
+    const firstText = withFirstText ? this.#nextDelta() : undefined;
     return this.#inOrder(async () => {
+      const delta = firstText && (await firstText);
       this.#runtime.deltas.hurry(this);
       await this.#deltasCommitted;
       for (;;) {
         this.#checkOwnership();
         const events = stamp(decision(this.run));
         if (events.length === 0) return;
-        if (!(await this.#append(events))) continue;
+        if (!(await this.#append(events, delta))) continue;
         for (const tell of this.#runtime.appendListeners) tell({ userId: this.userId, stored: this.stored, events });
         return;
       }
+    });
+  }
+
+  #nextDelta(): Promise<Delta | undefined> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.#endWait?.(), FIRST_TEXT_MS);
+      this.#endWait = (delta) => {
+        clearTimeout(timer);
+        this.#endWait = undefined;
+        resolve(delta);
+      };
     });
   }
 
@@ -143,11 +166,13 @@ export class Attempt extends Feed implements DeltaSource {
     throw new Error("This process no longer owns the run.");
   }
 
-  async #append(events: RunEvent[]): Promise<boolean> {
+  async #append(events: RunEvent[], delta?: Delta): Promise<boolean> {
     const { stored } = this;
     const place = stored.run.events.length;
     const letGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
-    const appended = await this.#patiently(() => appendEvents(this.#runtime.database, stored, events, { letGo }));
+    const appended = await this.#patiently(() =>
+      appendEvents(this.#runtime.database, stored, events, { letGo, delta }),
+    );
     if (!appended) {
       await this.#readNews();
       // A first try may have been committed although its acknowledgement was lost.
@@ -155,6 +180,7 @@ export class Attempt extends Feed implements DeltaSource {
     }
     stored.owner = appended.owner;
     for (const event of events) applyEvent(stored.run, event);
+    if (delta) applyDelta(stored.run, delta);
     this.announce();
     return true;
   }

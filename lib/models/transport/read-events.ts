@@ -96,6 +96,7 @@ export function readEvents(http: Http, request: HttpRequest, { stallSeconds, onE
     }
 
     function takeStray(): void {
+      if (!stray) return;
       const reply = parseJson(stray);
       if (reply !== undefined) [reply].flat().forEach(take);
       else for (const line of stray.split("\n")) take(parseJson(line));
