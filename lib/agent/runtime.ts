@@ -44,6 +44,8 @@ export type Runtime = AgentParts &
     titles: Map<string, AbortController>;
     clients: Set<BoundClient>;
     accepting: Set<Acceptance>;
+    /** When a message last came, for any chat, on the clock of `performance.now()`. */
+    lastMessage: { at: number };
     followed: Set<FollowedRun>;
     appendListeners: Set<(appended: Appended) => void>;
     deltas: DeltaWriter;

@@ -95,6 +95,7 @@ export function startAgent(parts: AgentParts): StartedAgent {
       runtime.observer.onError("storing text", error),
     ),
     branches: new BranchCache(parts.database),
+    lastMessage: { at: 0 },
     recentChats: new LRUCache({ max: 10_000 }),
     waitingCounts: new LRUCache({ max: MOST_COUNTS_KEPT }),
     closing: false,

@@ -143,6 +143,7 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
   // Guard 1: a caller who has left starts nothing. `accept` asks again after its waits.
   options.signal?.throwIfAborted();
   checkPrompt(scope, input);
+  runtime.lastMessage.at = performance.now();
   const [chat, profile] = await Promise.all([
     seemsNew(scope, input) ? undefined : chatFor(scope, input),
     runtime.profile(userId),

@@ -16,6 +16,8 @@ const MOST_TOKENS = 400;
 const PATIENCE_MS = 30_000;
 /** A queued follow-up, or a program's next prompt, comes as an answer ends. It must not wait behind a title. */
 const PAUSE_MS = 500;
+/** A program may start chat after chat. Their answers go first too, but not for ever. */
+const MOST_PAUSES = 5;
 
 function asTitle(text: string): string {
   const words = cleanText(text.trimStart().slice(0, LONGEST_TITLE * 4))
@@ -39,7 +41,11 @@ function textOf({ parts }: UserMessage): string {
 export const firstTitle = (message: UserMessage): string => asTitle(textOf(message)) || "Untitled";
 
 async function askForTitle(job: Job, signal: AbortSignal): Promise<string | undefined> {
-  await sleep(PAUSE_MS, undefined, { signal });
+  for (let pauses = 0; pauses < MOST_PAUSES; pauses++) {
+    const began = performance.now();
+    await sleep(PAUSE_MS, undefined, { signal });
+    if (job.runtime.lastMessage.at < began) break;
+  }
   const { run } = job.attempt;
   const answer = run.steps
     .flatMap(({ parts }) => parts.map((part) => (part.kind === "text" ? part.text : "")))
