@@ -18,11 +18,18 @@ const withBuckets = (terms: string[]): string =>
   JSON.stringify(terms.map((term) => ({ term, bucket: bucketOf(term) })));
 const WANTED = "json_to_recordset($2::text::json) wanted(term text, bucket int)";
 const ITS_ROWS = "from project_terms where project_id = $1 and bucket = wanted.bucket";
+const ITS_POSTINGS = `(select string_agg(block || ':' || (postings ->> term), ' ') ${ITS_ROWS} and counts ? term)`;
+/** The postings of a term in at most this many passages come with its count, which spares a query for rare words. */
+const FEW = 200;
+
+/** By term. */
+type Postings = Map<string, string | null>;
 
 const COLLECTION = `
   select coalesce(passages, 0)::float8, coalesce(words, 0)::float8,
     coalesce(is_stale, false) or exists (select from project_cuts where project_id = $1 and not done),
-    (select json_agg(json_build_array(term, (select coalesce(sum((counts -> term)::int), 0) ${ITS_ROWS}))) from ${WANTED})
+    (select json_agg(json_build_array(term, found, case when found between 1 and ${FEW} then ${ITS_POSTINGS} end))
+      from ${WANTED}, lateral (select coalesce(sum((counts -> term)::int), 0) found ${ITS_ROWS}) counted)
   from projects, (
     select sum(passages) passages, sum(words) words, bool_or(built < version) is_stale
     from project_blocks where project_id = $1
@@ -32,26 +39,34 @@ export async function collectionOf(
   database: Database,
   { userId, projectId }: OwnProject,
   terms: string[],
-): Promise<Collection & { catchingUp: boolean }> {
-  type Row = [number, number, boolean, [string, number][] | null];
+): Promise<Collection & { catchingUp: boolean; postings: Postings }> {
+  type Row = [number, number, boolean, [string, number, string | null][] | null];
   const [row] = await database.prepared<Row>(COLLECTION, [projectId, withBuckets(terms), userId]);
   if (!row) throw noSuchProject();
-  const [passages, words, catchingUp, having] = row;
-  return { passages, words, having: new Map(having), catchingUp };
+  const [passages, words, catchingUp, found] = row;
+  const having = new Map(found?.map(([term, count]) => [term, count]));
+  const postings: Postings = new Map(found?.map(([term, , lists]) => [term, lists]));
+  return { passages, words, having, catchingUp, postings };
 }
 
-const POSTINGS = `
-  select term, (select string_agg(block || ':' || (postings ->> term), ' ') ${ITS_ROWS} and counts ? term) from ${WANTED}`;
+const POSTINGS = `select term, ${ITS_POSTINGS} from ${WANTED}`;
 
 /** For each block, the score of each of its passages. */
 async function scoresIn(
   database: Database,
   projectId: string,
-  collection: Collection,
+  collection: Collection & { postings?: Postings },
 ): Promise<Map<number, Float32Array>> {
-  const terms = withBuckets(tellingTerms(collection));
+  const postings: Postings = new Map(
+    tellingTerms(collection).map((term) => [term, collection.postings?.get(term) ?? null]),
+  );
+  const unread = [...postings.keys()].filter((term) => !postings.get(term));
+  if (unread.length > 0) {
+    const rows = await database.prepared<[string, string | null]>(POSTINGS, [projectId, withBuckets(unread)]);
+    for (const [term, lists] of rows) postings.set(term, lists);
+  }
   const byBlock = new Map<number, Float32Array>();
-  for (const [term, lists] of await database.prepared<[string, string | null]>(POSTINGS, [projectId, terms])) {
+  for (const [term, lists] of postings) {
     const score = scorerOf(collection, term);
     for (const list of lists?.split(" ") ?? []) {
       const [block, packed = ""] = list.split(":");
@@ -94,7 +109,7 @@ const PASSAGES = `
 export async function bestPassages(
   database: Database,
   projectId: string,
-  collection: Collection,
+  collection: Collection & { postings?: Postings },
   limit: number,
 ): Promise<Hit[]> {
   const scores = await scoresIn(database, projectId, collection);
