@@ -77,7 +77,7 @@ export const chatRoutes = (chats: Chats, agent: RunControl): Route[] => [
   route(
     "POST /api/import",
     {
-      summary: "Import an export of Saywhen, ChatGPT or Claude, as JSON or zip",
+      summary: "Import an export of Saywhen, ChatGPT, Claude, Open WebUI or LibreChat, as JSON or zip",
       // Not in a host's app: a file would let a client set the instructions and models that are the host's to choose.
       rawBody: "import",
       replies: {
