@@ -89,8 +89,8 @@ test("a bare chat of Open WebUI keeps an answer's error, and a later export adds
     { type: "message", content: [{ type: "output_text", text: "At 12:" }] },
   ];
   const later = {
-    ...TIDES,
     q2: { parentId: "a", role: "user", content: "And low?" },
+    ...TIDES,
     a2: { parentId: "q2", role: "assistant", content: "", output, done: false },
   };
   const again = await imported([{ ...webUiChat(later, "a2"), title: "Renamed" }], user);

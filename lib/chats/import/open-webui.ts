@@ -102,12 +102,15 @@ export function readOpenWebUi(item: unknown, leaveOut: LeaveOut): ForeignChat {
   }
 
   const listed = Object.entries(chat.history.messages);
+  const [first] = listed
+    .filter(([, message]) => message && !message.parentId)
+    .sort(([, a], [, b]) => (a?.timestamp ?? 0) - (b?.timestamp ?? 0));
   const isRated = listed.some(([, message]) => message?.annotation);
   if (entry.folder_id || entry.meta?.tags.length || isRated) leaveOut(LEFT_OUT.labels);
   return {
     app: "open-webui",
     // A bare chat's id may be empty. Its first message tells it apart, also after it has grown or been renamed.
-    id: entry.id || chat.id || JSON.stringify([listed[0]?.[0], chat.timestamp ?? chat.title, listed[0]?.[1]?.content]),
+    id: entry.id || chat.id || JSON.stringify([first?.[0], first?.[1]?.content]),
     title: entry.title ?? chat.title,
     pinned: entry.pinned === true,
     archived: entry.archived,
