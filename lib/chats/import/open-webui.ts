@@ -110,7 +110,7 @@ export function readOpenWebUi(item: unknown, leaveOut: LeaveOut): ForeignChat {
   return {
     app: "open-webui",
     // A bare chat's id may be empty. Its first message tells it apart, also after it has grown or been renamed.
-    id: entry.id || chat.id || JSON.stringify([first?.[0], first?.[1]?.content]),
+    id: entry.id || chat.id || JSON.stringify([chat.timestamp, first?.[0], first?.[1]?.timestamp, first?.[1]?.content]),
     title: entry.title ?? chat.title,
     pinned: entry.pinned === true,
     archived: entry.archived,
