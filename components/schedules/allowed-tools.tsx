@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { groupsOf } from "@/components/composer/tool-groups.ts";
+import { Checklist } from "@/components/ui/checklist.tsx";
 import { Loaded } from "@/components/ui/loaded.tsx";
 import { useRemote } from "@/lib/client/use-remote.ts";
 import type { ToolList } from "@/lib/protocol/chat-tools.ts";
@@ -20,23 +21,11 @@ export function AllowedTools({ chosen, onChange }: { chosen: string[]; onChange(
       <legend className="mb-1.5 font-medium text-sm">Tools that run without asking</legend>
       <Loaded remote={remote}>
         {(list) => (
-          <div className="max-h-44 overflow-y-auto rounded-lg border px-3 py-1 empty:hidden">
-            {namesIn(list).map((name) => (
-              <label key={name} className="wrap-anywhere flex items-center gap-2.5 py-1.5 text-sm">
-                <input
-                  type="checkbox"
-                  className="size-4 shrink-0"
-                  checked={chosen.includes(name)}
-                  onChange={({ target }) =>
-                    onChange(target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
-                  }
-                />
-                <span>
-                  {name} <span className="text-muted text-xs">{purposeOf(name, list)}</span>
-                </span>
-              </label>
-            ))}
-          </div>
+          <Checklist
+            choices={namesIn(list).map((name) => ({ name, label: name, note: purposeOf(name, list) }))}
+            chosen={chosen}
+            onChange={onChange}
+          />
         )}
       </Loaded>
       <p className="text-[0.8125rem] text-muted">
