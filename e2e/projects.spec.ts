@@ -73,6 +73,37 @@ test("a project takes a folder and instructions, is searched, and begins a chat"
   await expect(box).toHaveValue("And the ebb?");
 });
 
+test("a project's chats begin with its tools, and one can switch them for itself", async ({ page, model }) => {
+  const script = model.script(say("Done."));
+  const { button, log, send } = chatPage(page);
+  const toggle = (name: string) => page.getByRole("switch", { name });
+  async function flip(name: string) {
+    await Promise.all([page.waitForResponse((reply) => reply.request().method() === "PATCH"), toggle(name).click()]);
+  }
+  const { id } = await (await page.request.post("/api/projects", { data: { name: script.tag } })).json();
+  await page.goto(`/projects/${id}`);
+  await button("Change the tools").click();
+  await flip("Run JavaScript");
+  await flip("Memory");
+  await expectAccessible(page);
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Tools" })).toContainText("some tools switched off");
+
+  await button("Tools: some are off").click();
+  await expect(toggle("Run JavaScript")).not.toBeChecked();
+  await flip("Sub-agents");
+  await flip("Memory");
+  await expect(toggle("Run JavaScript")).not.toBeChecked();
+  await page.keyboard.press("Escape");
+  await send(`Go. ${script.tag}`);
+  await expect(log).toContainText("Done.");
+  const offered = JSON.stringify((await script.arrived(0)).body.tools);
+  expect(offered).toContain('"name":"remember"');
+  expect(offered).not.toMatch(/"name":"(run_javascript|delegate)"/);
+  const { options } = await (await page.request.get(`/api/projects/${id}`)).json();
+  expect(options).toEqual({ toolsOff: ["run_javascript"], memory: false });
+});
+
 test("a chat moves into a project, is archived and back, and outlives the project", async ({ page, model }) => {
   const script = model.script(say("Noted."));
   const { button, chooseFromMenu, idle, log } = await beginChat(page, script);

@@ -1,34 +1,15 @@
-import Link from "next/link";
-import { Fragment, type ReactNode, useRef, useState } from "react";
-import { ConnectNotice, useConnections } from "@/components/settings/mcp-connect.tsx";
+import type { ReactNode } from "react";
 import { Dialog } from "@/components/ui/dialog.tsx";
-import { Loaded } from "@/components/ui/loaded.tsx";
-import { Notice } from "@/components/ui/states.tsx";
-import { Switch } from "@/components/ui/switch.tsx";
 import { api, hasStatus } from "@/lib/client/api.ts";
 import { chatApi, type Session } from "@/lib/client/chat/session.ts";
-import { type OptionChanges, saveOptions } from "@/lib/client/chat/transcript.ts";
-import { plural } from "@/lib/client/format.ts";
-import { useMe } from "@/lib/client/me.ts";
-import { useRemote } from "@/lib/client/use-remote.ts";
-import { useStore } from "@/lib/client/use-store.ts";
-import type { ToolList } from "@/lib/protocol/chat-tools.ts";
-import { messageOf } from "@/lib/protocol/errors.ts";
+import { saveOptions } from "@/lib/client/chat/transcript.ts";
 import type { ChatOptions, Transcript } from "@/lib/protocol/messages.ts";
-import { groupsOf } from "./tool-groups.ts";
+import { type Switches, ToolSwitches } from "./tool-switches.tsx";
+import { useOptions } from "./use-options.ts";
 
-type Switches = Pick<OptionChanges, "toolsOff" | "serversOff" | "memory">;
-type Change = (before: Switches) => Switches;
+const ALL_ON: Switches = { toolsOff: [], serversOff: [], memory: true };
 
-const switchNames =
-  (list: "toolsOff" | "serversOff", names: string[], on: boolean): Change =>
-  (before) => {
-    const off = [...(before[list] ?? []).filter((name) => !names.includes(name)), ...(on ? [] : names)];
-    return { [list]: off.length > 0 ? off : null };
-  };
-
-/** Read just before a change, so that it switches nothing back on that another tab has switched off. */
-async function latestOptions(session: Session): Promise<ChatOptions> {
+async function ownOptions(session: Session): Promise<ChatOptions> {
   const { options, first } = session.state.get();
   if (first && session.unused) return options;
   return api<Transcript>(chatApi(session, "?limit=1")).then(
@@ -37,97 +18,27 @@ async function latestOptions(session: Session): Promise<ChatOptions> {
   );
 }
 
-/** A switch shows its new state at once, and goes back if that was not stored. Changes are saved in their order. */
-function useSwitches(session: Session): { shown: Switches; error?: string; change(change: Change): void } {
-  const stored = useStore(session.state, ({ options }) => options);
-  const [unsaved, setUnsaved] = useState<Change[]>([]);
-  const [error, setError] = useState<string>();
-  const saving = useRef(Promise.resolve());
-  return {
-    shown: unsaved.reduce<Switches>((before, change) => Object.assign(before, change(before)), { ...stored }),
-    error,
-    change(change) {
-      setError(undefined);
-      setUnsaved((all) => [...all, change]);
-      saving.current = saving.current
-        .then(async () => saveOptions(session, change(await latestOptions(session))))
-        .catch((failure: unknown) => setError(messageOf(failure)))
-        .then(() => setUnsaved((all) => all.slice(1)));
-    },
-  };
+/** A chat that is about to begin in a project would take the project's switch in place of a cleared one. */
+function save(session: Session, changes: Switches): Promise<void> {
+  if (!session.state.get().projectOptions) return saveOptions(session, changes);
+  const spelledOut = Object.entries(changes).map(([name, value]) => [name, value ?? ALL_ON[name as keyof Switches]]);
+  return saveOptions(session, Object.fromEntries(spelledOut));
 }
 
 export default function ToolsDialog({ session, onClose }: { session: Session; onClose(): void }): ReactNode {
-  const remote = useRemote<ToolList>(`/api/tools?${new URLSearchParams({ chatId: session.id })}`);
-  const toConnect = useConnections().value?.servers.filter(({ state }) => state !== "connected");
-  const isMemoryOn = useMe().value?.preferences.memory !== false;
-  const { shown, error, change } = useSwitches(session);
-  const { toolsOff, serversOff, memory } = shown;
-
   return (
     <Dialog
       title="Tools in this chat"
       description="The model and its sub-agents can use only what is on."
       onClose={onClose}
     >
-      {error && (
-        <Notice tone="error" className="sticky top-2 z-10">
-          {error}
-        </Notice>
-      )}
-      <Switch
-        label="Memory"
-        hint={
-          <>
-            {isMemoryOn
-              ? "It knows your memories, can add to them, and can search your other chats."
-              : "It is off for all your chats."}{" "}
-            <Link href="/settings/memory" prefetch={false} className="link" onClick={onClose}>
-              Memory settings
-            </Link>
-          </>
-        }
-        checked={isMemoryOn && memory !== false}
-        disabled={!isMemoryOn}
-        onChange={(on) => change(() => ({ memory: on ? null : false }))}
+      <ToolSwitches
+        toolsUrl={`/api/tools?${new URLSearchParams({ chatId: session.id })}`}
+        stored={useOptions(session)}
+        latest={async () => ({ ...session.state.get().projectOptions, ...(await ownOptions(session)) })}
+        save={(changes) => save(session, changes)}
+        onLeave={onClose}
       />
-      <Loaded remote={remote}>
-        {({ tools, servers }) => (
-          <>
-            {groupsOf(tools).map(({ label, hint, tools: names }) => (
-              <Switch
-                key={label}
-                label={label}
-                hint={hint}
-                checked={tools.some(({ name }) => names.includes(name) && !toolsOff?.includes(name))}
-                onChange={(on) => change(switchNames("toolsOff", names, on))}
-              />
-            ))}
-            {servers.length > 0 && (
-              <fieldset className="wrap-anywhere space-y-4 border-t">
-                <legend className="pr-2 text-muted text-sm">MCP servers</legend>
-                {servers.map((server) => {
-                  const count = tools.filter((tool) => tool.server === server).length;
-                  const connection = toConnect?.find(({ name }) => name === server);
-                  return (
-                    <Fragment key={server}>
-                      {(count > 0 || !connection) && (
-                        <Switch
-                          label={server}
-                          hint={count > 0 ? plural(count, "tool") : "It offers no tools now."}
-                          checked={!serversOff?.includes(server)}
-                          onChange={(on) => change(switchNames("serversOff", [server], on))}
-                        />
-                      )}
-                      {connection && <ConnectNotice {...connection} />}
-                    </Fragment>
-                  );
-                })}
-              </fieldset>
-            )}
-          </>
-        )}
-      </Loaded>
     </Dialog>
   );
 }

@@ -7,3 +7,6 @@ export function useOptions(session: Session): ChatOptions {
   const own = useStore(session.state, (state) => state.options);
   return { ...useStore(session.state, (state) => state.projectOptions), ...own };
 }
+
+export const someAreOff = ({ toolsOff, serversOff, memory }: Partial<ChatOptions>): boolean =>
+  Boolean(toolsOff?.length || serversOff?.length || memory === false);

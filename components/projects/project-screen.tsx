@@ -20,6 +20,7 @@ import { addChosen, FilesSection } from "./files-section.tsx";
 import { ModelSection } from "./model-section.tsx";
 import { ProjectComposer } from "./project-composer.tsx";
 import { ProjectMenu } from "./project-menu.tsx";
+import { ToolsSection } from "./tools-section.tsx";
 
 const CHATS_AT_FIRST = 5;
 
@@ -92,6 +93,7 @@ function ProjectParts({ project, session }: { project: Project; session: Session
         />
       </Section>
       <ModelSection project={project} />
+      <ToolsSection project={project} />
       <FilesSection projectId={id} />
     </>
   );
