@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, context } from "esbuild";
-import { bundledPackages } from "./bundled-packages.mjs";
+import { bundledPackages, copyLicences } from "./bundled-packages.mjs";
 import { carryPdfJs } from "./carried.mjs";
 import { root, runTool } from "./project.mjs";
 
@@ -62,6 +62,25 @@ export async function buildDist() {
   const declarations = runTool("typescript", ["tsc", "--project", "lib/library/tsconfig.types.json"]);
   carryPdfJs();
   await Promise.all([build(PROGRAMS), build(FOR_REACT), bundleWorkers(), declarations]);
+}
+
+/** Next.js keeps no list of the packages in its pages, so they are bundled once more, only to see what they import. */
+export async function copyPageLicences() {
+  const bundle = await build({
+    absWorkingDir: root,
+    entryPoints: ["app/**/layout.tsx", "app/**/page.tsx", "lib/client/**/worker.ts"],
+    bundle: true,
+    format: "esm",
+    splitting: true,
+    external: ["next", "node:*"],
+    loader: { ".woff2": "empty" },
+    conditions: ["style"],
+    outdir: "unwritten",
+    write: false,
+    metafile: true,
+    logLevel: "error",
+  });
+  copyLicences(bundle, ".next/server");
 }
 
 /** @param {() => Promise<void>} onBuilt */

@@ -19,17 +19,19 @@ function getsInstalledCopy(name, importer) {
 }
 
 /**
- * Puts the licence of each package that these files come from into dist/licenses.
- * @param {string[]} files
+ * Puts the licence of each package that went into a bundle into the folder `licenses` of `output`.
+ * @param {import("esbuild").BuildResult} bundle
+ * @param {string} output
  */
-function copyLicences(files) {
+export function copyLicences({ metafile }, output) {
+  const files = Object.keys(metafile?.inputs ?? {});
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   for (const folder of folders) {
     const name = folder.replaceAll("node_modules/", "");
     const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
     // Some name their licence only there.
     for (const file of texts.length > 0 ? texts : ["package.json"]) {
-      cpSync(join(root, folder, file), join(root, "dist", "licenses", name, file), { recursive: true });
+      cpSync(join(root, folder, file), join(root, output, "licenses", name, file), { recursive: true });
     }
   }
 }
@@ -43,6 +45,6 @@ export const bundledPackages = {
       const name = path.split("/", path.startsWith("@") ? 2 : 1).join("/");
       return IMPORTED.has(name) && getsInstalledCopy(name, importer) ? { external: true } : undefined;
     });
-    build.onEnd(({ metafile }) => copyLicences(Object.keys(metafile?.inputs ?? {})));
+    build.onEnd((bundle) => copyLicences(bundle, "dist"));
   },
 };

@@ -6,16 +6,23 @@ import { install, isInstalled } from "./install.mjs";
 import { exclusively } from "./lock.mjs";
 import { giveUp, readIfPresent, root, runTool, succeeds } from "./project.mjs";
 
-/** In a process of its own, so that the server that follows keeps no bundler in memory. */
-async function buildDist() {
+/**
+ * In a process of its own, so that the server that follows keeps no bundler in memory.
+ * @param {"buildDist" | "copyPageLicences"} job
+ * @param {string} failure
+ */
+async function runBundler(job, failure) {
   const bundler = JSON.stringify(new URL("bundle.mjs", import.meta.url));
-  const script = `import(${bundler}).then(({ buildDist }) => buildDist())`;
-  if (!(await succeeds(process.execPath, ["--eval", script]))) giveUp("The server could not be built.");
+  const script = `import(${bundler}).then(({ ${job} }) => ${job}())`;
+  if (!(await succeeds(process.execPath, ["--eval", script]))) giveUp(failure);
 }
+
+const buildDist = () => runBundler("buildDist", "The server could not be built.");
 
 async function buildPages() {
   await runTool("next", ["next", "build"], { NODE_ENV: "production" });
   carryNext();
+  await runBundler("copyPageLicences", "The licences of the pages' libraries could not be gathered.");
 }
 
 /** A half's stamp holds the fingerprint of the inputs that it was last built from, if that build finished. */

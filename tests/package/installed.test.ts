@@ -50,6 +50,9 @@ test.runIf(process.env.CI)("the tarball serves, stops, reads documents and impor
   expect(existsSync(join(cwd, "node_modules", "next")), "the package brings what it needs of Next.js").toBe(false);
   const contents = () => readdirSync(join(cwd, "node_modules", "saywhen"), { recursive: true }).sort();
   const installed = contents();
+  for (const name of ["better-auth", "mermaid", "highlight.js", "@fontsource/stix-two-math"]) {
+    expect(installed.join("\n"), "what is bundled keeps its licence").toContain(`licenses/${name}/LICENSE`);
+  }
 
   const app = await startApp(model.env, join(cwd, "node_modules", ".bin", "saywhen"));
   onTestFinished(() => app.close());
