@@ -17,7 +17,7 @@ const unchanged = (ids: number[]): Record<number, (value: string) => string> =>
   Object.fromEntries(ids.map((id) => [id, (value: string) => value]));
 
 /** By default Postgres keeps up to 1 GB of its log for reuse, and 128 MB of pages that the system has cached too. */
-const LIMITS = ["min_wal_size=64MB", "max_wal_size=64MB", "shared_buffers=16MB"];
+const LIMITS = ["min_wal_size=64MB", "max_wal_size=64MB", "shared_buffers=32MB"];
 
 /** `-F` switches syncing off. Postgres's usual `fdatasync` does nothing in PGlite. */
 const START_PARAMETERS = [
