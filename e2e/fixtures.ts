@@ -11,7 +11,7 @@
 //   });
 import { test as base } from "@playwright/test";
 import type { Environment } from "../lib/settings/variables.ts";
-import { findBrowser } from "../scripts/browser.mjs";
+import { findLightBrowser } from "../scripts/browser.mjs";
 import { type App, startApp } from "../tests/support/app.ts";
 import { type McpLab, openMcpLab } from "../tests/support/mcp-lab.ts";
 import { startModelServer } from "../tests/support/model-server.ts";
@@ -22,7 +22,7 @@ type ForTest = { ownApp(env?: Environment): Promise<App> };
 // biome-ignore-start lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
 export const test = base.extend<ForTest, ForWorker>({
   launchOptions: [
-    ({ launchOptions }, use) => use({ ...launchOptions, executablePath: findBrowser() }),
+    ({ launchOptions }, use) => use({ ...launchOptions, executablePath: findLightBrowser() }),
     { scope: "worker" },
   ],
   model: [

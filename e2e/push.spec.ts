@@ -1,12 +1,14 @@
+import { findBrowser } from "../scripts/browser.mjs";
 import { call, hang } from "../tests/support/model-server.ts";
 import { startPushService } from "../tests/support/push-service.ts";
 import { chatPage, expectAccessible } from "./chat-page.ts";
 import { test as base, expect } from "./fixtures.ts";
 
-// The usual context is a private window, in which nothing can be installed.
+// The usual context is a private window, in which nothing can be installed. Notifications need the whole browser.
 const test = base.extend({
   async context({ playwright, launchOptions }, use) {
-    const context = await playwright.chromium.launchPersistentContext("", launchOptions);
+    const whole = { ...launchOptions, executablePath: findBrowser() };
+    const context = await playwright.chromium.launchPersistentContext("", whole);
     await use(context);
     await context.close();
   },

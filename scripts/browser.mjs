@@ -11,17 +11,24 @@ const APPLICATIONS = [
   ...[process.env.PROGRAMFILES, process.env.LOCALAPPDATA].map((at) => `${at}\\Google\\Chrome\\Application\\chrome.exe`),
 ];
 
-export function findBrowser() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((at) => COMMANDS.map((name) => join(at, name)));
-  return [process.env.CHROME_PATH ?? "", ...onPath, ...APPLICATIONS, chromium.executablePath()].find(existsSync);
-}
+const onPath = (commands) =>
+  (process.env.PATH ?? "").split(delimiter).flatMap((at) => commands.map((name) => join(at, name)));
+
+export const findBrowser = () =>
+  [process.env.CHROME_PATH ?? "", ...onPath(COMMANDS), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
+
+/** Debian's Chromium without a browser's windows and menus, which cost more to open than many a test does. */
+export const findLightBrowser = () =>
+  [process.env.CHROME_PATH ?? "", ...onPath(["chromium-headless-shell"])].find(existsSync) ?? findBrowser();
 
 const download = () =>
   succeeds(process.execPath, [scriptOf("@playwright/test", "playwright"), "install", "--no-shell", "chromium"]);
 
 const installDebianPackage = async () =>
   (await succeeds("apt-get", ["update"])) &&
-  succeeds("apt-get", ["install", "--yes", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
+  succeeds("apt-get", ["install", "--yes", "chromium", "chromium-headless-shell"], {
+    DEBIAN_FRONTEND: "noninteractive",
+  });
 
 export async function provideBrowser() {
   // Debian's package comes first where it can, because it also brings the libraries that a browser needs.
