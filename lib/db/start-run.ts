@@ -32,20 +32,28 @@ const startIn = (chat: string, parameters: number, more = "", fileEvents = "'{}'
   select case when exists (select from stopped) then 'stopped' when exists (select from run) then 'started'
     when exists (select from room) then 'conflict' else 'full' end`;
 
-const FOR_A_TURN = `, attached as (
+const ATTACH_FILES = `, attached as (
     update files set chat_id = $1, follows_branch = true, version = default
     where id = any($14::text::text[]) and chat_id is null and exists (select from run)
-  ), left_behind as (
+  )`;
+/** Postgres sets up every write in a statement, even one that has no rows, and the first token waits for that. */
+const NO_FILES = ", attached as (select $14::text)";
+const LEAVE_HEAD = `, left_behind as (
     update runs set left_at = now() where key = $3::uuid and key is distinct from $6::uuid and exists (select from run)
   )`;
+const NO_HEAD = ", left_behind as (select $3::uuid)";
 
-const startTurnIn = (chat: string): string => startIn(chat, 16, FOR_A_TURN, "$16::text::int[]");
+const startTurnIn = (chat: string, head: string): Record<"plain" | "withFiles", string> => ({
+  plain: startIn(chat, 16, NO_FILES + head, "$16::text::int[]"),
+  withFiles: startIn(chat, 16, ATTACH_FILES + head, "$16::text::int[]"),
+});
 
 // A chat that is there after all has options that this run has not seen.
 const FIRST_TURN = startTurnIn(
   `insert into chats (id, user_id, head_key, title, options, file_edits)
   select $1::text, $2::text, $4::uuid, $12::text, jsonb_strip_nulls($13::text::jsonb), $15::int from room
   on conflict (id) do nothing returning id`,
+  NO_HEAD,
 );
 
 // It never inserts, so a chat that was deleted meanwhile stays deleted.
@@ -54,6 +62,7 @@ const NEXT_TURN = startTurnIn(
     title = case when head_key is null and not titled then $12 else title end
   where id = $1 and user_id = $2 and head_key is not distinct from $3::uuid and file_edits = $15::int
     and exists (select from room) returning id`,
+  LEAVE_HEAD,
 );
 
 const COMPACTION = startIn(
@@ -75,7 +84,9 @@ function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun):
 export async function startRun(database: Database, start: NewRun): Promise<Claimed> {
   const { chatId, expectedHead, stored, lease } = start;
   const { key, parentKey, kind, run } = stored;
-  const statement = kind === "compaction" ? COMPACTION : expectedHead === undefined ? FIRST_TURN : NEXT_TURN;
+  const turn = expectedHead === undefined ? FIRST_TURN : NEXT_TURN;
+  const hasFiles = run.message.parts.some(({ type }) => type === "file");
+  const statement = kind === "compaction" ? COMPACTION : turn[hasFiles ? "withFiles" : "plain"];
   const parameters = [
     ...[chatId, lease.limit.userId, expectedHead ?? null, key, run.id, parentKey, kind, run.events.length],
     ...[lease.owner, lease.seconds, packEvents(run.events)],

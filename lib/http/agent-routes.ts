@@ -1,6 +1,7 @@
 // Starting, watching, steering and stopping runs. `request.signal` becomes the run's signal, which the model's
 // request and every tool are given.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { CompactReply, RunDetailsReply, SteerReply } from "../protocol/chat-replies.ts";
@@ -33,6 +34,15 @@ function optionsInAnswer(body: unknown): string[] {
   return [...Object.keys(options), ...("always" in answer && answer.always ? ["alwaysAllow"] : [])];
 }
 
+/**
+ * The response is begun while the model thinks, not before it is asked. Its request is made in this turn of the event
+ * loop, and written in the next.
+ */
+async function letModelRequestLeave(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
+}
+
 export const agentRoutes = (agent: Agent): Route[] => [
   route(
     "POST /api/chat",
@@ -42,8 +52,11 @@ export const agentRoutes = (agent: Agent): Route[] => [
       body: ChatBody,
       replies: { 200: STREAM_REPLY },
     },
-    async ({ request, basePath, credential, user, body }) =>
-      streamResponse(await submit(agent, user.id, body, clientOf(request.signal, credential), basePath), request),
+    async ({ request, basePath, credential, user, body }) => {
+      const run = await submit(agent, user.id, body, clientOf(request.signal, credential), basePath);
+      await letModelRequestLeave();
+      return streamResponse(run, request);
+    },
   ),
   route(
     "POST /api/run",

@@ -90,6 +90,9 @@ async function accept(
 ): Promise<Job & { attempt: Attempt }> {
   const { runtime, chatId, userId } = scope;
   const { input, chat, profile, blockedKey } = start;
+  // The disk is looked at while the run is prepared. Another refusal may come first, and then nobody waits for this.
+  const room = runtime.database.requireRoom();
+  room.catch(() => {});
   const expectedHead = chat?.headKey;
   const { earlier, replaced } = placeIn(expectedHead ? await runtime.branches.load(chatId, expectedHead) : [], input);
   if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
@@ -114,6 +117,7 @@ async function accept(
 
   const notes = await gatherNotes(runtime, { ...turn, options, projectId: chat?.projectId }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
+  await room;
   try {
     const attempt = await claimNew(
       scope,

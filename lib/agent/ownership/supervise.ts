@@ -76,7 +76,6 @@ export async function claimNew(
 ): Promise<Attempt> {
   const { runtime, chatId } = scope;
   const stored: StoredRun = { ...begun, owner: null, leaseExpired: false };
-  await runtime.database.requireRoom();
   const attempt = await claim(scope, stored, (lease) => startRun(runtime.database, { ...chat, chatId, stored, lease }));
   if (attempt) return attempt;
   if (chat.expectedHead !== undefined) await requireChat(scope);
