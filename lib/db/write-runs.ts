@@ -123,26 +123,29 @@ export async function resumeRun(
 }
 
 // The share lock makes whoever takes a run from its owner wait for this statement, and then read what it wrote.
+// Postgres reads an array for each column faster than it reads rows of JSON.
 const INSERT_DELTAS = `
   with batch as (
-    select run.key, d.* from json_to_recordset($1::json) as d(o uuid, i text, k text, s int, t text),
-      lateral (select key from runs where owner = d.o for key share) run
+    select run.key, d.* from (
+      select unnest($1::text::uuid[]) as o, unnest($2::text::text[]) as i, unnest($3::text::text[]) as k,
+        unnest($4::text::int[]) as s, unnest($5::text::text[]) as t
+    ) d, lateral (select key from runs where owner = d.o for key share) run
   ), written as (insert into deltas (run_key, draft, kind, start, text) select key, i, k, s, t from batch)
-  select count(*)::int, string_agg(o::text, ',') from batch`;
+  select count(*)::int, case when count(*) < $6::int then (select string_agg(o::text, ',') from batch) end from batch`;
 
 export type OwnedDelta = { owner: string; delta: Delta };
 
+const asElement = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
+
 /** The deltas of any number of runs. Those of an attempt that no longer owns its run are left out. */
 export async function insertDeltas(database: Database, batch: OwnedDelta[]): Promise<(owner: string) => boolean> {
-  const rows = batch.map(({ owner, delta }) => ({
-    o: owner,
-    i: delta.id,
-    k: delta.kind,
-    s: delta.offset,
-    t: JSON.stringify(delta.text),
-  }));
-  const [[count, owners]] = (await database.prepared(INSERT_DELTAS, [JSON.stringify(rows)])) as [
-    [number, string | null],
-  ];
+  const [[count, owners]] = (await database.prepared(INSERT_DELTAS, [
+    arrayLiteral(batch.map(({ owner }) => owner)),
+    arrayLiteral(batch.map(({ delta }) => asElement(delta.id))),
+    arrayLiteral(batch.map(({ delta }) => delta.kind)),
+    arrayLiteral(batch.map(({ delta }) => delta.offset)),
+    arrayLiteral(batch.map(({ delta }) => asElement(JSON.stringify(delta.text)))),
+    batch.length,
+  ])) as [[number, string | null]];
   return (owner) => count === batch.length || (owners?.includes(owner) ?? false);
 }

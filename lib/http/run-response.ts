@@ -2,6 +2,7 @@
 import type { RunStream } from "../agent/agent.ts";
 import type { ChatChunk } from "../protocol/messages.ts";
 import type { Reply } from "./route.ts";
+import { streamedResponse } from "./streamed-body.ts";
 
 /** A silent stream gets a comment after one or two of these. Proxies close what is idle for 30 s or more. */
 export const HEARTBEAT_MS = 5000;
@@ -43,36 +44,39 @@ export function streamResponse(run: RunStream, request: Request): Response {
   const closeRun = readWhileConnected(run, request);
   let heartbeat: NodeJS.Timeout | undefined;
   let silentBeats = 0;
-  let open = true;
+  let sendAside: ((text: string) => void) | undefined;
+  let isOver = false;
 
-  function finish(): void {
-    open = false;
+  function close(): void {
+    isOver = true;
     clearInterval(heartbeat);
     closeRun();
   }
 
-  function beat(body: ReadableStreamDefaultController<Uint8Array>): void {
-    if (silentBeats++ > 0 && body.desiredSize === 0) body.enqueue(Buffer.from(": waiting\n\n"));
+  function beat(): void {
+    if (silentBeats++ > 0) sendAside?.(": waiting\n\n");
   }
 
-  async function pull(body: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
-    heartbeat ??= setInterval(beat, HEARTBEAT_MS, body);
+  async function next(interject: (text: string) => void): Promise<string | undefined> {
+    if (isOver) return undefined;
+    heartbeat ??= setInterval(beat, HEARTBEAT_MS);
+    sendAside = interject;
     try {
       let chunks = await run.next();
       while (chunks?.length === 0) chunks = await run.next();
-      if (!open) return;
       silentBeats = 0;
-      body.enqueue(Buffer.from(chunks ? eventsOf(chunks) : "data: [DONE]\n\n"));
-      if (chunks) return;
-      finish();
-      body.close();
+      if (chunks) return eventsOf(chunks);
+      close();
+      return "data: [DONE]\n\n";
     } catch (error) {
-      finish();
+      close();
       throw error;
+    } finally {
+      sendAside = undefined;
     }
   }
 
-  return new Response(new ReadableStream({ pull, cancel: finish }, { highWaterMark: 0 }), { headers: HEADERS });
+  return streamedResponse({ next, close }, { headers: HEADERS });
 }
 
 /** The assistant message, once its run has ended or blocked. */

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Handler } from "../http/handler.ts";
+import { sourceOf } from "../http/streamed-body.ts";
 import { Refusal } from "../protocol/errors.ts";
 
 /** Takes a piece only when it is asked for, and never destroys the socket, so that a refusal can still be sent. */
@@ -30,18 +31,18 @@ export function requestOf(incoming: IncomingMessage, signal?: AbortSignal): Requ
 }
 
 /** Reads the next piece only once the last has left, so a slow client costs no memory. */
-async function send({ status, headers, body }: Response, outgoing: ServerResponse, left: AbortSignal): Promise<void> {
-  for (const [name, value] of headers) {
+async function send(response: Response, outgoing: ServerResponse, left: AbortSignal): Promise<void> {
+  for (const [name, value] of response.headers) {
     if (name === "set-cookie") outgoing.appendHeader(name, value);
     else outgoing.setHeader(name, value);
   }
-  outgoing.statusCode = status;
-  const reader = body?.getReader();
-  const cancel = (): void => void reader?.cancel().catch(() => {});
-  if (left.aborted) return cancel();
-  left.addEventListener("abort", cancel);
-  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
-    if (!outgoing.write(piece.value)) await once(outgoing, "drain", { signal: left });
+  outgoing.statusCode = response.status;
+  const body = sourceOf(response);
+  if (left.aborted) return body.close();
+  left.addEventListener("abort", body.close);
+  const interject = (text: string): void => void outgoing.write(text);
+  for (let piece = await body.next(interject); piece !== undefined; piece = await body.next(interject)) {
+    if (!outgoing.write(piece)) await once(outgoing, "drain", { signal: left });
   }
   outgoing.end();
 }
