@@ -11,6 +11,7 @@ const APPLICATIONS = [
   ...[process.env.PROGRAMFILES, process.env.LOCALAPPDATA].map((at) => `${at}\\Google\\Chrome\\Application\\chrome.exe`),
 ];
 
+/** @param {string[]} commands */
 const onPath = (commands) =>
   (process.env.PATH ?? "").split(delimiter).flatMap((at) => commands.map((name) => join(at, name)));
 

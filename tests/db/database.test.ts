@@ -15,7 +15,7 @@ import { draftText, foldRun } from "../../lib/log/run.ts";
 import { DATABASES, newDataDir, openTestDatabase } from "../support/database.ts";
 import { hasPostgres, startPostgres } from "../support/postgres.ts";
 
-const AWKWARD = 'nul \0, half \ud83d, quote " and \\u0000';
+const AWKWARD = 'nul \0, half \ud83d, quote " and \\u0000, {NULL,"a"} and \\';
 
 describe.each(DATABASES)("the %s database", (kind) => {
   let database: Awaited<ReturnType<typeof openTestDatabase>>;

@@ -1,6 +1,7 @@
 // Searching a project's index. It reads a row of each block for each term, and then only the passages that it returns.
 import type { Database } from "../../db/database.ts";
 import { noSuchProject } from "../../db/project-rows.ts";
+import { arrayLiteral } from "../../db/read-runs.ts";
 import type { FoundPassage, FoundPassages } from "../../protocol/projects.ts";
 import { BLOCK_PASSAGES, bucketOf, readPostings } from "../index/postings.ts";
 import { termCounter } from "../index/terms.ts";
@@ -100,11 +101,11 @@ function best(byBlock: Map<number, Float32Array>, limit: number): Scored[] {
 
 // The limits keep these look-ups by key, whatever the planner believes of a table that has just grown.
 const PASSAGES = `
-  select name, file_id, media_type, page, text, score
-  from rows from (json_to_recordset($2::text::json) as (number int, score float8)) with ordinality hit(number, score, place),
-    lateral (select * from project_passages where project_id = $1 and number = hit.number limit 1) passage,
+  select name, file_id, media_type, page, text, place::int
+  from unnest($2::text::int[]) with ordinality hit(number, place),
+    lateral (select file_id, page, text from project_passages where project_id = $1 and number = hit.number limit 1) passage,
     lateral (select name, media_type from files where id = file_id limit 1) file
-  order by place limit $3`;
+  order by hit.place limit $3`;
 
 export async function bestPassages(
   database: Database,
@@ -117,15 +118,16 @@ export async function bestPassages(
   for (let wanted = limit; ; wanted *= 8) {
     const scored = best(scores, wanted);
     type Row = [string, string, string, number | null, string, number];
-    const rows = await database.prepared<Row>(PASSAGES, [projectId, JSON.stringify(scored), limit]);
+    const numbers = arrayLiteral(scored.map(({ number }) => number));
+    const rows = await database.prepared<Row>(PASSAGES, [projectId, numbers, limit]);
     if (rows.length < limit && scored.length === wanted) continue;
-    return rows.map(([file, fileId, mediaType, page, text, score]) => ({
+    return rows.map(([file, fileId, mediaType, page, text, place]) => ({
       file,
       fileId,
       mediaType,
       page: page ?? undefined,
       text,
-      score,
+      score: (scored[place - 1] as Scored).score,
     }));
   }
 }
