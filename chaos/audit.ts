@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import type { ChatMessage } from "../lib/protocol/messages.ts";
-import { isActive } from "../lib/protocol/receipt.ts";
+import { isActive, type Receipt } from "../lib/protocol/receipt.ts";
 import { labTool } from "../tests/support/mcp-lab.ts";
 import { endingOf, textOf } from "../tests/support/view.ts";
 import { checkFiles } from "./files.ts";
@@ -64,6 +64,19 @@ function checkCalls(world: World, stored: Stored, times: Times): void {
   for (const label of unlisted) if (times("started", label) > 0) report(`${label} ran, and is in no receipt.`);
 }
 
+/**
+ * An ending that was `seen` before it could be stored has no time. It has its owner's count of the last request, and
+ * nobody knows yet whether that will be stored, or the estimate of a replica that has only the log.
+ */
+function settledPartOf(receipt: Receipt, seen: Receipt | undefined): object {
+  if (!seen || seen.endedAt !== undefined) return receipt;
+  const calls = receipt.calls.map((call, at) => ({
+    ...call,
+    child: call.child && settledPartOf(call.child, seen.calls[at]?.child),
+  }));
+  return { ...receipt, calls, endedAt: undefined, usage: undefined, cost: undefined, context: undefined };
+}
+
 function checkReceipts({ report }: World, { run, receipt }: Stored): void {
   if (isActive(receipt.status)) report("spending", run.id, `It is still ${receipt.status}.`);
   if (receipt.reason === "budget" && !run.budget) report("spending", run.id, "It was cut for a budget, and had none.");
@@ -73,11 +86,7 @@ function checkReceipts({ report }: World, { run, receipt }: Stored): void {
   for (const { receipt: seen } of run.sightings) {
     // A stream says "lost" unstored when its database is gone, and Stop makes a disconnect the user's.
     if (!seen || isActive(seen.status) || seen.reason === "lost" || seen.reason === "disconnected") continue;
-    // An ending that could not be stored yet has no time. It has its owner's count of the last request, and nobody knows
-    // yet whether that will be stored, or the estimate of a replica that has only the log.
-    const unsettled = { endedAt: undefined, usage: undefined, cost: undefined, context: undefined };
-    const ignored = seen.endedAt === undefined ? unsettled : {};
-    if (!isDeepStrictEqual({ ...seen, ...ignored }, { ...receipt, ...ignored })) {
+    if (!isDeepStrictEqual(settledPartOf(seen, seen), settledPartOf(receipt, seen))) {
       report("calls", run.id, `A user saw ${JSON.stringify(seen)}, and ${JSON.stringify(receipt)} is stored.`);
     }
   }

@@ -2,6 +2,7 @@ import type { StoredRun } from "../../db/read-runs.ts";
 import { settle } from "../../log/decisions.ts";
 import type { EventBody, RunEvent } from "../../log/events.ts";
 import { foldRun, type Run } from "../../log/run.ts";
+import { allRuns } from "../../log/sub-agents.ts";
 import type { ChatChunk } from "../../protocol/messages.ts";
 import type { Ending } from "../../protocol/receipt.ts";
 
@@ -69,7 +70,9 @@ export class Feed {
   endUncommitted(ending = LOST): void {
     const { run } = this;
     const ended = foldRun(run.id, [...run.events, ...stamp(settle(run, ending))]);
-    this.stored = { ...this.stored, run: { ...ended, isEndUnstored: true } };
+    const storedEnds = new Set(allRuns(run).flatMap(({ id, end }) => (end ? id : [])));
+    for (const each of allRuns(ended)) if (each === ended || !storedEnds.has(each.id)) each.isEndUnstored = true;
+    this.stored = { ...this.stored, run: ended };
     this.announce();
   }
 }
