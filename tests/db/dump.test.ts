@@ -18,9 +18,19 @@ import { openMcpLab } from "../support/mcp-lab.ts";
 import { type ModelServer, startModelServer } from "../support/model-server.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { endingOf, textOf } from "../support/view.ts";
-import { AWKWARD, NOTES, type Opened, openWithAccounts, PROVIDER_KEY, read, signIn, typed } from "./dump-support.ts";
+import {
+  AWKWARD,
+  apiOf,
+  NOTES,
+  type Opened,
+  openWithAccounts,
+  PROVIDER_KEY,
+  read,
+  signIn,
+  typed,
+} from "./dump-support.ts";
 
-type Shown = { apiKey: string; chats: { userId: string; transcript: Transcript }[] };
+type Shown = { apiKey: string; replies?: Record<string, object>; chats: { userId: string; transcript: Transcript }[] };
 
 const FIXTURES = join(packageRoot, "tests", "fixtures");
 const DUMPS = readdirSync(FIXTURES).filter((name) => /^dump-.*\.jsonl$/.test(name));
@@ -100,6 +110,14 @@ describe.each(DUMPS.flatMap((dump) => DATABASES.map((kind) => [dump, kind])))("%
       undone: [expect.any(String)],
     });
   });
+
+  test.runIf(shown.replies)(
+    "projects, their index, memories, schedules and shared links read as they did",
+    async () => {
+      const api = apiOf(app, shown.apiKey);
+      for (const [path, reply] of Object.entries(shown.replies!)) expect(await api("GET", path)).toMatchObject(reply);
+    },
+  );
 
   test("people sign in, and their keys and the stored provider's still work", async () => {
     expect(await signIn(app, "admin")).toMatchObject({ id: LOCAL_USER, admin: true });

@@ -9,11 +9,22 @@ import { gunzipSync } from "node:zlib";
 import { writeBackup } from "../../lib/db/backup.ts";
 import { openDriver } from "../../lib/db/open-database.ts";
 import { packageRoot } from "../../lib/settings/package-root.ts";
+import { pollFor } from "../../lib/util/poll-for.ts";
 import { dataUrl, PNG, pdfOf, tripChat } from "../chats/samples.ts";
 import { labTool, openMcpLab } from "../support/mcp-lab.ts";
 import { breakOff, call, hang, overflow, type Step, say, startModelServer } from "../support/model-server.ts";
 import { startPostgres } from "../support/postgres.ts";
-import { AWKWARD, NOTES, openWithAccounts, PROVIDER_KEY, personNamed, read, signIn, typed } from "./dump-support.ts";
+import {
+  AWKWARD,
+  apiOf,
+  NOTES,
+  openWithAccounts,
+  PROVIDER_KEY,
+  personNamed,
+  read,
+  signIn,
+  typed,
+} from "./dump-support.ts";
 
 const [server, model, lab] = [await startPostgres(), await startModelServer(), openMcpLab()];
 const databaseUrl = await server.newDatabase();
@@ -21,6 +32,7 @@ const parts = await openWithAccounts({ ...model.env, DATABASE_URL: databaseUrl, 
 const { accounts, agent, chats } = parts;
 const admin = await accounts.people.signUp(personNamed("admin"));
 const member = await accounts.people.add(personNamed("member"));
+const { key: apiKey } = await accounts.keys.create(member.id, "Terminal");
 const owners = new Map<string, string>();
 
 /** Its title is given, so that the task model is asked for summaries alone. */
@@ -110,6 +122,28 @@ async function summaries() {
   await chat.compact();
 }
 
+/** What is kept beside chats. Gives the API's replies about it, by path. */
+async function besideChats() {
+  const api = apiOf(parts, apiKey);
+  const { id: projectId } = await api("POST", "/api/projects", { name: "Garden", instructions: "Use Latin names." });
+  await api("POST", `/api/projects/${projectId}/files?name=roses.pdf`, pdfOf(["Roses are pruned in March."]));
+  const search = `/api/projects/${projectId}/search?q=pruning`;
+  await pollFor(60_000, async () => !(await api("GET", search)).catchingUp);
+  const chat = await newChat("cited", member.id);
+  await api("PATCH", "/api/chats/cited", { projectId });
+  await chat.send("Remember this.", call(["remember", { text: "Grows roses." }]), say("Noted."));
+  await chat.send("When do I prune?", call(["search_files", { query: "pruned" }]), say("In March [1]."));
+  const { url } = await api("POST", "/api/chats/cited/share", { public: true });
+  const schedule = { text: "What needs doing?", cron: "30 7 * * 1-5", timeZone: "Europe/Oslo", projectId };
+  // Paused, or it would fire whenever the dump is opened.
+  await api("PATCH", `/api/schedules/${(await api("POST", "/api/schedules", schedule)).id}`, { paused: true });
+  const paths = [
+    ...[`/api/projects/${projectId}`, `/api/projects/${projectId}/files`, search],
+    ...["/api/memories", "/api/schedules", `/api/shares/${url.split("/").at(-1)}`],
+  ];
+  return Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await api("GET", path)])));
+}
+
 async function unfinished() {
   const blocked = await newChat("blocked");
   await blocked.send("Publish it.", call([labTool("publish"), { label: "stored input" }]));
@@ -122,13 +156,13 @@ try {
   await (await chats.import(admin.id, new Response(JSON.stringify([tripChat()])).body!, AbortSignal.any([]))).text();
   const imported = (await chats.list(admin.id)).chats.find(({ id }) => !owners.has(id))!;
   owners.set(imported.id, admin.id);
+  const replies = await besideChats();
   await unfinished();
 
   await signIn(parts, "admin");
   await accounts.setPreferences(member.id, { instructions: "Answer in verse." });
   const stored = { name: "Stored", baseUrl: "https://models.example.test/v1", apiKey: PROVIDER_KEY };
   await accounts.providers.setContextWindow((await accounts.providers.add(stored)).id, "large", 32_000);
-  const { key: apiKey } = await accounts.keys.create(member.id, "Terminal");
   for (const { id } of [admin, member]) await chats.search(id, "fill the index");
 
   // It knows the MCP server by its command, which has this checkout's path in it.
@@ -140,7 +174,10 @@ try {
   }));
   const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
   const path = join(packageRoot, "tests", "fixtures", `dump-${process.argv[2] ?? version}`);
-  writeFileSync(`${path}.shown.json`, `${JSON.stringify({ apiKey, chats: await Promise.all(shown) }, null, 1)}\n`);
+  writeFileSync(
+    `${path}.shown.json`,
+    `${JSON.stringify({ apiKey, replies, chats: await Promise.all(shown) }, null, 1)}\n`,
+  );
   const driver = await openDriver({ databaseUrl, dataDir: "", leaseSeconds: 15 });
   const output = new PassThrough();
   const [packed] = await Promise.all([buffer(output), writeBackup(driver, output).finally(() => driver.close())]);
