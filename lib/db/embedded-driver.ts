@@ -11,8 +11,11 @@ const UPKEEP_MS = 10_000;
 const LULL_MS = 200;
 const MOST_POSTPONEMENTS = 5;
 const ROWS_BEFORE_UPKEEP = 2000;
-const NEEDS_UPKEEP = `select relname from pg_stat_user_tables
-  where schemaname = current_schema() and n_dead_tup + n_mod_since_analyze > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
+/** Statistics of `deltas` take longer to gather than they hold, and no plan depends on them. */
+const NEEDS_UPKEEP = `select relname, wants_statistics
+  from pg_stat_user_tables, lateral (select relname <> 'deltas' as wants_statistics) kind
+  where schemaname = current_schema()
+    and n_dead_tup + n_mod_since_analyze * wants_statistics::int > ${ROWS_BEFORE_UPKEEP} + n_live_tup / 5`;
 
 export async function openEmbeddedDriver(dataDir: string, schema?: string): Promise<Driver> {
   await makeDataDir(dataDir);
@@ -42,8 +45,8 @@ export async function openEmbeddedDriver(dataDir: string, schema?: string): Prom
   const upkeep = async (): Promise<void> => {
     if (performance.now() - lastAsked < LULL_MS && postponements++ < MOST_POSTPONEMENTS) return;
     postponements = 0;
-    for (const [table] of (await query(NEEDS_UPKEEP, [], "arrays")) as [string][]) {
-      await query(`vacuum analyze ${quoted(table)}`, [], "arrays");
+    for (const [table, wantsStatistics] of (await query(NEEDS_UPKEEP, [], "arrays")) as [string, boolean][]) {
+      await query(`vacuum (analyze ${wantsStatistics}) ${quoted(table)}`, [], "arrays");
     }
   };
   const timer = setInterval(() => upkeep().catch(() => {}), UPKEEP_MS).unref();

@@ -12,8 +12,8 @@ export interface DeltaSource {
 
 type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish(): void };
 
-/** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
-const GAP_MS = 10;
+/** A commit costs about as much as fifty rows do, and this much delay is less than a frame of a screen. */
+const GAP_MS = 16;
 
 const forNobody = (): boolean => false;
 

@@ -10,7 +10,7 @@ type Marked = [key: string, chatId: string][];
 
 const RUNS_PER_BATCH = 100;
 /** The embedded database does one thing at a time, so a long statement would hold up every stream. */
-const CHARACTERS_PER_STATEMENT = 20_000;
+const CHARACTERS_PER_STATEMENT = 5000;
 const LONGEST_WAIT_FOR_INDEX_MS = 1000;
 
 const AT_REST = `select key, chat_id from runs where not indexed and status <> 'running' limit ${RUNS_PER_BATCH}`;
