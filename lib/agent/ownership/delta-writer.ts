@@ -12,8 +12,10 @@ export interface DeltaSource {
 
 type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish(): void };
 
-/** A commit costs about as much as fifty rows do, and this much delay is less than a frame of a screen. */
-const GAP_MS = 16;
+/** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
+const GAP_MS = 10;
+/** With this many runs in a commit, the next waits longer, so that more of a run's tokens share a row and a packet. */
+const BUSY = { runs: 16, gapMs: 24 };
 
 const forNobody = (): boolean => false;
 
@@ -33,7 +35,7 @@ export class DeltaWriter {
   #gathering = newBatch();
   #isWriting = false;
   #isUrgent = false;
-  #lastStart = 0;
+  #nextStart = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(database: Database, patienceMs: number, onFailure: (error: unknown) => void) {
@@ -64,7 +66,7 @@ export class DeltaWriter {
 
   #schedule(): void {
     if (this.#isWriting || this.#gathering.deltas.size === 0 || (this.#timer && !this.#isUrgent)) return;
-    const wait = this.#isUrgent ? 0 : this.#lastStart + GAP_MS - performance.now();
+    const wait = this.#isUrgent ? 0 : this.#nextStart - performance.now();
     if (wait > 0) {
       this.#timer = setTimeout(() => this.#writeNext(), wait);
       return;
@@ -80,7 +82,7 @@ export class DeltaWriter {
     this.#gathering = newBatch();
     this.#isWriting = true;
     this.#isUrgent = false;
-    this.#lastStart = performance.now();
+    this.#nextStart = performance.now() + (batch.deltas.size < BUSY.runs ? GAP_MS : BUSY.gapMs);
     const wrote = await this.#insert(batch);
     for (const [source, deltas] of batch.deltas) {
       if (wrote(source.owner)) source.committed(deltas);
