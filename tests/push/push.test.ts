@@ -87,7 +87,7 @@ describe.each(DATABASES)("%s", (kind) => {
     await ada.ok("POST", "/api/schedules", schedule);
     const { id } = await ada.ok("POST", "/api/schedules", { ...schedule, projectId });
     await ada.ok("DELETE", `/api/projects/${projectId}`);
-    await rig.parts.database.orm.update(schedules).set({ nextAt: sql`now()` });
+    await rig.parts.database.orm.update(schedules).set({ nextAt: sql`now() - interval '1 second'` });
     await eventually(() => expect(inbox.got).toHaveLength(1));
     await rig.send(1);
     expect(inbox.got).toMatchObject([

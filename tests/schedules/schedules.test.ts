@@ -35,10 +35,11 @@ describe.each(DATABASES)("%s", (kind) => {
         .update(schedules)
         .set({ nextAt: sql`now() - ${ago}::interval` })
         .where(eq(schedules.id, id));
+    // Not `now()` itself: the column rounds it to a millisecond, which may be one that has not come yet.
     const letTimePass = () =>
       orm()
         .update(firings)
-        .set({ retryAt: sql`now()`, firedAt: sql`fired_at - interval '1 minute'` })
+        .set({ retryAt: sql`now() - interval '1 second'`, firedAt: sql`fired_at - interval '1 minute'` })
         .where(eq(firings.scheduleId, id));
     /** The latest firing, once it has this status and a round has seen that. */
     async function reaches(status: string) {
