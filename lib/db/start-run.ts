@@ -36,7 +36,8 @@ const ATTACH_FILES = `, attached as (
     update files set chat_id = $1, follows_branch = true, version = default
     where id = any($14::text::text[]) and chat_id is null and exists (select from run)
   )`;
-/** Postgres sets up every write in a statement, even one that has no rows, and the first token waits for that. */
+// Postgres sets up every write in a statement, even one that has no rows, and the first token waits for that.
+// `NO_FILES` and `NO_HEAD` stand in for such writes, and only give their parameters a type.
 const NO_FILES = ", attached as (select $14::text)";
 const LEAVE_HEAD = `, left_behind as (
     update runs set left_at = now() where key = $3::uuid and key is distinct from $6::uuid and exists (select from run)
@@ -70,8 +71,7 @@ const COMPACTION = startIn(
   11,
 );
 
-function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun): Parameter[] {
-  const fileIds = stored.run.message.parts.flatMap((part) => (part.type === "file" ? [part.file.id] : []));
+function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun, fileIds: string[]): Parameter[] {
   return [
     title,
     JSON.stringify(cleanOptions(options)),
@@ -85,12 +85,12 @@ export async function startRun(database: Database, start: NewRun): Promise<Claim
   const { chatId, expectedHead, stored, lease } = start;
   const { key, parentKey, kind, run } = stored;
   const turn = expectedHead === undefined ? FIRST_TURN : NEXT_TURN;
-  const hasFiles = run.message.parts.some(({ type }) => type === "file");
-  const statement = kind === "compaction" ? COMPACTION : turn[hasFiles ? "withFiles" : "plain"];
+  const fileIds = run.message.parts.flatMap((part) => (part.type === "file" ? [part.file.id] : []));
+  const statement = kind === "compaction" ? COMPACTION : turn[fileIds.length > 0 ? "withFiles" : "plain"];
   const parameters = [
     ...[chatId, lease.limit.userId, expectedHead ?? null, key, run.id, parentKey, kind, run.events.length],
     ...[lease.owner, lease.seconds, packEvents(run.events)],
-    ...(kind === "turn" ? turnParameters(start) : []),
+    ...(kind === "turn" ? turnParameters(start, fileIds) : []),
   ];
   try {
     return (await withSlot<[Claimed]>(database, statement, parameters, lease.limit))[0];
