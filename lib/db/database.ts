@@ -13,7 +13,10 @@ export interface Database {
   transaction<T>(work: (tx: Orm) => Promise<T>): Promise<T>;
   /** For the few statements on a run's path: planned once, and with rows as arrays. */
   prepared<Row extends unknown[]>(statement: string, parameters: Parameter[]): Promise<Row[]>;
-  /** A wake-up from another replica. It can be lost, so whoever listens also polls. */
+  /**
+   * A wake-up from another replica. Those sent before listening has begun, or while its connection is down, are lost,
+   * so an empty one comes each time that it begins. Behind a pooler all can be lost, so whoever listens also polls.
+   */
   listen(channel: string, onWake: (payload: string) => void): void;
   notify(channel: string, payload: string): void;
   isReachable(): Promise<boolean>;

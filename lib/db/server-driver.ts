@@ -9,6 +9,7 @@ type Session = Pick<postgres.Sql, "unsafe">;
 
 /** The first with `gen_random_uuid` built in. */
 const OLDEST_VERSION = 13;
+const LISTEN_AGAIN_MS = 1000;
 
 const unchanged = (value: unknown): unknown => value;
 
@@ -129,6 +130,15 @@ export async function openServerDriver(address: string, leaseSeconds: number, gi
   const suffix =
     !schema || schema === "public" ? "" : `_${createHash("sha256").update(schema).digest("hex").slice(0, 12)}`;
 
+  let isClosed = false;
+  // The driver listens again after a lost connection, but not if its first try failed.
+  function listen(channel: string, onWake: (payload: string) => void): void {
+    if (isClosed) return;
+    sql
+      .listen(channel + suffix, onWake, () => onWake(""))
+      .catch(() => setTimeout(listen, LISTEN_AGAIN_MS, channel, onWake).unref());
+  }
+
   return {
     kind: "server",
     schema,
@@ -136,10 +146,12 @@ export async function openServerDriver(address: string, leaseSeconds: number, gi
     query: (...query) => inSchema((session) => queryOn(session)(...query)),
     prepared: (statement, parameters) => inSchema((session) => promptly(session, statement, parameters)),
     transaction: (work) => inTransaction((session) => work(queryOn(session))),
-    // Both are only wake-ups: whoever listens also polls. The driver listens again after a lost connection.
-    listen: (channel, onWake) => void sql.listen(channel + suffix, onWake).catch(() => {}),
+    listen,
     notify: (channel, payload) =>
       void sql.unsafe("select pg_notify($1, $2)", [channel + suffix, payload]).catch(() => {}),
-    close: () => sql.end({ timeout: 1 }),
+    close() {
+      isClosed = true;
+      return sql.end({ timeout: 1 });
+    },
   };
 }

@@ -6,7 +6,7 @@ import { providers as providerRows } from "../../lib/db/schema/accounts.ts";
 import { PreferencesBody } from "../../lib/protocol/accounts.ts";
 import { ENVIRONMENT_PROVIDER, LOCAL_USER } from "../../lib/protocol/providers.ts";
 import { readSettings } from "../../lib/settings/read-settings.ts";
-import { DATABASES } from "../support/database.ts";
+import { DATABASES, untilListening } from "../support/database.ts";
 import { withDatabase } from "./setup.ts";
 
 // Nothing in this file makes a request.
@@ -117,15 +117,7 @@ describe.each(DATABASES)("providers and preferences, on the %s database", (kind)
     const settings = readSettings({});
     const writer = await open();
     const hearing = second ? await openAccounts({ settings, database: second }) : writer;
-    if (second) {
-      // Listening begins in the background, and in order: who hears a later channel hears the cache's too.
-      const heard = vi.fn();
-      second.listen("probe", heard);
-      await vi.waitFor(() => {
-        database().notify("probe", "");
-        expect(heard).toHaveBeenCalled();
-      }, 20_000);
-    }
+    if (second) await untilListening(second);
     const deaf = await openAccounts({ settings, database: { ...database(), listen() {} } });
     await Promise.all([hearing.profile(LOCAL_USER), deaf.profile(LOCAL_USER)]);
 

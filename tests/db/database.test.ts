@@ -192,4 +192,23 @@ describe("opening", () => {
     await expect.poll(() => replicas[0]!.isReachable(), { timeout: 20_000 }).toBe(true);
     await Promise.all(replicas.map((replica) => replica.close()));
   });
+
+  test.runIf(hasPostgres)("a listener is woken when it begins to hear, also after an outage or in one", async () => {
+    const server = await startPostgres();
+    onTestFinished(() => server.close());
+    const settings = { databaseUrl: await server.newDatabase(), dataDir: "", leaseSeconds: 15 };
+    const [early, late] = [await openDatabase(settings), await openDatabase(settings)];
+    const heard = { early: [], late: [] };
+    const until = (expected) => expect.poll(() => heard, { timeout: 20_000 }).toEqual(expected);
+    early.listen("news", (payload) => heard.early.push(payload));
+    await until({ early: [""], late: [] });
+    await server.crash();
+    late.listen("news", (payload) => heard.late.push(payload));
+    expect(await late.isReachable()).toBe(false);
+    await server.start();
+    await until({ early: ["", ""], late: [""] });
+    early.notify("news", "one");
+    await until({ early: ["", "", "one"], late: ["", "one"] });
+    await Promise.all([early.close(), late.close()]);
+  });
 });

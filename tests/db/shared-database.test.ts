@@ -84,7 +84,7 @@ describe.runIf(hasPostgres)("on a server", () => {
       second.notify("news", "two");
       expect([heard.first.has("one"), heard.second.has("two")]).toEqual([true, true]);
     }, 20_000);
-    expect([heard.first.size, heard.second.size]).toEqual([1, 1]);
+    expect(heard).toEqual({ first: new Set(["", "one"]), second: new Set(["", "two"]) });
   });
 
   test.each([

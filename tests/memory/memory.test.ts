@@ -4,7 +4,7 @@ import { memoryStore } from "../../lib/memory/store.ts";
 import { memoryTools } from "../../lib/memory/tools.ts";
 import { MEMORY_SIZE } from "../../lib/protocol/memory-limits.ts";
 import { useTeam } from "../spending/support.ts";
-import { DATABASES } from "../support/database.ts";
+import { DATABASES, untilListening } from "../support/database.ts";
 import { labTool, openMcpLab } from "../support/mcp-lab.ts";
 import { call, hang, type ModelRequest, type Step, say } from "../support/model-server.ts";
 
@@ -227,6 +227,7 @@ describe.each(DATABASES)("%s", (kind) => {
     test.runIf(kind === "server")("another replica hears of a change", async () => {
       const ada = await someone();
       const other = await team.replica();
+      await untilListening(other.database);
       await other.accounts.profile(ada.id);
       const heard = new Promise<void>((resolve) => other.accounts.cache.onDrop(resolve));
       await ada.add("Keeps bees.");

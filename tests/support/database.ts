@@ -33,6 +33,9 @@ export async function newDataDir() {
   return dataDir;
 }
 
+/** Listening begins in the background, and in order: who hears a later channel hears the earlier ones too. */
+export const untilListening = (database: Database) => new Promise((resolve) => database.listen("probe", resolve));
+
 /** A new, migrated database. Closing it removes it. With `settings`, a replica can open a server's too. */
 export async function openTestDatabase(kind: Database["kind"]): Promise<Database & { settings: DatabaseSettings }> {
   const server = kind === "server" ? await startPostgres() : undefined;
