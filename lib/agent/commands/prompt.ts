@@ -5,13 +5,13 @@ import { beginInProject } from "../../db/project-rows.ts";
 import { cursorAtStart } from "../../log/chunks.ts";
 import type { UserMessage } from "../../log/events.ts";
 import { foldRun } from "../../log/run.ts";
-import { withChanges, withDefaults } from "../../protocol/chat-options.ts";
+import { type ChatOptions, withChanges, withDefaults } from "../../protocol/chat-options.ts";
 import { chatIdTaken, isRefusal, Refusal } from "../../protocol/errors.ts";
 import type { Profile } from "../../protocol/providers.ts";
 import { pollFor } from "../../util/poll-for.ts";
 import type { AttemptOptions, Prompt, RunStream } from "../agent.ts";
 import type { Job } from "../loop/job.ts";
-import { runLoop } from "../loop/loop.ts";
+import { runLoop, setUpAhead } from "../loop/loop.ts";
 import { admitRun } from "../loop/metering.ts";
 import { firstTitle } from "../loop/titles.ts";
 import type { Attempt } from "../ownership/attempt.ts";
@@ -81,13 +81,10 @@ type Start = {
   message?: UserMessage;
 };
 
+type Accepted = { attempt: Attempt; options: ChatOptions; work(): Promise<void> };
+
 /** Reads the message's files, and stores its run. */
-async function accept(
-  scope: Scope,
-  runId: string,
-  start: Start,
-  signal?: AbortSignal,
-): Promise<Job & { attempt: Attempt }> {
+async function accept(scope: Scope, runId: string, start: Start, signal?: AbortSignal): Promise<Accepted> {
   const { runtime, chatId, userId } = scope;
   const { input, chat, profile, blockedKey } = start;
   // The disk is looked at while the run is prepared. Another refusal may come first, and then nobody waits for this.
@@ -117,14 +114,20 @@ async function accept(
 
   const notes = await gatherNotes(runtime, { ...turn, options, projectId: chat?.projectId }, input.timeZone);
   const run = foldRun(runId, stamp(firstEvents(message, notes, replaced, input.regenerate)));
+  const chatNow = { options, titled: chat?.titled ?? false };
+  const jobOf = (attempt: Attempt): Job => ({ ...scope, attempt, profile, chat: chatNow, earlier: turn.earlier });
+  let setup: ReturnType<typeof setUpAhead>;
   await room;
   try {
     const attempt = await claimNew(
       scope,
       { key: randomUUID(), parentKey: earlier.at(-1)?.key ?? null, kind: "turn", run },
       { title: firstTitle(message), options: changes, expectedHead, fileEdits: chat?.fileEdits },
+      (early) => {
+        setup = setUpAhead(jobOf(early));
+      },
     );
-    return { ...scope, attempt, profile, chat: { options, titled: chat?.titled ?? false }, earlier: turn.earlier };
+    return { attempt, options, work: () => runLoop(jobOf(attempt), setup) };
   } catch (error) {
     const now = chat && isRefusal(error) && error.code === "conflict" ? await findChat(scope) : undefined;
     if (!now || now.headKey !== expectedHead || now.fileEdits === chat?.fileEdits) throw error;
@@ -162,13 +165,12 @@ export async function prompt(scope: Scope, input: Prompt, options: AttemptOption
     if (!found) throw error;
     return accept(scope, runId, await checkChat(scope, { input, chat: found, profile }), options.signal);
   });
-  const starting = accepting.then((job) => {
+  const starting = accepting.then(({ attempt, options: chosen, work }) => {
     runtime.recentChats.set(scope.chatId, true);
-    const { attempt } = job;
     // Stop keeps the message, as it would have a moment later, and the model never hears of it.
     if (acceptance.isStopped) attempt.cancel("user");
-    supervise(scope, attempt, () => runLoop(job));
-    bindCaller(scope, attempt, options, job.chat.options.onDisconnect ?? profile.onDisconnect);
+    supervise(scope, attempt, work);
+    bindCaller(scope, attempt, options, chosen.onDisconnect ?? profile.onDisconnect);
     return streamOf(attempt, cursorAtStart());
   });
   const over = starting.catch(() => {}).then(() => runtime.accepting.delete(acceptance));

@@ -28,9 +28,9 @@ function expectedTokens({ attempt, earlier }: Job, estimate: number): number {
   return estimate + Math.max(0, latest.usage.inputTokens - (run?.steps.at(-1)?.start.promptTokens ?? 0));
 }
 
-export async function takeStep(job: Job, model: Model, offer: Offer): Promise<void> {
+export async function takeStep(job: Job, model: Model, offer: Offer, prepared?: PreparedStep): Promise<void> {
   const { attempt } = job;
-  let step = await prepareStep(job, model, offer);
+  let step = prepared ?? (await prepareStep(job, model, offer));
   const window = model.contextTokens;
   if (window && expectedTokens(job, step.tokens) > window * NEARLY_FULL) {
     // It may fit as it is, so a summary that fails does not fail the run.

@@ -35,11 +35,15 @@ export async function checkRoomForRun(scope: Scope): Promise<void> {
   if (!(await hasRoom(scope.runtime.database, limitOf(scope)))) throw tooManyRuns(scope);
 }
 
-/** `store` writes the lease to the run. `undefined`: it lost a race. */
+/**
+ * `store` writes the lease to the run. `undefined`: it lost a race. `meanwhile` gets the attempt before it owns the run,
+ * and so may only read. If it never comes to own it, its signal is aborted.
+ */
 export async function claim(
   scope: Scope,
   stored: StoredRun,
   store: (lease: Lease) => Promise<Claimed>,
+  meanwhile?: (attempt: Attempt) => void,
 ): Promise<Attempt | undefined> {
   const { runtime, chatId } = scope;
   if (runtime.closing) throw new Refusal("unavailable", "Saywhen is shutting down. Try again in a moment.");
@@ -48,16 +52,20 @@ export async function claim(
   const leaseUntil =
     runtime.database.kind === "embedded" ? Number.POSITIVE_INFINITY : performance.now() + lease.seconds * 1000;
   runtime.leaseIds.add(lease.owner);
+  const attempt = new Attempt(scope, stored, lease.owner, leaseUntil);
   let claimed: Claimed = "conflict";
   try {
+    meanwhile?.(attempt);
     claimed = await store(lease);
   } finally {
-    if (claimed === "conflict" || claimed === "full") runtime.leaseIds.delete(lease.owner);
+    if (claimed === "conflict" || claimed === "full") {
+      runtime.leaseIds.delete(lease.owner);
+      attempt.lose();
+    }
   }
   if (claimed === "full") throw tooManyRuns(scope);
   if (claimed === "conflict") return undefined;
   stored.owner = lease.owner;
-  const attempt = new Attempt(scope, stored, lease.owner, leaseUntil);
   const displaced = runtime.attempts.get(chatId);
   // The chat had room for a new run, so this learns that its own was ended or deleted.
   displaced?.refresh();
@@ -73,10 +81,12 @@ export async function claimNew(
   scope: Scope,
   begun: Omit<StoredRun, "owner" | "leaseExpired">,
   chat: Omit<NewRun, "chatId" | "stored" | "lease">,
+  meanwhile?: (attempt: Attempt) => void,
 ): Promise<Attempt> {
   const { runtime, chatId } = scope;
   const stored: StoredRun = { ...begun, owner: null, leaseExpired: false };
-  const attempt = await claim(scope, stored, (lease) => startRun(runtime.database, { ...chat, chatId, stored, lease }));
+  const store = (lease: Lease): Promise<Claimed> => startRun(runtime.database, { ...chat, chatId, stored, lease });
+  const attempt = await claim(scope, stored, store, meanwhile);
   if (attempt) return attempt;
   if (chat.expectedHead !== undefined) await requireChat(scope);
   throw busy();
