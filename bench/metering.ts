@@ -85,7 +85,7 @@ const ROUND_TRIP_MS = 200;
 export async function roundTrips(parts: Metered, model: ModelServer, isMetered: boolean): Promise<number> {
   const { database, meter, agent } = parts;
   const [{ prepared }, own] = [database, { ...meter }];
-  database.prepared = (statement, parameters) => sleep(ROUND_TRIP_MS).then(() => prepared(statement, parameters));
+  database.prepared = (...query) => sleep(ROUND_TRIP_MS).then(() => prepared(...query));
   if (!isMetered) Object.assign(meter, NO_METER);
   const trips: number[] = [];
   while (trips.length < 3) {

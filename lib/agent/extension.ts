@@ -37,7 +37,10 @@ export type Verdict = "run" | "ask";
 export interface Extension {
   /** Once, before a message is stored. The notes are stored with it, so later requests begin as this one does. */
   prepareContext?(turn: Turn, timeZone: string | undefined): Note[] | Promise<Note[]>;
-  /** Before each request to the model, and before its calls run. Only `given` and the tools' names are stored. */
+  /**
+   * Before each request to the model, and before its calls run. Only `given` and the tools' names are stored. For a
+   * run's first step, this and `retell` are asked while the run is being stored, which may yet be refused.
+   */
   beforeStep?(turn: Turn, offer: Offer): Offer | Promise<Offer>;
   /** When the model has written a call, and again just before the call starts, unless a person has approved it. */
   beforeCall?(turn: Turn, call: { tool: Tool; input: JSONObject }, verdict: Verdict): Verdict | Promise<Verdict>;

@@ -11,8 +11,11 @@ export interface Database {
   readonly orm: Orm;
   /** Use only `tx` inside: the embedded database has one connection, and all other queries wait meanwhile. */
   transaction<T>(work: (tx: Orm) => Promise<T>): Promise<T>;
-  /** For the few statements on a run's path: planned once, and with rows as arrays. */
-  prepared<Row extends unknown[]>(statement: string, parameters: Parameter[]): Promise<Row[]>;
+  /**
+   * For the few statements on a run's path: planned once, and with rows as arrays. With `roomFor`, it first refuses as
+   * `requireRoom` does, and takes less time for that.
+   */
+  prepared<Row extends unknown[]>(statement: string, parameters: Parameter[], roomFor?: number): Promise<Row[]>;
   /**
    * A wake-up from another replica. Those sent before listening has begun, or while its connection is down, are lost,
    * so an empty one comes each time that it begins. Behind a pooler all can be lost, so whoever listens also polls.

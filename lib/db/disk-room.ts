@@ -1,4 +1,5 @@
 // A database notices a full disk only when a file must grow, which may be in the middle of an answer. These look first.
+import { type StatsFs, statfsSync } from "node:fs";
 import { statfs } from "node:fs/promises";
 import type { Driver } from "./driver.ts";
 import { isDiskFull } from "./errors.ts";
@@ -6,11 +7,20 @@ import { isDiskFull } from "./errors.ts";
 /** More than one file of Postgres's log, so that running answers can still end, and chats can still be deleted. */
 const RESERVE_BYTES = 24 * 2 ** 20;
 
-/** What is stored is written twice: to the log, and to its table. */
-export async function folderHasRoom(folder: string, bytes: number): Promise<boolean> {
-  const { bavail, bsize, blocks } = await statfs(folder);
-  // Some network and virtual file systems report no size at all.
-  return blocks === 0 || bavail * bsize >= RESERVE_BYTES + 2 * bytes;
+/** What is stored is written twice: to the log, and to its table. Some network file systems report no size at all. */
+const fits = ({ bavail, bsize, blocks }: StatsFs, bytes: number): boolean =>
+  blocks === 0 || bavail * bsize >= RESERVE_BYTES + 2 * bytes;
+
+export const folderHasRoom = async (folder: string, bytes: number): Promise<boolean> =>
+  fits(await statfs(folder), bytes);
+
+/** Only for the database's own thread, since a disk may hang. If it does not say, the write itself will find out. */
+export function folderHasRoomSync(folder: string, bytes: number): boolean {
+  try {
+    return fits(statfsSync(folder), bytes);
+  } catch {
+    return true;
+  }
 }
 
 /** These rows do not fit in the memory that they are given, so the server writes them to a temporary file. */

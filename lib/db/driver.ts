@@ -1,15 +1,18 @@
 // What differs between the embedded database and a server. All else is built on this, once.
-import type { Database } from "./database.ts";
+import type { Database, Parameter } from "./database.ts";
 
 export type RowShape = "arrays" | "objects";
 
 /** JSON is sent as text and comes back parsed. Times come back as text, which Drizzle's columns read. */
 export type Query = (statement: string, parameters: unknown[], shape: RowShape) => Promise<unknown[]>;
 
-export interface Driver extends Pick<Database, "kind" | "prepared" | "listen" | "notify" | "close"> {
+export interface Driver extends Pick<Database, "kind" | "listen" | "notify" | "close"> {
   /** The only schema that names are looked up in. Absent: the database's own search path holds. */
   readonly schema?: string;
   hasRoom(bytes: number): Promise<boolean>;
+  prepared<Row extends unknown[]>(statement: string, parameters: Parameter[]): Promise<Row[]>;
+  /** `hasRoom` and `prepared` in one trip, if the driver can. Without room it fails as a full disk does. */
+  preparedIfRoom?<Row extends unknown[]>(statement: string, parameters: Parameter[], bytes: number): Promise<Row[]>;
   query: Query;
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T>;
 }

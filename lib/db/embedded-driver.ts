@@ -58,6 +58,8 @@ export async function openEmbeddedDriver(dataDir: string, schema?: string): Prom
     query,
     prepared: <Row>(statement: string, parameters: unknown[]) =>
       inTurn({ statement, parameters, shape: "prepared" }) as Promise<Row[]>,
+    preparedIfRoom: <Row>(statement: string, parameters: unknown[], roomFor: number) =>
+      inTurn({ statement, parameters, shape: "prepared", roomFor }) as Promise<Row[]>,
     transaction: (work) =>
       exclusively(async () => {
         // Held for all of it: after a crash, a new worker would commit the remaining statements one by one.

@@ -3,8 +3,10 @@ import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite, parse, protocol, types } from "@electric-sql/pglite";
+import { folderHasRoomSync } from "./disk-room.ts";
 import { JSON_TYPES, PLANNER_SETTINGS, quoted, TIME_TYPES } from "./driver.ts";
 import type { EmbeddedOptions, EmbeddedQuery, EmbeddedReply, EmbeddedRequest } from "./embedded-messages.ts";
+import { DISK_FULL } from "./errors.ts";
 import { lastWordsIn } from "./last-words.ts";
 import { isBeingCopied } from "./live-copy.ts";
 import { SyncedFiles } from "./synced-files.ts";
@@ -72,6 +74,8 @@ async function runPrepared(db: PGlite, { statement, parameters }: EmbeddedQuery)
 
 async function run(db: PGlite, request: EmbeddedRequest): Promise<unknown[]> {
   if (request === "close") return db.close().then(() => []);
+  if (request.roomFor !== undefined && !folderHasRoomSync(options.folder, request.roomFor))
+    throw Object.assign(new Error(DISK_FULL), { code: "53100" });
   if (request.shape === "prepared") return runPrepared(db, request);
   const rowMode = request.shape === "arrays" ? "array" : "object";
   return (await db.query(request.statement, request.parameters, { rowMode })).rows;

@@ -1,9 +1,9 @@
 import { drizzle } from "drizzle-orm/pg-proxy";
 import { messageOf, Refusal } from "../protocol/errors.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Database, Orm } from "./database.ts";
+import type { Database, Orm, Parameter } from "./database.ts";
 import type { Driver, Query } from "./driver.ts";
-import { DISK_FULL } from "./errors.ts";
+import { DISK_FULL, isOutage } from "./errors.ts";
 import { migrate } from "./migrate.ts";
 
 export type DatabaseSettings = Pick<Settings, "databaseUrl" | "databaseSchema" | "dataDir" | "leaseSeconds">;
@@ -42,17 +42,30 @@ export async function openDatabase(settings: DatabaseSettings): Promise<Database
     throw error;
   });
   const { kind, prepared, listen, notify, close } = driver;
+
+  async function requireRoom(bytes = 0): Promise<void> {
+    if (!(await inTime(driver.hasRoom(bytes), true))) throw new Refusal("unavailable", DISK_FULL);
+  }
+
+  function ifRoom<Row extends unknown[]>(statement: string, parameters: Parameter[], bytes: number): Promise<Row[]> {
+    if (!driver.preparedIfRoom) return requireRoom(bytes).then(() => prepared<Row>(statement, parameters));
+    return driver.preparedIfRoom<Row>(statement, parameters, bytes).catch(async (error: unknown) => {
+      // A database that the full disk has stopped cannot say so itself.
+      if (isOutage(error)) await requireRoom(bytes);
+      throw error;
+    });
+  }
+
   return {
     kind,
     orm: ormOver(driver.query),
     transaction: (work) => driver.transaction((query) => work(ormOver(query))),
-    prepared,
+    prepared: (statement, parameters, roomFor) =>
+      roomFor === undefined ? prepared(statement, parameters) : ifRoom(statement, parameters, roomFor),
     listen,
     notify,
     isReachable: () => inTime(prepared("select $1::int", [1]).then(Boolean), false),
-    async requireRoom(bytes = 0) {
-      if (!(await inTime(driver.hasRoom(bytes), true))) throw new Refusal("unavailable", DISK_FULL);
-    },
+    requireRoom,
     close,
   };
 }

@@ -27,12 +27,13 @@ export async function withSlot<Row extends unknown[]>(
   statement: string,
   parameters: Parameter[],
   { userId, runs }: RunLimit,
+  roomFor?: number,
 ): Promise<Row> {
   for (;;) {
     // Starting anywhere keeps a burst from fighting over the first free slot.
     const slot = [userId, runs ?? null, runs ? randomInt(runs) : 0];
     try {
-      return (await database.prepared<Row>(statement, [...parameters, ...slot]))[0] as Row;
+      return (await database.prepared<Row>(statement, [...parameters, ...slot], roomFor))[0] as Row;
     } catch (error) {
       if (!isUniqueViolation(error) || !driverError(error).message.includes("runs_by_slot")) throw error;
     }

@@ -81,19 +81,21 @@ function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun, 
   ];
 }
 
+/** Refuses if the disk is full. */
 export async function startRun(database: Database, start: NewRun): Promise<Claimed> {
   const { chatId, expectedHead, stored, lease } = start;
   const { key, parentKey, kind, run } = stored;
   const turn = expectedHead === undefined ? FIRST_TURN : NEXT_TURN;
   const fileIds = run.message.parts.flatMap((part) => (part.type === "file" ? [part.file.id] : []));
   const statement = kind === "compaction" ? COMPACTION : turn[fileIds.length > 0 ? "withFiles" : "plain"];
+  const events = packEvents(run.events);
   const parameters = [
     ...[chatId, lease.limit.userId, expectedHead ?? null, key, run.id, parentKey, kind, run.events.length],
-    ...[lease.owner, lease.seconds, packEvents(run.events)],
+    ...[lease.owner, lease.seconds, events],
     ...(kind === "turn" ? turnParameters(start, fileIds) : []),
   ];
   try {
-    return (await withSlot<[Claimed]>(database, statement, parameters, lease.limit))[0];
+    return (await withSlot<[Claimed]>(database, statement, parameters, lease.limit, events.length))[0];
   } catch (error) {
     if (isUniqueViolation(error)) return "conflict";
     throw error;

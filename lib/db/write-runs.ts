@@ -20,37 +20,38 @@ export const insertEvents = (packed: string, firstSeq: string): string => `
   select run.key, ${firstSeq} + e.place - 1, e.data::json
   from run, json_array_elements_text(${packed}::json) with ordinality as e(data, place)`;
 
-// A run that has ended takes more events only while it is its chat's head. So one with a child never changes.
-// Its deltas are named by the parameter, since a join with `run` may be planned as a walk through every run's.
-const appending = (condition = "", more = ""): string => `
+// Postgres sets up every part of a statement, even one that has nothing to do, and the first token waits for that.
+// So an append has only the parts that it needs.
+
+/** A run that has ended takes more events only while it is its chat's head. So one with a child never changes. */
+const IF_HEAD = "and exists (select from chats where id = chat_id and head_key = key)";
+/** The run is named by the parameter, since a join with `run` may be planned as a walk through every run's deltas. */
+const DROP_DELTAS = `delete from deltas
+  where run_key = $1 and exists (select from run) and ($6::uuid is null or draft = any($8::text::text[]))`;
+/** It only gives its parameter a type. */
+const KEEP_DELTAS = "select $8::text";
+/** The chat's row is locked before the run's, as in every statement that writes both. */
+const LOCK_CHAT = "and exists (select from chats where id = chat_id for no key update)";
+const ALLOW = `, allowed as (update chats set ${allowing("$10")} where id = (select chat_id from run))`;
+const ADD_DELTA = `, begun as (
+    insert into deltas (run_key, draft, kind, start, text) select key, $10::text, $11::text, $12::int, $13::text from run
+  )`;
+
+const appending = (conditions: string, deltas: string, more: string): string => `
   with run as (
     update runs set length = $2 + $3, status = $4, indexed = false, owner = $6::uuid,
       lease_until = case when $6::uuid is not null then lease_until end, file_events = file_events || $9::text::int[]
-    where key = $1 and length = $2::int and owner is not distinct from $5::uuid
-      and (status in ('running', 'blocked') or exists (select from chats where id = chat_id and head_key = key))
-      ${condition}
+    where key = $1 and length = $2::int and owner is not distinct from $5::uuid ${conditions}
     returning key, chat_id
-  ), written as (${insertEvents("$7", "$2")}), dropped as (
-    delete from deltas where run_key = $1 and exists (select from run) and ($6::uuid is null or draft = any($8::text::text[]))
-  )${more}
+  ), written as (${insertEvents("$7", "$2")}), dropped as (${deltas})${more}
   select 1 from run`;
-const APPEND = appending();
-// The chat's row is locked before the run's, as in every statement that writes both.
-const APPEND_AND_ALLOW = appending(
-  "and exists (select from chats where id = chat_id for no key update)",
-  `, allowed as (update chats set ${allowing("$10")} where id = (select chat_id from run))`,
-);
-const APPEND_WITH_DELTA = appending(
-  "",
-  ", begun as (insert into deltas (run_key, draft, kind, start, text) select key, $10::text, $11::text, $12::int, $13::text from run)",
-);
 
 /** `allow` names tools that its chat allows from then on, and `delta` follows the events. */
 type Beside = { allow?: string[]; delta?: undefined } | { allow?: undefined; delta?: Delta };
 
-function statementFor({ allow = [], delta }: Beside): [string, ...Parameter[]] {
-  if (delta) return [APPEND_WITH_DELTA, delta.id, delta.kind, delta.offset, JSON.stringify(delta.text)];
-  return allow.length > 0 ? [APPEND_AND_ALLOW, JSON.stringify(allow)] : [APPEND];
+function partsFor({ allow = [], delta }: Beside): [condition: string, more: string, ...Parameter[]] {
+  if (delta) return ["", ADD_DELTA, delta.id, delta.kind, delta.offset, JSON.stringify(delta.text)];
+  return allow.length > 0 ? [LOCK_CHAT, ALLOW, JSON.stringify(allow)] : ["", ""];
 }
 
 /**
@@ -66,7 +67,10 @@ export async function appendEvents(
   const status = events.reduce(statusAfter, stored.run.status);
   const owner = !isActive(status) || letGo ? null : stored.owner;
   const closed = events.flatMap((event) => draftClosedBy(event) ?? []);
-  const [statement, ...more] = statementFor(beside);
+  const [condition, more, ...moreParameters] = partsFor(beside);
+  // The status follows from the events, so a run that has this length has this status.
+  const conditions = isActive(stored.run.status) ? condition : `${IF_HEAD} ${condition}`;
+  const statement = appending(conditions, owner === null || closed.length > 0 ? DROP_DELTAS : KEEP_DELTAS, more);
   const rows = await database.prepared(statement, [
     stored.key,
     stored.run.events.length,
@@ -77,7 +81,7 @@ export async function appendEvents(
     packEvents(events),
     arrayLiteral(closed),
     arrayLiteral(fileEventNumbers(events, stored.run.events.length)),
-    ...more,
+    ...moreParameters,
   ]);
   return rows.length > 0 && { owner };
 }

@@ -1,6 +1,6 @@
 // What can happen between a message's arrival and the commit that starts its run.
 import { EventEmitter, once } from "node:events";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { changeChat, deleteChat } from "../../lib/chats/change-chat.ts";
 import { chatIdTaken } from "../../lib/protocol/errors.ts";
 import { afterWriting, endingOf, type Tap, useRig } from "../support/agent-rig.ts";
@@ -31,6 +31,38 @@ describe.each(DATABASES)("a message that is being accepted, on the %s database",
     expect([endingOf(await stopping), endingOf(await sending)]).toEqual(["cancelled: user", "cancelled: user"]);
     expect(chat.script.requests).toEqual([]);
     expect((await chat.goesOn()).prompt).toContain("Keep this.");
+  });
+
+  test("has its first step prepared meanwhile, which is dropped unsent if the message is refused", async () => {
+    const { tap, reached, release } = holdingRun("second");
+    const chat = await rig.ownChat({}, tap);
+    await chat.send();
+    const steps = new EventEmitter();
+    const prepared = once(steps, "prepared");
+    async function retell({ signal }, branch) {
+      steps.emit("prepared", signal);
+      return branch;
+    }
+    const sending = chat.agent
+      .with({ extensions: [{ retell }] })
+      .chat(chat.id, "user")
+      .prompt({ runId: "second", message: { parts: [{ type: "text", text: "Again." }] } });
+    const [[signal]] = await Promise.all([prepared, reached]);
+    await deleteChat(rig.database, "user", chat.id, async () => {});
+    expect(signal.aborted).toBe(false);
+    release();
+    await expect(sending).rejects.toMatchObject({ code: "not-found" });
+    expect([signal.aborted, chat.script.requests.length]).toEqual([true, 1]);
+  });
+
+  test("is not told to a program's system function if it is refused", async () => {
+    const chat = await rig.ownChat({}, undefined);
+    await chat.send();
+    const system = vi.fn(() => "Be brief.");
+    const message = { parts: [{ type: "text" as const, text: "Mine now." }] };
+    const sending = rig.newAgent().with({ system }).chat(chat.id, "other").prompt({ message });
+    await expect(sending).rejects.toThrow(chatIdTaken().message);
+    expect(system).not.toHaveBeenCalled();
   });
 
   test("is stopped although it arrives after Stop has given up waiting, but not by another person's Stop", async () => {

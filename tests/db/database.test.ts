@@ -60,7 +60,7 @@ describe.each(DATABASES)("the %s database", (kind) => {
       plan = (await database.prepared(`explain ${statement}`, parameters)).join("\n");
       return [];
     };
-    await appendEvents({ ...database, prepared: explain }, (await start()).stored, []);
+    await appendEvents({ ...database, prepared: explain }, (await start()).stored, [], { letGo: true });
     expect(plan).toMatch(/deltas_by_run.*\n\s+Index Cond: \(run_key = '/);
   });
 

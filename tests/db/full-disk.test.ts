@@ -1,4 +1,4 @@
-// A test may not fill a disk, so only what the file system says of its free space is replaced.
+// A test may not fill a disk, so what the file system says of its free space is replaced, or too much is asked of it.
 import { statfs } from "node:fs/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { openChats } from "../../lib/chats/open-chats.ts";
@@ -14,11 +14,11 @@ import { hasPostgres } from "../support/postgres.ts";
 
 vi.mock("node:fs/promises", { spy: true });
 const leaveFree = (bytes: number) => vi.mocked(statfs).mockResolvedValue({ blocks: 1, bsize: 1, bavail: bytes });
-const makeRoom = () => vi.mocked(statfs).mockReset();
-afterEach(() => {
-  makeRoom();
+function makeRoom() {
+  vi.mocked(statfs).mockReset();
   vi.restoreAllMocks();
-});
+}
+afterEach(makeRoom);
 
 const rig = useRig("embedded");
 const REFUSAL = { code: "unavailable", message: DISK_FULL };
@@ -29,9 +29,15 @@ test("a message and an import are refused with the cause, and both work once the
     chats.import(LOCAL_USER, new Blob([JSON.stringify([tripChat()])]).stream(), new AbortController().signal);
   const chat = await rig.ownChat({}, undefined);
   leaveFree(1_000_000);
+  // The database's own thread sees the real disk.
+  const { prepared } = rig.database;
+  vi.spyOn(rig.database, "prepared").mockImplementation((statement, parameters, roomFor) =>
+    prepared(statement, parameters, roomFor && 2 ** 60),
+  );
   await expect(chat.begin()).rejects.toMatchObject(REFUSAL);
   await expect(importing()).rejects.toMatchObject(REFUSAL);
   expect(chat.script.requests).toEqual([]);
+  expect(await prepared("select id from chats where id = $1", [chat.id])).toEqual([]);
   makeRoom();
   await chat.goesOn();
   expect(await (await importing()).text()).toContain('"added":1');

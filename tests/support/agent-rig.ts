@@ -210,8 +210,8 @@ export function agentOver(
     revokeGrants: async () => {},
     tools: [...TOOLS, delegateTool],
   });
-  const prepared = (statement: string, parameters: never[]) =>
-    tap?.(statement, parameters, () => database.prepared(statement, parameters));
+  const prepared = (statement: string, parameters: never[], roomFor?: number) =>
+    tap?.(statement, parameters, () => database.prepared(statement, parameters, roomFor));
   const meter = openMeter({ database, cache: { onDrop() {} }, onError() {} });
   const agent = startAgent({
     meter,

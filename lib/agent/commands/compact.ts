@@ -34,7 +34,6 @@ export async function compact(
     throw new Refusal("conflict", "There is nothing new to summarise. The newest turn stays as it is.");
 
   await admitRun({ ...scope, profile, chat }, options.signal);
-  await runtime.database.requireRoom();
   options.signal?.throwIfAborted();
   const key = randomUUID();
   const run = foldRun(key, stamp([{ type: "run.started", message: { id: key, parts: [] } }]));

@@ -87,9 +87,6 @@ type Accepted = { attempt: Attempt; options: ChatOptions; work(): Promise<void> 
 async function accept(scope: Scope, runId: string, start: Start, signal?: AbortSignal): Promise<Accepted> {
   const { runtime, chatId, userId } = scope;
   const { input, chat, profile, blockedKey } = start;
-  // The disk is looked at while the run is prepared. Another refusal may come first, and then nobody waits for this.
-  const room = runtime.database.requireRoom();
-  room.catch(() => {});
   const expectedHead = chat?.headKey;
   const { earlier, replaced } = placeIn(expectedHead ? await runtime.branches.load(chatId, expectedHead) : [], input);
   if (input.regenerate && !replaced) checkPrompt(scope, { ...input, regenerate: false });
@@ -117,7 +114,6 @@ async function accept(scope: Scope, runId: string, start: Start, signal?: AbortS
   const chatNow = { options, titled: chat?.titled ?? false };
   const jobOf = (attempt: Attempt): Job => ({ ...scope, attempt, profile, chat: chatNow, earlier: turn.earlier });
   let setup: ReturnType<typeof setUpAhead>;
-  await room;
   try {
     const attempt = await claimNew(
       scope,
