@@ -24,12 +24,15 @@ export function routerOf(routes: Route[]): (path: string) => Match[] {
   const patterns = routes
     // So `/providers/test` is found before `/providers/{id}`.
     .toSorted((a, b) => parameterCount(a) - parameterCount(b))
-    .map((route) => ({ route, pattern: patternOf(route.path) }));
+    .map((route) => ({ route, start: route.path.split("{")[0] as string, pattern: patternOf(route.path) }));
   return (path) =>
-    patterns.flatMap(({ route, pattern }) => {
-      const found = pattern.exec(path);
-      if (!found) return [];
-      const params = Object.entries(found.groups ?? {}).map(([name, value]) => [name, decodePath(value)]);
-      return { route, params: Object.fromEntries(params) };
-    });
+    patterns
+      // Far quicker than trying every pattern.
+      .filter(({ start }) => path.startsWith(start))
+      .flatMap(({ route, pattern }) => {
+        const found = pattern.exec(path);
+        if (!found) return [];
+        const params = Object.entries(found.groups ?? {}).map(([name, value]) => [name, decodePath(value)]);
+        return { route, params: Object.fromEntries(params) };
+      });
 }
