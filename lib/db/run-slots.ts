@@ -11,27 +11,33 @@ export type RunLimit = { userId: string; runs?: number };
 const countOf = (user: string): string =>
   `select count(*)::int from runs join chats on chats.id = chat_id where owner is not null and user_id = ${user}::text`;
 
-/** Defines `slot`, which has a free slot's name if there is one, and `room`. `first` is the first of three parameters. */
-export function findSlot(first: number): string {
+/** `first` is the first of three parameters. */
+function findSlot(first: number): string {
   const [user, runs, offset] = [`$${first}`, `$${first + 1}`, `$${first + 2}`];
   return `
     slot as (
       select name from (select (generate_series(1, ${runs}::int) + ${offset}::int) % ${runs}::int || ' ' || ${user}::text as name) every
       where not exists (select from runs where slot = name and owner is not null offset 0) limit 1
-    ), room as (select where ${runs}::int is null or exists (select from slot) and (${countOf(user)}) < ${runs}::int)`;
+    ), room as (select where exists (select from slot) and (${countOf(user)}) < ${runs}::int)`;
 }
 
-/** Runs a statement that has `findSlot` for its last parameters, again if another took the same slot meanwhile. */
+const WITHOUT_LIMIT = "slot as (select null::text as name), room as (select)";
+
+/**
+ * Runs `rest` after `with slot as (…), room as (…),` and again if another took the same slot meanwhile. `slot` has a
+ * free slot's name, and `room` has a row if the person may start a run.
+ */
 export async function withSlot<Row extends unknown[]>(
   database: Database,
-  statement: string,
+  rest: string,
   parameters: Parameter[],
   { userId, runs }: RunLimit,
   roomFor?: number,
 ): Promise<Row> {
+  const statement = `with ${runs === undefined ? WITHOUT_LIMIT : findSlot(parameters.length + 1)}, ${rest}`;
   for (;;) {
     // Starting anywhere keeps a burst from fighting over the first free slot.
-    const slot = [userId, runs ?? null, runs ? randomInt(runs) : 0];
+    const slot = runs === undefined ? [] : [userId, runs, randomInt(runs)];
     try {
       return (await database.prepared<Row>(statement, [...parameters, ...slot], roomFor))[0] as Row;
     } catch (error) {

@@ -5,7 +5,7 @@ import { cleanOptions } from "./chat-rows.ts";
 import type { Database, Parameter } from "./database.ts";
 import { isUniqueViolation } from "./errors.ts";
 import { arrayLiteral, type StoredRun } from "./read-runs.ts";
-import { findSlot, withSlot } from "./run-slots.ts";
+import { withSlot } from "./run-slots.ts";
 import { type Claimed, insertEvents, type Lease, packEvents } from "./write-runs.ts";
 
 export type NewRun = {
@@ -20,8 +20,8 @@ export type NewRun = {
   lease: Lease;
 };
 
-const startIn = (chat: string, parameters: number, more = "", fileEvents = "'{}'"): string => `
-  with ${findSlot(parameters + 1)}, chat as (${chat}), run as (
+const startIn = (chat: string, more = "", fileEvents = "'{}'"): string => `
+  chat as (${chat}), run as (
     insert into runs (key, chat_id, id, parent_key, kind, status, length, owner, lease_until, slot, file_events)
     select $4, chat.id, $5, $6, $7, 'running', $8, $9, now() + make_interval(secs => $10), (select name from slot),
       ${fileEvents}
@@ -45,8 +45,8 @@ const LEAVE_HEAD = `, left_behind as (
 const NO_HEAD = ", left_behind as (select $3::uuid)";
 
 const startTurnIn = (chat: string, head: string): Record<"plain" | "withFiles", string> => ({
-  plain: startIn(chat, 16, NO_FILES + head, "$16::text::int[]"),
-  withFiles: startIn(chat, 16, ATTACH_FILES + head, "$16::text::int[]"),
+  plain: startIn(chat, NO_FILES + head, "$16::text::int[]"),
+  withFiles: startIn(chat, ATTACH_FILES + head, "$16::text::int[]"),
 });
 
 // A chat that is there after all has options that this run has not seen.
@@ -68,7 +68,6 @@ const NEXT_TURN = startTurnIn(
 
 const COMPACTION = startIn(
   "select id from chats where id = $1 and user_id = $2 and head_key = $3 and exists (select from room) for update",
-  11,
 );
 
 function turnParameters({ title, options = {}, fileEdits = 0, stored }: NewRun, fileIds: string[]): Parameter[] {

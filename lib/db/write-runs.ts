@@ -6,7 +6,7 @@ import { isActive } from "../protocol/receipt.ts";
 import { allowing } from "./chat-rows.ts";
 import type { Database, Parameter } from "./database.ts";
 import { arrayLiteral, type StoredRun } from "./read-runs.ts";
-import { findSlot, type RunLimit, withSlot } from "./run-slots.ts";
+import { type RunLimit, withSlot } from "./run-slots.ts";
 
 /** `stopped`: it was stored, and its Stop has come already. After `full` and `conflict`, nothing has changed. */
 export type Claimed = "started" | "stopped" | "full" | "conflict";
@@ -107,7 +107,7 @@ export async function appendFileEdit(
 }
 
 const RESUME = `
-  with ${findSlot(7)}, run as (
+  run as (
     update runs set length = $2 + $3, status = 'running', indexed = false, owner = $4::uuid,
       lease_until = now() + make_interval(secs => $5), slot = (select name from slot)
     where key = $1 and length = $2::int and owner is null and exists (select from room)

@@ -11,6 +11,11 @@ function bodyOf(incoming: IncomingMessage): ReadableStream<Uint8Array> {
   return new ReadableStream(
     {
       async pull(body) {
+        // A message mostly comes in one packet with its head, and then needs no iterator.
+        if (!pieces && incoming.readableLength === (Number(incoming.headers["content-length"]) || undefined)) {
+          body.enqueue(incoming.read());
+          return body.close();
+        }
         pieces ??= incoming.iterator({ destroyOnReturn: false });
         const { done, value } = await pieces.next();
         if (done) body.close();
