@@ -90,7 +90,7 @@ async function reply(work: Promise<unknown[]>): Promise<void> {
 }
 
 /** A look costs as much as a query does, so it is taken only once the database has worked for this long. */
-const WORK_BETWEEN_LOOKS_MS = 20;
+const WORK_BETWEEN_LOOKS_MS = 60;
 /** A checkpoint holds every stream up, so it waits for a lull, unless the log gets much longer. */
 const LULL_MS = 200;
 const LOG_BYTES = { inLull: 16 * 2 ** 20, atMost: 40 * 2 ** 20 };

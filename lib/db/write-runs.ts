@@ -56,13 +56,14 @@ function partsFor({ allow = [], delta }: Beside): [condition: string, more: stri
 
 /**
  * Appends to the run as `stored` has it. False, with nothing changed, if it has another event or owner by now.
- * With `letGo` it has no owner afterwards, as a run that ends never has.
+ * With `letGo` it has no owner afterwards, as a run that ends never has. Its deltas are then dropped, unless
+ * it `hasNoDeltas`: looking for those that were just dropped costs as much as dropping them did.
  */
 export async function appendEvents(
   database: Database,
   stored: StoredRun,
   events: RunEvent[],
-  { letGo = false, ...beside }: { letGo?: boolean } & Beside = {},
+  { letGo = false, hasNoDeltas = false, ...beside }: { letGo?: boolean; hasNoDeltas?: boolean } & Beside = {},
 ): Promise<{ owner: string | null } | false> {
   const status = events.reduce(statusAfter, stored.run.status);
   const owner = !isActive(status) || letGo ? null : stored.owner;
@@ -70,7 +71,8 @@ export async function appendEvents(
   const [condition, more, ...moreParameters] = partsFor(beside);
   // The status follows from the events, so a run that has this length has this status.
   const conditions = isActive(stored.run.status) ? condition : `${IF_HEAD} ${condition}`;
-  const statement = appending(conditions, owner === null || closed.length > 0 ? DROP_DELTAS : KEEP_DELTAS, more);
+  const drops = closed.length > 0 || (owner === null && !hasNoDeltas);
+  const statement = appending(conditions, drops ? DROP_DELTAS : KEEP_DELTAS, more);
   const rows = await database.prepared(statement, [
     stored.key,
     stored.run.events.length,
@@ -126,16 +128,18 @@ export async function resumeRun(
   return (await withSlot<[Claimed]>(database, RESUME, parameters, limit))[0];
 }
 
-// The share lock makes whoever takes a run from its owner wait for this statement, and then read what it wrote.
 // Postgres reads an array for each column faster than it reads rows of JSON.
-const INSERT_DELTAS = `
+const insertingDeltas = (lock: string): string => `
   with batch as (
     select run.key, d.* from (
       select unnest($1::text::uuid[]) as o, unnest($2::text::text[]) as i, unnest($3::text::text[]) as k,
         unnest($4::text::int[]) as s, unnest($5::text::text[]) as t
-    ) d, lateral (select key from runs where owner = d.o for key share) run
+    ) d, lateral (select key from runs where owner = d.o ${lock}) run
   ), written as (insert into deltas (run_key, draft, kind, start, text) select key, i, k, s, t from batch)
   select count(*)::int, case when count(*) < $6::int then (select string_agg(o::text, ',') from batch) end from batch`;
+// The share lock makes whoever takes a run from its owner wait for this statement, and then read what it wrote. The
+// embedded database runs one statement at a time.
+const INSERT_DELTAS = { server: insertingDeltas("for key share"), embedded: insertingDeltas("") };
 
 export type OwnedDelta = { owner: string; delta: Delta };
 
@@ -143,7 +147,7 @@ const asElement = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"
 
 /** The deltas of any number of runs. Those of an attempt that no longer owns its run are left out. */
 export async function insertDeltas(database: Database, batch: OwnedDelta[]): Promise<(owner: string) => boolean> {
-  const [[count, owners]] = (await database.prepared(INSERT_DELTAS, [
+  const [[count, owners]] = (await database.prepared(INSERT_DELTAS[database.kind], [
     arrayLiteral(batch.map(({ owner }) => owner)),
     arrayLiteral(batch.map(({ delta }) => asElement(delta.id))),
     arrayLiteral(batch.map(({ delta }) => delta.kind)),

@@ -205,20 +205,23 @@ function applyToCall(
   }
 }
 
-/** A write that got no reply is made again, so a delta can come twice, and even after its draft was closed. */
-export function applyDelta(run: Run, { id, kind, offset, text }: Delta): void {
+/**
+ * False if it has no place in a draft. A write that got no reply is made again, so a delta can come twice, and even
+ * after its draft was closed.
+ */
+export function applyDelta(run: Run, { id, kind, offset, text }: Delta): boolean {
   const slash = id.indexOf("/");
   if (slash >= 0) {
     const { child } = callOf(run, id.slice(0, slash));
-    if (child) applyDelta(child, { id: id.slice(slash + 1), kind, offset, text });
-    return;
+    return child !== undefined && applyDelta(child, { id: id.slice(slash + 1), kind, offset, text });
   }
-  if (offset === 0 && run.events.some((event) => draftClosedBy(event) === id)) return;
+  if (offset === 0 && run.events.some((event) => draftClosedBy(event) === id)) return false;
   const draft = run.drafts.get(id) ?? { kind, pieces: [], length: 0 };
-  if (offset !== draft.length) return;
+  if (offset !== draft.length) return false;
   draft.pieces.push(text);
   draft.length += text.length;
   run.drafts.set(id, draft);
+  return true;
 }
 
 /** At most `limit` characters, from `from` on. */

@@ -12,7 +12,7 @@ const ROUNDS_PER_FULL_WRITE = 5;
 const URGENT_SHARE = 0.002;
 /** A request's first write waits this long, so that the commit of a quick first token does not queue behind it. */
 const FIRST_WRITE_MS = 50;
-/** Among more requests than this, the last write waits as well, and shares its statement with others. */
+/** Among more requests than this, first and last writes wait for the next round, and share its statement. */
 const CROWD = 20;
 /**
  * A budget is read every second round, so another replica's spending cuts a stream here within three rounds. Behind a
@@ -75,6 +75,7 @@ export class Ledger {
   }
 
   #exchangeSoon(): void {
+    if (this.#entries.size > CROWD && this.#rounds) return;
     this.#soon ??= setTimeout(() => {
       this.#soon = undefined;
       this.#exchange();

@@ -3,6 +3,8 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { Attempt } from "../../lib/agent/ownership/attempt.ts";
+import { DeltaWriter } from "../../lib/agent/ownership/delta-writer.ts";
 import { documentsIn } from "../../lib/db/documents.ts";
 import { isUniqueViolation } from "../../lib/db/errors.ts";
 import { revoke } from "../../lib/db/leases.ts";
@@ -11,6 +13,7 @@ import { loadRuns, type StoredRun } from "../../lib/db/read-runs.ts";
 import { chats, deltas } from "../../lib/db/schema/chats.ts";
 import { startRun } from "../../lib/db/start-run.ts";
 import { appendEvents, insertDeltas } from "../../lib/db/write-runs.ts";
+import { writeDrafts } from "../../lib/log/decisions.ts";
 import { draftText, foldRun } from "../../lib/log/run.ts";
 import { DATABASES, newDataDir, openTestDatabase } from "../support/database.ts";
 import { hasPostgres, startPostgres } from "../support/postgres.ts";
@@ -63,6 +66,22 @@ describe.each(DATABASES)("the %s database", (kind) => {
     await appendEvents({ ...database, prepared: explain }, (await start()).stored, [], { letGo: true });
     expect(plan).toMatch(/deltas_by_run.*\n\s+Index Cond: \(run_key = '/);
   });
+
+  test.each(["open", "closed", "written to after it was closed"])(
+    "a run that ends leaves no deltas of a draft that is %s",
+    async (state) => {
+      const { owner, stored } = await start();
+      const writer = new DeltaWriter(database, 1000, console.error);
+      const runtime = { database, deltas: writer, settings: { leaseSeconds: 60 }, appendListeners: new Set() };
+      const attempt = new Attempt({ runtime, userId: "u" }, stored, owner, Number.POSITIVE_INFINITY);
+      await attempt.decide(() => [{ type: "step.started", model: "m", origin: "o", steers: 0 }]);
+      attempt.write("p1", "text", "Early.");
+      if (state !== "open") await attempt.decide(writeDrafts);
+      if (state.startsWith("written")) attempt.write("p1", "text", "Late.");
+      await attempt.decide(() => [{ type: "run.ended", ending: { status: "completed" } }]);
+      expect(await database.orm.$count(deltas, eq(deltas.runKey, stored.key))).toBe(0);
+    },
+  );
 
   test("events and deltas keep any text, and a repeated delta counts once", async () => {
     const { owner, stored, reload } = await start();

@@ -262,7 +262,13 @@ export function useRig(kind: Database["kind"]) {
   });
   afterAll(async () => {
     await Promise.all(agents.map((agent) => agent.close()));
+    // Nothing would ever delete these, not even deleting their chat.
+    const leftBehind = await rig.database.prepared(
+      "select draft from deltas where not exists (select from runs where key = run_key and owner is not null)",
+      [],
+    );
     await Promise.all([rig.database.close(), rig.model.close()]);
+    expect(leftBehind).toEqual([]);
   });
   return rig;
 }

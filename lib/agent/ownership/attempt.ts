@@ -7,6 +7,7 @@ import type { Decision } from "../../log/decisions.ts";
 import type { Delta, RunEvent } from "../../log/events.ts";
 import { applyDelta, applyEvent } from "../../log/run.ts";
 import { holdsCallOpen } from "../../log/schedule.ts";
+import { allRuns } from "../../log/sub-agents.ts";
 import type { CancelReason, Ending } from "../../protocol/receipt.ts";
 import type { Appended } from "../agent.ts";
 import { Feed, LOST, stamp } from "../streams/feed.ts";
@@ -43,6 +44,8 @@ export class Attempt extends Feed implements DeltaSource {
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
   #deltasCommitted: Promise<void> | undefined;
+  /** Rows of no open draft. At a server, a write that got no reply may always be on its way still. */
+  #mayHaveStrayDeltas: boolean;
   /** Set while a decision waits for text to share its commit. */
   #endWait: ((delta?: Delta) => void) | undefined;
 
@@ -57,6 +60,7 @@ export class Attempt extends Feed implements DeltaSource {
     this.userId = userId;
     this.owner = owner;
     this.leaseUntil = leaseUntil;
+    this.#mayHaveStrayDeltas = runtime.database.kind === "server";
     // Each call that runs side by side listens.
     setMaxListeners(0, this.signal);
   }
@@ -106,7 +110,7 @@ export class Attempt extends Feed implements DeltaSource {
 
   committed(deltas: Delta[]): void {
     if (this.isLost) return;
-    for (const delta of deltas) applyDelta(this.run, delta);
+    for (const delta of deltas) if (!applyDelta(this.run, delta)) this.#mayHaveStrayDeltas = true;
     this.announce();
   }
 
@@ -170,8 +174,9 @@ export class Attempt extends Feed implements DeltaSource {
     const { stored } = this;
     const place = stored.run.events.length;
     const letGo = events.at(-1)?.type === "run.blocked" && !holdsCallOpen(stored.run);
+    const hasNoDeltas = !this.#mayHaveStrayDeltas && allRuns(stored.run).every(({ drafts }) => drafts.size === 0);
     const appended = await this.#patiently(() =>
-      appendEvents(this.#runtime.database, stored, events, { letGo, delta }),
+      appendEvents(this.#runtime.database, stored, events, { letGo, hasNoDeltas, delta }),
     );
     if (!appended) {
       await this.#readNews();

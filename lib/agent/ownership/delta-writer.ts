@@ -35,6 +35,7 @@ export class DeltaWriter {
   #gathering = newBatch();
   #isWriting = false;
   #isUrgent = false;
+  #isBusy = false;
   #nextStart = 0;
   #timer: NodeJS.Timeout | undefined;
 
@@ -57,9 +58,9 @@ export class DeltaWriter {
     return written;
   }
 
-  /** A decision waits for this source's deltas, so they do not wait for company. */
+  /** A decision waits for this source's deltas, so they do not wait for company, unless they would take many along. */
   hurry(source: DeltaSource): void {
-    if (!this.#gathering.deltas.has(source)) return;
+    if (!this.#gathering.deltas.has(source) || this.#isBusy) return;
     this.#isUrgent = true;
     this.#schedule();
   }
@@ -82,7 +83,8 @@ export class DeltaWriter {
     this.#gathering = newBatch();
     this.#isWriting = true;
     this.#isUrgent = false;
-    this.#nextStart = performance.now() + (batch.deltas.size < BUSY.runs ? GAP_MS : BUSY.gapMs);
+    this.#isBusy = batch.deltas.size >= BUSY.runs;
+    this.#nextStart = performance.now() + (this.#isBusy ? BUSY.gapMs : GAP_MS);
     const wrote = await this.#insert(batch);
     for (const [source, deltas] of batch.deltas) {
       if (wrote(source.owner)) source.committed(deltas);
