@@ -128,20 +128,21 @@ export async function resumeRun(
   return (await withSlot<[Claimed]>(database, RESUME, parameters, limit))[0];
 }
 
-// Postgres reads an array for each column faster than it reads rows of JSON.
+// Postgres reads an array for each column faster than it reads rows of JSON. It must look each run up by its key:
+// given `owner =`, or without `offset 0`, a plan that was made when few runs were going walks through them all.
 const insertingDeltas = (lock: string): string => `
   with batch as (
     select run.key, d.* from (
       select unnest($1::text::uuid[]) as o, unnest($2::text::text[]) as i, unnest($3::text::text[]) as k,
-        unnest($4::text::int[]) as s, unnest($5::text::text[]) as t
-    ) d, lateral (select key from runs where owner = d.o ${lock}) run
+        unnest($4::text::int[]) as s, unnest($5::text::text[]) as t, unnest($7::text::uuid[]) as r
+    ) d, lateral (select key from runs where key = d.r and owner is not distinct from d.o offset 0 ${lock}) run
   ), written as (insert into deltas (run_key, draft, kind, start, text) select key, i, k, s, t from batch)
   select count(*)::int, case when count(*) < $6::int then (select string_agg(o::text, ',') from batch) end from batch`;
 // The share lock makes whoever takes a run from its owner wait for this statement, and then read what it wrote. The
 // embedded database runs one statement at a time.
 const INSERT_DELTAS = { server: insertingDeltas("for key share"), embedded: insertingDeltas("") };
 
-export type OwnedDelta = { owner: string; delta: Delta };
+export type OwnedDelta = { key: string; owner: string; delta: Delta };
 
 const asElement = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
@@ -154,6 +155,7 @@ export async function insertDeltas(database: Database, batch: OwnedDelta[]): Pro
     arrayLiteral(batch.map(({ delta }) => delta.offset)),
     arrayLiteral(batch.map(({ delta }) => asElement(JSON.stringify(delta.text)))),
     batch.length,
+    arrayLiteral(batch.map(({ key }) => key)),
   ])) as [[number, string | null]];
   return (owner) => count === batch.length || (owners?.includes(owner) ?? false);
 }

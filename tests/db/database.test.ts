@@ -27,6 +27,7 @@ describe.each(DATABASES)("the %s database", (kind) => {
   });
   afterAll(() => database.close());
 
+  const keys = new Map<string, string>();
   async function start(chatId = randomUUID(), expectedHead: string | null = null) {
     const owner = randomUUID();
     const run = foldRun(randomUUID(), [
@@ -47,10 +48,12 @@ describe.each(DATABASES)("the %s database", (kind) => {
       stored,
       lease: { owner, seconds: 60, limit: { userId: "u" } },
     });
+    keys.set(owner, stored.key);
     const inserted = started === "started";
     return { chatId, owner, stored, inserted, reload: async () => (await loadRuns(database, [stored.key]))[0]! };
   }
   const delta = (owner: string, offset: number, text: string) => ({
+    key: keys.get(owner) ?? randomUUID(),
     owner,
     delta: { id: "p1", kind: "text" as const, offset, text },
   });
@@ -65,6 +68,19 @@ describe.each(DATABASES)("the %s database", (kind) => {
     };
     await appendEvents({ ...database, prepared: explain }, (await start()).stored, [], { letGo: true });
     expect(plan).toMatch(/deltas_by_run.*\n\s+Index Cond: \(run_key = '/);
+  });
+
+  test("deltas look up each one's own run, also if the statement was planned when there were few", async () => {
+    await start();
+    await database.orm.execute(sql`vacuum analyze runs`);
+    let plan = "";
+    const explain = async (statement: string, parameters: unknown[]) => {
+      plan = (await database.prepared(`explain ${statement}`, parameters)).join("\n");
+      return [[0, null]];
+    };
+    const batch = Array.from({ length: 100 }, () => delta(randomUUID(), 0, "a"));
+    await insertDeltas({ ...database, prepared: explain }, batch);
+    expect(plan).toMatch(/runs_pkey.*\n\s+Index Cond: \(key = /);
   });
 
   test.each(["open", "closed", "written to after it was closed"])(

@@ -4,6 +4,7 @@ import { insertDeltas } from "../../db/write-runs.ts";
 import type { Delta } from "../../log/events.ts";
 
 export interface DeltaSource {
+  readonly stored: { key: string };
   readonly owner: string;
   readonly isLost: boolean;
   committed(deltas: Delta[]): void;
@@ -97,8 +98,8 @@ export class DeltaWriter {
 
   #insert({ deltas }: Batch): Promise<(owner: string) => boolean> {
     const insert = async (): Promise<(owner: string) => boolean> => {
-      const rows = [...deltas].flatMap(([{ owner, isLost }, own]) =>
-        isLost ? [] : own.map((delta) => ({ owner, delta })),
+      const rows = [...deltas].flatMap(([{ stored, owner, isLost }, own]) =>
+        isLost ? [] : own.map((delta) => ({ key: stored.key, owner, delta })),
       );
       return rows.length === 0 ? forNobody : insertDeltas(this.#database, rows);
     };
