@@ -265,7 +265,7 @@ describe.each(DATABASES)("export (%s)", (kind) => {
     const [first, second] = [newId(), newId()];
     const stored = await world.turn(first, newId(), "Count", [STEP]);
     await insertDeltas(world.database, [
-      { owner: stored.owner!, delta: { id: "p", kind: "text", offset: 0, text: "One, two" } },
+      { key: stored.key, owner: stored.owner!, delta: { id: "p", kind: "text", offset: 0, text: "One, two" } },
     ]);
     const exported = JSON.parse(await exportAll(first));
     await world.import(second, exported);
