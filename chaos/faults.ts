@@ -12,7 +12,7 @@ async function restart(replica: Replica, end: () => Promise<unknown>): Promise<v
   replica.state = "dead";
   replica.life.endedAt = replica.workingMs;
   await end();
-  // Any free port: the old one may be another program's by now.
+  // On another port, so that a request which was meant for its last life does not reach this one.
   replica.app.env.PORT = "0";
   await replica.app.start();
   replica.life = {};

@@ -9,6 +9,7 @@ import type { Page } from "@playwright/test";
 import { packageRoot } from "../lib/settings/package-root.ts";
 import { cleanEnvironment } from "../tests/support/app.ts";
 import { call, hang, say } from "../tests/support/model-server.ts";
+import { reservePort } from "../tests/support/ports.ts";
 import { expect, test } from "./fixtures.ts";
 
 const NEXT = "node_modules/next/dist/bin/next";
@@ -33,8 +34,8 @@ async function installExample() {
   return cwd;
 }
 
-async function nextStart(cwd: string, env: NodeJS.ProcessEnv, port = "0") {
-  const host = spawn(process.execPath, [NEXT, "start", "--hostname", "127.0.0.1", "--port", port], { cwd, env });
+async function nextStart(cwd: string, env: NodeJS.ProcessEnv, port: number) {
+  const host = spawn(process.execPath, [NEXT, "start", "--hostname", "127.0.0.1", "--port", `${port}`], { cwd, env });
   const exited = once(host, "exit");
   const end = (signal: NodeJS.Signals) => host.kill(signal) && exited;
   cleanUps.push(() => end("SIGKILL"));
@@ -55,7 +56,8 @@ test("in a host's app: Stop, a closed tab, a shutdown, and an approval after it"
   const env = { ...cleanEnvironment(), ...model.env, NEXT_TELEMETRY_DISABLED: "1" } as unknown as NodeJS.ProcessEnv;
   await run(process.execPath, [NEXT, "build"], { cwd, env });
   expect(existsSync(join(cwd, ".saywhen")), "the build opens no database").toBe(false);
-  const host = await nextStart(cwd, env);
+  const port = await reservePort();
+  const host = await nextStart(cwd, env, port);
   const script = model.script(
     hang("First half"),
     hang("Second half"),
@@ -88,7 +90,7 @@ test("in a host's app: Stop, a closed tab, a shutdown, and an approval after it"
   await expect(tab.getByText("Third half")).toBeVisible();
   await host.end("SIGTERM");
   await expect(tab.getByText("Third half (stopped: shutdown)")).toBeVisible();
-  await nextStart(cwd, env, new URL(host.url).port);
+  await nextStart(cwd, env, port);
 
   await send(tab, "Refund me");
   await expect(tab.getByRole("button", { name: "Approve" })).toBeVisible({ timeout: 60_000 });

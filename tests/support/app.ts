@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { packageRoot } from "../../lib/settings/package-root.ts";
 import { type Environment, VARIABLES } from "../../lib/settings/variables.ts";
 import { newDataDir } from "./database.ts";
+import { reservePort } from "./ports.ts";
 
 export const SAYWHEN = join(packageRoot, "bin", "saywhen.mjs");
 
@@ -39,7 +40,7 @@ export class App {
   private exit: Promise<number | null> = Promise.resolve(null);
 
   constructor(env: Environment, ownFolder: string, program: string) {
-    this.env = { ...cleanEnvironment(), PORT: "0", SAYWHEN_DATA_DIR: ownFolder, ...env };
+    this.env = { ...cleanEnvironment(), SAYWHEN_DATA_DIR: ownFolder, ...env };
     this.ownFolder = ownFolder;
     this.program = program;
   }
@@ -50,6 +51,7 @@ export class App {
 
   /** Resolves when it serves, and rejects with its output if it exits first. */
   async start() {
+    this.env.PORT ??= String(await reservePort());
     // In a folder of its own, which has no .env file.
     const child = spawn(process.execPath, [...WASM_FLAGS, this.program], {
       cwd: this.ownFolder,
@@ -69,7 +71,6 @@ export class App {
       child.stdout.on("data", look);
       child.on("close", (code) => reject(new Error(`The app exited with ${code}:\n${this.output.slice(from)}`)));
     });
-    this.env.PORT = new URL(this.url).port;
     return this;
   }
 

@@ -9,12 +9,12 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Provider } from "../../lib/protocol/providers.ts";
 import { historyFault } from "./model-history.ts";
 import { ModelRequest } from "./model-request.ts";
+import { reservePort } from "./ports.ts";
 
 export { type ChatBody, type ChatMessage, historyFault, textOf } from "./model-history.ts";
 export type { ModelRequest };
@@ -120,10 +120,11 @@ export class Script extends Queue {
 
 export async function listenOnLoopback(listener: RequestListener) {
   const server = createServer(listener);
-  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }), "listening");
+  const port = await reservePort();
+  await once(server.listen({ host: "127.0.0.1", port, backlog: 2048 }), "listening");
   return {
     server,
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin: `http://127.0.0.1:${port}`,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { packageRoot } from "../../lib/settings/package-root.ts";
-import { listenOnLoopback } from "./model-server.ts";
+import { reservePort } from "./ports.ts";
 
 const NOBODY = 65534;
 
@@ -31,9 +31,7 @@ export async function startProgram(program: string, configure: (folder: string, 
   if (!path) throw new Error(`${program} is not installed.`);
   const folder = mkdtempSync(join(tmpdir(), `saywhen-${program}-`));
   chmodSync(folder, 0o777);
-  const probe = await listenOnLoopback(() => {});
-  const port = Number(new URL(probe.origin).port);
-  await probe.close();
+  const port = await reservePort();
   // PgBouncer does not run as root.
   const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   const child = spawn(path, configure(folder, port), { cwd: folder, stdio: ["ignore", "ignore", "pipe"], ...account });

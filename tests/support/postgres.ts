@@ -1,11 +1,10 @@
 // A PostgreSQL server of our own, in a temporary folder.
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { reservePort } from "./ports.ts";
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 const NOBODY = 65534;
@@ -24,28 +23,24 @@ export const hasPostgres = Boolean(binaries || process.env.CI);
 
 export type PostgresServer = Awaited<ReturnType<typeof startPostgres>>;
 
-async function unusedPort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
-
 /** `durable` leaves `fsync` on, as in production. */
 export async function startPostgres({ durable = false } = {}) {
   if (!binaries) throw new Error("PostgreSQL is not installed: initdb is not on PATH.");
   const folder = mkdtempSync(join(tmpdir(), "saywhen-postgres-"));
   chmodSync(folder, 0o777);
   const data = join(folder, "data");
-  const port = await unusedPort();
+  const port = await reservePort();
   // PostgreSQL does not run as root.
   const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   const run = (program: string, ...args: string[]) =>
     promisify(execFile)(join(binaries, program), args, { cwd: folder, ...account });
   const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable}`;
+  const log = join(folder, "log");
   const start = () =>
-    run("pg_ctl", "--wait", "--pgdata", data, "--log", join(folder, "log"), "--options", options, "start");
+    run("pg_ctl", "--wait", "--pgdata", data, "--log", log, "--options", options, "start").catch((cause) => {
+      // pg_ctl leaves the reason in the log.
+      throw new Error(`PostgreSQL did not start:\n${readFileSync(log, "utf8").slice(-2000)}`, { cause });
+    });
   const crash = () => run("pg_ctl", "--wait", "--pgdata", data, "--mode", "immediate", "stop");
   const pidFile = join(data, "postmaster.pid");
 
