@@ -6,10 +6,9 @@ const B = 0.75;
 export type Collection = { passages: number; words: number; having: Map<string, number> };
 
 /** What a passage earns by having a term `count` times, among `length` terms in all. */
-export function scorerOf(
-  { passages, words, having }: Collection,
-  term: string,
-): (count: number, length: number) => number {
+export type Scorer = (count: number, length: number) => number;
+
+export function scorerOf({ passages, words, having }: Collection, term: string): Scorer {
   const withTerm = having.get(term) ?? 0;
   // While a block is being built, its terms may be counted before its passages are.
   const rarity = Math.log(1 + (Math.max(0, passages - withTerm) + 0.5) / (withTerm + 0.5));

@@ -3,9 +3,10 @@ import type { Database } from "../../db/database.ts";
 import { noSuchProject } from "../../db/project-rows.ts";
 import { arrayLiteral } from "../../db/read-runs.ts";
 import type { FoundPassage, FoundPassages } from "../../protocol/projects.ts";
-import { BLOCK_PASSAGES, bucketOf, readPostings } from "../index/postings.ts";
+import { bucketOf } from "../index/postings.ts";
 import { termCounter } from "../index/terms.ts";
 import type { OwnProject } from "../project-files.ts";
+import { type BlockPostings, bestScored, type Scored } from "./best-scored.ts";
 import { type Collection, scorerOf, tellingTerms } from "./bm25.ts";
 
 export type Hit = FoundPassage & { mediaType: string; score: number };
@@ -52,12 +53,11 @@ export async function collectionOf(
 
 const POSTINGS = `select term, ${ITS_POSTINGS} from ${WANTED}`;
 
-/** For each block, the score of each of its passages. */
-async function scoresIn(
+async function postingsIn(
   database: Database,
   projectId: string,
   collection: Collection & { postings?: Postings },
-): Promise<Map<number, Float32Array>> {
+): Promise<BlockPostings> {
   const postings: Postings = new Map(
     tellingTerms(collection).map((term) => [term, collection.postings?.get(term) ?? null]),
   );
@@ -66,37 +66,15 @@ async function scoresIn(
     const rows = await database.prepared<[string, string | null]>(POSTINGS, [projectId, withBuckets(unread)]);
     for (const [term, lists] of rows) postings.set(term, lists);
   }
-  const byBlock = new Map<number, Float32Array>();
+  const byBlock: BlockPostings = new Map();
   for (const [term, lists] of postings) {
     const score = scorerOf(collection, term);
     for (const list of lists?.split(" ") ?? []) {
       const [block, packed = ""] = list.split(":");
-      const scores = byBlock.get(Number(block)) ?? new Float32Array(BLOCK_PASSAGES);
-      byBlock.set(Number(block), scores);
-      readPostings(packed, (slot, count, length) => {
-        scores[slot] = (scores[slot] ?? 0) + score(count, length);
-      });
+      byBlock.set(Number(block), [...(byBlock.get(Number(block)) ?? []), { packed, score }]);
     }
   }
   return byBlock;
-}
-
-type Scored = { number: number; score: number };
-
-/** Best first, and of equals the earlier. Most passages are turned away by one comparison, so nothing sorts them all. */
-function best(byBlock: Map<number, Float32Array>, limit: number): Scored[] {
-  const top = (all: Scored[]): Scored[] => all.sort((a, b) => b.score - a.score).slice(0, limit);
-  let kept: Scored[] = [];
-  let least = 0;
-  for (const [block, scores] of [...byBlock].sort(([a], [b]) => a - b)) {
-    for (let slot = 0; slot < BLOCK_PASSAGES; slot++) {
-      const score = scores[slot] ?? 0;
-      if (score <= least || kept.push({ number: block * BLOCK_PASSAGES + slot, score }) < 2 * limit) continue;
-      kept = top(kept);
-      least = kept.at(-1)?.score ?? 0;
-    }
-  }
-  return top(kept);
 }
 
 // The limits keep these look-ups by key, whatever the planner believes of a table that has just grown.
@@ -113,10 +91,10 @@ export async function bestPassages(
   collection: Collection & { postings?: Postings },
   limit: number,
 ): Promise<Hit[]> {
-  const scores = await scoresIn(database, projectId, collection);
+  const postings = await postingsIn(database, projectId, collection);
   // Until its block is built again, a removed file's passages are scored and then not found. Others take their places.
   for (let wanted = limit; ; wanted *= 8) {
-    const scored = best(scores, wanted);
+    const scored = bestScored(postings, wanted);
     type Row = [string, string, string, number | null, string, number];
     const numbers = arrayLiteral(scored.map(({ number }) => number));
     const rows = await database.prepared<Row>(PASSAGES, [projectId, numbers, limit]);
