@@ -32,6 +32,21 @@ test.each([
   }
 });
 
+test.each([
+  ["30 23 * * *", ["2027-03-26 23:30", "2027-03-28 00:00", "2027-03-28 23:30"]],
+  ["0 23 * * 6", ["2027-03-28 00:00", "2027-04-03 23:00", "2027-04-10 23:00"]],
+  ["0,30 23 27,28 * *", ["2027-03-28 00:00", "2027-03-28 23:00", "2027-03-28 23:30"]],
+  ["0 0,23 27,28 * *", ["2027-03-27 00:00", "2027-03-28 00:00", "2027-03-28 23:00"]],
+  ["*/30 23 27,28 * *", ["2027-03-28 23:00", "2027-03-28 23:30", "2027-04-27 23:00"]],
+])("where the clocks jump from 23:00 to midnight, %s fires at %j", (line, expected) => {
+  const times = cronTimes(line, "America/Nuuk", Date.parse("2027-03-26T12:00Z"), 3);
+  expect(times.map(clockIn("America/Nuuk"))).toEqual(expected);
+  for (const [index, time] of times.slice(0, -1).entries()) {
+    expect(cronTimes(line, "America/Nuuk", time - 1, 1)).toEqual([time]);
+    expect(cronTimes(line, "America/Nuuk", time, 1)).toEqual([times[index + 1]]);
+  }
+});
+
 test("a list of times is neither skipped nor doubled either", () => {
   const shown = (after: string) =>
     cronTimes("30 2,14 * * *", "Europe/Berlin", Date.parse(after), 2).map(clockIn("Europe/Berlin"));
