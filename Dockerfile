@@ -17,6 +17,8 @@ COPY --from=build /app/public public
 RUN install -d -o node -g node /data
 USER node
 ENV HOST=0.0.0.0 PORT=3000 SAYWHEN_DATA_DIR=/data
+# Gives freed memory back to the system, as `npm start` does (docs/performance.md).
+ENV MALLOC_TRIM_THRESHOLD_=131072
 VOLUME /data
 EXPOSE 3000
 HEALTHCHECK --start-period=30s CMD node -e "fetch('http://127.0.0.1:' + process.env.PORT + '/api/health').then((reply) => process.exit(reply.ok ? 0 : 1))"
