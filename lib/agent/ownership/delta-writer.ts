@@ -15,8 +15,14 @@ type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish
 
 /** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
 const GAP_MS = 10;
-/** With this many runs in a commit, the next waits longer, so that more of a run's tokens share a row and a packet. */
-const BUSY = { runs: 16, gapMs: 24 };
+/**
+ * With this many runs in a commit, the next waits longer, so that more of a run's tokens share a row and a packet.
+ * Within bounds, the gap is a multiple of the time that the commit took: a machine that is short of CPU saves more.
+ */
+const BUSY = { runs: 16, timesTheCommit: 8, leastGapMs: 24, mostGapMs: 48 };
+
+const busyGapAfter = (commitMs: number): number =>
+  Math.min(Math.max(commitMs * BUSY.timesTheCommit, BUSY.leastGapMs), BUSY.mostGapMs);
 
 const forNobody = (): boolean => false;
 
@@ -85,8 +91,9 @@ export class DeltaWriter {
     this.#isWriting = true;
     this.#isUrgent = false;
     this.#isBusy = batch.deltas.size >= BUSY.runs;
-    this.#nextStart = performance.now() + (this.#isBusy ? BUSY.gapMs : GAP_MS);
+    const began = performance.now();
     const wrote = await this.#insert(batch);
+    this.#nextStart = began + (this.#isBusy ? busyGapAfter(performance.now() - began) : GAP_MS);
     for (const [source, deltas] of batch.deltas) {
       if (wrote(source.owner)) source.committed(deltas);
       else source.lose();
