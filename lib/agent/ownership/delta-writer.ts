@@ -15,14 +15,10 @@ type Batch = { deltas: Map<DeltaSource, Delta[]>; written: Promise<void>; finish
 
 /** A commit costs about as much as fifty rows do, and no reader notices this much delay. */
 const GAP_MS = 10;
-/**
- * With this many runs in a commit, the next waits longer, so that more of a run's tokens share a row and a packet.
- * Within bounds, the gap is a multiple of the time that the commit took: a machine that is short of CPU saves more.
- */
-const BUSY = { runs: 16, timesTheCommit: 8, leastGapMs: 24, mostGapMs: 48 };
-
-const busyGapAfter = (commitMs: number): number =>
-  Math.min(Math.max(commitMs * BUSY.timesTheCommit, BUSY.leastGapMs), BUSY.mostGapMs);
+/** With this many runs in a commit, the next waits longer, so that more of a run's tokens share a row and a packet. */
+const BUSY = { runs: 16, gapMs: 24 };
+/** The embedded database works with this process's CPU, so the slower its commits are, the more a longer gap saves. */
+const BUSY_EMBEDDED = { timesTheCommit: 8, mostGapMs: 48 };
 
 const forNobody = (): boolean => false;
 
@@ -93,7 +89,7 @@ export class DeltaWriter {
     this.#isBusy = batch.deltas.size >= BUSY.runs;
     const began = performance.now();
     const wrote = await this.#insert(batch);
-    this.#nextStart = began + (this.#isBusy ? busyGapAfter(performance.now() - began) : GAP_MS);
+    this.#nextStart = began + this.#gapAfter(performance.now() - began);
     for (const [source, deltas] of batch.deltas) {
       if (wrote(source.owner)) source.committed(deltas);
       else source.lose();
@@ -101,6 +97,12 @@ export class DeltaWriter {
     this.#isWriting = false;
     batch.finish();
     this.#schedule();
+  }
+
+  #gapAfter(commitMs: number): number {
+    if (!this.#isBusy) return GAP_MS;
+    if (this.#database.kind === "server") return BUSY.gapMs;
+    return Math.min(Math.max(commitMs * BUSY_EMBEDDED.timesTheCommit, BUSY.gapMs), BUSY_EMBEDDED.mostGapMs);
   }
 
   #insert({ deltas }: Batch): Promise<(owner: string) => boolean> {
